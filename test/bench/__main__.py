@@ -9,16 +9,17 @@ from pathlib import Path
 from harness import ROOT
 
 from .crowd import run_crowd
+from .grid import run_grid
 from .lab import LOCAL, Lab
 from .mariadb import run_mariadb
 from .matrix import GROUPS, run_matrix
-from .measure import WrongAnswer
+from .measure import WrongAnswer, print_worst
 from .overheads import run_memory, run_planning, run_preload
 from .reports import run_reports
 from .strategies import run_strategies
 from .writes import run_writes
 
-MATRIX = [group.__name__ for group in GROUPS]
+MATRIX = ["grid"] + [group.__name__ for group in GROUPS]
 OTHERS = {"write_speed": run_writes,
           "strategies": run_strategies, "planning": run_planning, "memory": run_memory, "preload": run_preload,
           "mariadb": run_mariadb}
@@ -31,6 +32,7 @@ def main() -> None:
                                                  f"those from {MATRIX[0]} to {MATRIX[-1]}")
     parser.add_argument("--sales", type=int, default=3_000_000, help="rows of the fact table; other tables follow")
     parser.add_argument("--quick", dest="sales", action="store_const", const=150_000, help="150,000 sales")
+    parser.add_argument("--only", default="", metavar="PATTERN", help="only the matrix's rows with such a name")
     parser.add_argument("--chart", type=Path, help="where to draw the reports; a full run redraws docs/benchmark.svg")
     parser.add_argument("--crowd", type=int, metavar="SECONDS", help="only run 64 clients for this long")
     parser.add_argument("--rate", type=int, default=1000, help="their transactions a second, all together")
@@ -50,8 +52,11 @@ def main() -> None:
         if "reports" in parts:
             readme_chart = None if sys.argv[1:] else ROOT / "docs/benchmark.svg"
             run_reports(lab, arguments.sales, arguments.chart or readme_chart)
-        if set(parts) & set(MATRIX):
-            run_matrix(lab, arguments.sales, parts)
+        gaps = run_grid(lab, arguments.sales, arguments.only) if "grid" in parts else []
+        if set(parts) & set(MATRIX) - {"grid"}:
+            gaps += run_matrix(lab, arguments.sales, parts, arguments.only)
+        if gaps:
+            print_worst(gaps)
         for name, run in OTHERS.items():
             if name in parts:
                 run(lab, arguments.sales)

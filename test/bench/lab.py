@@ -1,6 +1,6 @@
 """Starts a hub and its sources, and declares the same tables to Braid, to postgres_fdw and in one database."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
@@ -57,7 +57,7 @@ class Lab(ExitStack):
         self.sources = {name: self.keep(self.start(name).create_database("retail")) for name in SERVERS}
         self.engines = {BRAID: self.federation("braid"), POSTGRES_FDW: self.federation("postgres_fdw"),
                         LOCAL: self.keep(self.hub.create_database("whole"))}
-        self.loaded: set[str] = set()
+        self.loaded: dict[str, Table] = {}
 
     def __enter__(self) -> "Lab":
         return self
@@ -78,6 +78,17 @@ class Lab(ExitStack):
                 self.add_server(db, server, source)
         return self.keep(self.hub.connect(name))
 
+    def mirror(self, name: str, add_server: Callable[[Database, str], None]) -> Database:
+        """One more database with Braid and the tables loaded so far, whose servers are reached another way."""
+        self.hub.drop_database(name)
+        db = self.keep(self.hub.create_database(name))
+        db.execute("CREATE EXTENSION braid_fdw")
+        for server in SERVERS:
+            add_server(db, server)
+        for table in self.loaded.values():
+            declare(db, table)
+        return db
+
     @staticmethod
     def add_server(db: Database, name: str, source: Database) -> None:
         if db.name == POSTGRES_FDW:
@@ -96,7 +107,7 @@ class Lab(ExitStack):
     def load(self, *tables: Table) -> None:
         """Tables that are there already are skipped."""
         new = [table for table in tables if table.name not in self.loaded]
-        self.loaded.update(table.name for table in new)
+        self.loaded.update((table.name, table) for table in new)
 
         def fill_source(server: str) -> None:
             for table in new:
@@ -136,7 +147,8 @@ def declare(db: Database, table: Table) -> None:
         name = f"{table.name}_{server}" if table.split or server != table.servers[0] else table.name
         bound = "FROM ('2026-01-01') TO (MAXVALUE)" if server == "edw" else "FROM (MINVALUE) TO ('2026-01-01')"
         shape = f"PARTITION OF {table.name} FOR VALUES {bound}" if table.split else f"({table.columns})"
-        declared = options(table_name=table.name, **{} if db.name == POSTGRES_FDW else facts)
+        declared = options(schema_name="public", table_name=table.name,
+                           **{} if db.name == POSTGRES_FDW else facts)
         db.execute(f"CREATE FOREIGN TABLE {name} {shape} SERVER {server} {declared}")
         if table.analyzed and not table.split:
             db.execute(f"ANALYZE {name}")

@@ -1,4 +1,4 @@
-"""Everything but the reports: interfaces, awkward data, maintenance, many servers and clients, a slow link."""
+"""What the grid of features leaves out: sessions, awkward data, writes, maintenance, many servers, a slow link."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -9,12 +9,11 @@ from harness import Database, run
 from harness.database import literal
 
 from .lab import BRAID, LOCAL, POSTGRES_FDW, Lab, Table
-from .measure import check, milliseconds, print_table, timed
-from .retailer import REPORTS, load_retailer, numbered, pick, sales_table
+from .measure import Gap, check, milliseconds, print_table, timed
+from .retailer import REPORTS, load_retailer, numbered, pick
 
 Work = Callable[[Database], Any]
 LOOKUP = "SELECT * FROM customer WHERE id = %s"
-ONE_MONTH = "SELECT * FROM sales WHERE sold_on >= '2026-03-01' AND sold_on < '2026-04-01'"
 FUNCTIONS = """
 CREATE OR REPLACE FUNCTION digest(query text) RETURNS numeric LANGUAGE plpgsql AS $$
 DECLARE result record; total numeric := 0;
@@ -49,15 +48,7 @@ def lookups(name: str, count: int, prepare: bool) -> Cell:
     return Cell(name, lambda db: [db.execute(LOOKUP, [n + 1], prepare=prepare).fetchone() for n in range(count)])
 
 
-def interfaces(lab: Lab, sales: int) -> Iterator[Cell]:
-    def by_cursor(db: Database) -> list:
-        with db.transaction(), db.cursor("c") as cursor:
-            cursor.itersize = 1000
-            return list(cursor.execute(ONE_MONTH))
-
-    def by_copy(db: Database) -> list[str]:
-        return sorted(lab.hub.psql(db.name, "-c", f"COPY ({ONE_MONTH}) TO STDOUT").splitlines())
-
+def sessions(lab: Lab, sales: int) -> Iterator[Cell]:
     def in_new_session(db: Database) -> list:
         with db.another() as session:
             return session.rows(LOOKUP, [7])
@@ -71,34 +62,26 @@ def interfaces(lab: Lab, sales: int) -> Iterator[Cell]:
     yield lookups("200 lookups", 200, prepare=False)
     yield lookups("200 prepared lookups", 200, prepare=True)
     yield query("100 calls of a PL/pgSQL function", "SELECT n, spent_by(n) FROM generate_series(1, 100) n")
-    yield Cell("a month through a cursor", by_cursor)
-    yield Cell("a month through COPY", by_copy)
     yield Cell("first lookup of a session", in_new_session)
     yield Cell("32 clients, 200 lookups each", by_many_clients)
 
 
-def sizes(lab: Lab, sales: int) -> Iterator[Cell]:
-    lab.load(sales_table("ten_sales", 10), sales_table("some_sales", sales // 10))
-    for table, count in (("ten_sales", 10), ("some_sales", sales // 10), ("sales", sales)):
-        yield query(f"aggregate {count:,} rows", f"SELECT store_id, avg(amount) FROM {table} GROUP BY 1")
-        yield scan(f"scan a third of {count:,} rows", f"SELECT * FROM {table} WHERE sold_on >= '2026-01-01'")
-
-
 def shapes(lab: Lab, sales: int) -> Iterator[Cell]:
-    recent = "sold_on >= '2025-11-01' AND sold_on < '2026-03-01'"
-    yield query("rollup", f"SELECT channel, store_id, sum(amount) FROM sales WHERE {recent} GROUP BY ROLLUP (1, 2)")
-    yield query("year by extract", "SELECT sum(amount) FROM sales WHERE extract(year FROM sold_on) = 2026")
-    yield query("best sale of each day", f"""
-        SELECT sold_on, id FROM (SELECT *, rank() OVER (PARTITION BY sold_on ORDER BY amount DESC) FROM sales
-                                 WHERE {recent}) ranked WHERE rank = 1""")
-    yield query("self-join by branch", f"""
-        SELECT count(*) FROM sales a JOIN sales b USING (sold_on, customer_id) WHERE {recent} AND a.id < b.id""")
-    yield query("lateral top 3 for 200 customers", """
-        SELECT c.id, s.id FROM customer c,
-        LATERAL (SELECT id FROM sales WHERE customer_id = c.id ORDER BY amount DESC, id LIMIT 3) s WHERE c.id <= 200""")
-    yield scan("sorted scan", f"SELECT id, sold_on, amount FROM sales WHERE {recent} ORDER BY sold_on, id")
-    yield scan("as many groups as rows",
-               f"SELECT customer_id, item_id, sum(amount) FROM sales WHERE {recent} GROUP BY 1, 2")
+    yield scan("millions of groups", "SELECT customer_id, item_id, sum(amount) FROM sales GROUP BY 1, 2")
+    yield scan("a join that returns every sale",
+               "SELECT s.id, c.name FROM sales s JOIN customer c ON c.id = s.customer_id")
+    yield query("a median", "SELECT percentile_disc(0.5) WITHIN GROUP (ORDER BY amount) FROM sales")
+    yield query("a full join", """
+        SELECT st.division, sum(s.amount) FROM sales s FULL JOIN store st ON st.id = s.store_id GROUP BY 1""")
+    yield query("a recursive query", """
+        WITH RECURSIVE chain (id, depth) AS (
+            VALUES (1, 0) UNION ALL SELECT c.id * 2, depth + 1 FROM chain JOIN customer c USING (id))
+        SELECT * FROM chain""")
+    yield query("a list of 5,000 keys",
+                f"SELECT count(name) FROM customer WHERE id IN ({', '.join(map(str, range(0, 15000, 3)))})")
+    yield query("a join with a function", """
+        SELECT count(name) FROM generate_series(1, 50) n JOIN customer ON id = n * 7""")
+    yield query("a locked row", "SELECT * FROM customer WHERE id = 7 FOR UPDATE")
 
 
 def awkward_data(lab: Lab, sales: int) -> Iterator[Cell]:
@@ -128,9 +111,8 @@ def partition_readings(lab: Lab, name: str, partitions: int, servers: list[str])
     def rows(number: int) -> str:
         return f"SELECT {number} AS part, n AS value FROM generate_series(1, 100) n"
 
-    if name in lab.loaded:
+    if lab.engines[LOCAL].value("SELECT to_regclass(%s)", [name]):
         return
-    lab.loaded.add(name)
     lab.everywhere(f"CREATE TABLE {name} (part int, value int) PARTITION BY LIST (part)")
     for number in range(partitions):
         shape = f"{name}_{number} PARTITION OF {name} FOR VALUES IN ({number})"
@@ -143,12 +125,13 @@ def partition_readings(lab: Lab, name: str, partitions: int, servers: list[str])
 def many_parts(lab: Lab, sales: int) -> Iterator[Cell]:
     servers = [f"shard_{number}" for number in range(50)]
     for db in lab.federations:
-        for server in servers:
+        for server in set(servers) - set(db.column("SELECT srvname FROM pg_foreign_server")):
             lab.add_server(db, server, lab.sources["edw"])
     partition_readings(lab, "readings", 1000, ["edw"])
     partition_readings(lab, "shards", 50, servers)
     yield query("1,000 partitions", "SELECT count(*), sum(value) FROM readings")
     yield query("one of 1,000 partitions", "SELECT sum(value) FROM readings WHERE part = 500")
+    yield query("1,000 partitions, gated", "SELECT sum(value) FROM readings WHERE part = (SELECT 500)")
     yield query("50 servers", "SELECT value, count(*) FROM shards GROUP BY 1")
 
 
@@ -165,6 +148,9 @@ def writes(lab: Lab, sales: int) -> Iterator[Cell]:
     lab.load(Table("ledger", "id int NOT NULL, amount int", numbered(rows, "n", "1"), key="id"))
     yield undone(f"insert {rows:,} rows", f"INSERT INTO ledger {numbered(rows, '-n', '2')}")
     yield undone("200 single inserts", *(f"INSERT INTO ledger VALUES (-{n}, 2)" for n in range(1, 201)))
+    yield undone("200 single updates", *(f"UPDATE ledger SET amount = 5 WHERE id = {n}" for n in range(1, 201)))
+    yield undone("update 2,000 rows with the hub's values",
+                 "UPDATE ledger SET amount = n FROM generate_series(1, 2000) n WHERE id = n")
     yield undone(f"update {rows:,} rows", "UPDATE ledger SET amount = amount + 1")
     yield undone("delete by another source's keys",
                  "DELETE FROM ledger WHERE id IN (SELECT item_id FROM sales WHERE sold_on = '2026-05-05')")
@@ -203,7 +189,7 @@ def slow_link(lab: Lab, sales: int) -> Iterator[Cell]:
             yield query(f"20 ms link: {name}", REPORTS[name])
 
 
-GROUPS = [interfaces, sizes, shapes, awkward_data, many_parts, writes, maintenance, stored_results, slow_link]
+GROUPS = [sessions, shapes, awkward_data, many_parts, writes, maintenance, stored_results, slow_link]
 
 
 def time_cell(cell: Cell, engines: dict[str, Database]) -> dict[str, float]:
@@ -213,15 +199,20 @@ def time_cell(cell: Cell, engines: dict[str, Database]) -> dict[str, float]:
     return {engine: seconds for engine, (seconds, _) in results.items()}
 
 
-def measure(lab: Lab, cell: Cell) -> list[str]:
-    times = time_cell(cell, {engine: lab.engines[engine] for engine in cell.engines})
-    ratio = f"{times[POSTGRES_FDW] / times[BRAID]:.2f}×" if POSTGRES_FDW in times else ""
-    return [cell.name, *(milliseconds(times.get(engine)) for engine in lab.engines), ratio]
-
-
-def run_matrix(lab: Lab, sales: int, groups: list[str]) -> None:
+def run_matrix(lab: Lab, sales: int, groups: list[str], only: str) -> list[Gap]:
     load_retailer(lab, sales)
     lab.everywhere(FUNCTIONS)
+    gaps: list[Gap] = []
+
+    def measure(cell: Cell) -> list[str]:
+        times = time_cell(cell, {engine: lab.engines[engine] for engine in cell.engines})
+        row = [cell.name, *(milliseconds(times.get(engine)) for engine in lab.engines)]
+        if POSTGRES_FDW not in times:
+            return [*row, ""]
+        gaps.append(Gap(cell.name, times[BRAID], times[POSTGRES_FDW]))
+        return [*row, f"{gaps[-1].speed_up:.2f}×"]
+
     cells = (cell for group in GROUPS if group.__name__ in groups for cell in group(lab, sales))
     print_table("Other work, in milliseconds", ["Work", *lab.engines, "Speed-up over postgres_fdw"],
-                (measure(lab, cell) for cell in cells))
+                (measure(cell) for cell in cells if re.search(only, cell.name)))
+    return gaps

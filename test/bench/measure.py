@@ -4,22 +4,35 @@ import statistics
 import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from harness import Database, Proxy
 
-# Work is repeated until it has run this often or this long.
-MOST_RUNS, ENOUGH_SECONDS = 7, 1.0
+# Work is repeated until it has run this often and this long, or has used up its time.
+ENOUGH_RUNS, ENOUGH_SECONDS = 7, 0.03
 
 
 class WrongAnswer(Exception):
     pass
 
 
-def timed(work: Callable[[], Any]) -> tuple[float, Any]:
+@dataclass(frozen=True)
+class Gap:
+    """The seconds that Braid and a peer took for one cell of the matrix."""
+    name: str
+    braid: float
+    peer: float
+
+    @property
+    def speed_up(self) -> float:
+        return self.peer / self.braid
+
+
+def timed(work: Callable[[], Any], most_seconds: float = 1) -> tuple[float, Any]:
     """The median time in seconds, and the first result. The first run warms up, unless it is the only one."""
     times: list[float] = []
-    while len(times) < MOST_RUNS and sum(times) < ENOUGH_SECONDS:
+    while (len(times) < ENOUGH_RUNS or sum(times) < ENOUGH_SECONDS) and sum(times) < most_seconds:
         start = time.perf_counter()
         result = work()
         times.append(time.perf_counter() - start)
@@ -61,3 +74,9 @@ def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[objec
     print(f"\n### {title}\n\n| {' | '.join(header)} |\n|---|{'---:|' * (len(header) - 1)}")
     for row in rows:
         print(f"| {' | '.join(map(str, row))} |", flush=True)
+
+
+def print_worst(gaps: list[Gap]) -> None:
+    print_table(f"The worst of {len(gaps)} cells, in milliseconds", ["Cell", "Braid", "postgres_fdw", "Speed-up"],
+                ([gap.name, milliseconds(gap.braid), milliseconds(gap.peer), f"{gap.speed_up:.2f}×"]
+                 for gap in sorted(gaps, key=lambda gap: gap.speed_up)[:10]))

@@ -15,7 +15,7 @@ from .retailer import REPORTS, VIEWS, load_retailer
 TRINO_FLAGS = ("-Xmx6G", "-XX:+UseG1GC", "-Djdk.attach.allowAttachSelf=true")
 
 
-def start_trino(lab: Lab, tables: list[Table], running: ExitStack) -> trino.Trino:
+def start_trino(lab: Lab, tables: list[Table], views: dict[str, str], running: ExitStack) -> trino.Trino:
     """One node, with views over its PostgreSQL connector."""
     engine = running.enter_context(trino.Trino(java_flags=TRINO_FLAGS))
     for name, source in lab.sources.items():
@@ -24,7 +24,7 @@ def start_trino(lab: Lab, tables: list[Table], running: ExitStack) -> trino.Trin
         branches = (f"SELECT * FROM {server}.public.{table.name} WHERE {table.share(server)}"
                     for server in (table.servers if table.split else table.servers[:1]))
         engine.rows(f"CREATE VIEW {table.name} AS {' UNION ALL '.join(branches)}")
-    for name, definition in VIEWS.items():
+    for name, definition in views.items():
         engine.rows(f"CREATE VIEW {name} AS {definition}")
     return engine
 
@@ -48,7 +48,7 @@ def run_reports(lab: Lab, sales: int, chart: Path | None) -> None:
     title = f"Reports on {sales:,} sales, in milliseconds"
     with ExitStack() as running:
         if trino.is_installed():
-            engines["Trino"] = start_trino(lab, tables, running).rows
+            engines["Trino"] = start_trino(lab, tables, VIEWS, running).rows
             engines[LOCAL] = engines.pop(LOCAL)  # the last one gives the right answer
         print_table(title, ["Report", *engines], rows())
     if chart:
