@@ -16,3 +16,8 @@ SELECT * FROM try_rule('deduplicate_early', $$
 -- A subquery is written under new aliases each time, so the source could not match it in DISTINCT ON and ORDER BY.
 SELECT * FROM differences_from_local($$
     SELECT DISTINCT ON (1) max(id + (SELECT min(id) FROM item)) FROM store GROUP BY division ORDER BY 1 $$);
+
+-- One row settles EXISTS.
+SELECT 'SELECT EXISTS (SELECT FROM sales WHERE quantity > 1)' AS query \gset
+SELECT plan_outline(:'query') \g (format=unaligned tuples_only)
+SELECT * FROM try_rule('deduplicate_early', :'query');

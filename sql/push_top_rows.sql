@@ -15,3 +15,9 @@ SELECT * FROM try_rule('push_top_rows', $$
 -- A filter on the hub may drop any of the first rows.
 SELECT * FROM try_rule('push_top_rows', $$
     SELECT id FROM sales WHERE quantity + random() BETWEEN 3 AND 3.999999999 ORDER BY amount, id LIMIT 2 $$, ordered => true);
+
+-- With the stores sent to the branches, each can join them and keep its first rows.
+SET braid.join_strategy = send_rows;
+SELECT * FROM try_rule('push_top_rows', $$
+    SELECT s.id, st.name FROM sales s JOIN store st ON st.id = s.store_id WHERE st.id > 1
+    ORDER BY st.name, s.id LIMIT 3 $$, ordered => true);

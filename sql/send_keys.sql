@@ -16,3 +16,11 @@ SELECT * FROM try_rule('send_keys', $$
 -- The preserved side of an outer join is needed in full.
 SELECT * FROM try_rule('send_keys', $$
     SELECT count(*), count(p.name) FROM sales s LEFT JOIN promotion p ON p.item_id = s.item_id $$);
+
+-- Keys may be computed.
+SELECT * FROM try_rule('send_keys', $$
+    SELECT v.n, s.amount FROM (VALUES (1), (2), (NULL)) v (n) LEFT JOIN sales s ON s.id = v.n * 3 + 1 $$);
+
+-- A division could fail for a row that the join never sees.
+SELECT * FROM try_rule('send_keys', $$
+    SELECT v.n, s.amount FROM (VALUES (1), (2)) v (n) LEFT JOIN sales s ON s.id = 6 / v.n $$);

@@ -42,3 +42,10 @@ ROLLBACK;
 CREATE FUNCTION pg_temp.divides(bigint) RETURNS bool LANGUAGE plpgsql IMMUTABLE AS 'BEGIN RETURN $1 % 4 <> 0; END';
 SELECT * FROM differences_from_local($$
     SELECT count(*) FROM sales s JOIN store st ON st.id = 6 / (s.id % 4) WHERE pg_temp.divides(s.id) $$);
+
+-- What reads only the small side is worked out before it is sent.
+SELECT $$
+    SELECT count(*) FROM sales s JOIN store st ON st.id = s.store_id
+    WHERE s.quantity = 1 AND st.division = 'North' OR s.quantity > length(st.name) $$ AS query \gset
+SELECT plan_outline(:'query') \g (format=unaligned tuples_only)
+SELECT * FROM try_rule('send_rows', :'query');

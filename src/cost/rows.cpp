@@ -182,9 +182,8 @@ double join_groups(const Rel* rel, Cols columns) {
         const Cols own = columns & outputs(input);
         double groups = groups_in(input, own);
         for (const Expr* condition : own.empty() ? Vec<Expr*>() : rel->conditions) {
-            ColumnPair pair = as_equal_columns(condition);
-            pair = own.has(pair.right) ? ColumnPair{pair.right, pair.left} : pair;
-            const int other = own.has(pair.left) ? input_with(rel, pair.right) : -1;
+            const ColumnPair pair = as_equal_columns(condition).from(own);
+            const int other = pair ? input_with(rel, pair.right) : -1;
             if (other >= 0)
                 groups = Min(groups, groups_in(rel->inputs[other], Cols::only(pair.right)) *
                                          groups_in(input, own - Cols::only(pair.left)));

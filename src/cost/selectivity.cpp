@@ -230,7 +230,7 @@ double selectivity(const Rel* input, const Vec<Expr*>& conditions) {
         uint64 key = table.leaf->table != nullptr ? table.leaf->table->relid : 0;
         for (const Expr* condition : table.conditions)
             key = (key ^ reinterpret_cast<uintptr_t>(condition)) * 0x9E3779B97F4A7C15ULL + (key >> 29);
-        share *= workspace->estimates.get(key, [&] { return table_selectivity(table.leaf, table.conditions); });
+        share *= workspace->selectivities.get(key, [&] { return table_selectivity(table.leaf, table.conditions); });
     }
     return share;
 }

@@ -26,14 +26,7 @@ constexpr double rows_of_unknown_table = 100000;
 constexpr double bytes_per_attribute = 10;
 constexpr double row_header_bytes = 28;
 
-struct TableSize {
-    double rows;
-    double pages;
-};
-
 TableSize measure(const Rel* leaf) {
-    if (leaf->table == nullptr)
-        return {Max(leaf->entry->enrtuples, 1.0), 1};
     Relation relation = table_open(leaf->table->relid, NoLock);
     double rows = relation->rd_rel->reltuples;
     if (RELKIND_HAS_TABLE_AM(relation->rd_rel->relkind)) {
@@ -51,6 +44,12 @@ TableSize measure(const Rel* leaf) {
     }
     rows = rows < 0 ? rows_of_unknown_table : Max(rows, 1.0);
     return {rows, rows * row_bytes / BLCKSZ};
+}
+
+TableSize size_of(const Rel* leaf) {
+    if (leaf->table == nullptr) // a trigger's transition table
+        return {Max(leaf->entry->enrtuples, 1.0), 1};
+    return workspace->table_sizes.get(leaf->table->relid, [&] { return measure(leaf); });
 }
 
 HeapTuple find_statistics(const Rel* leaf, int number) {
@@ -81,15 +80,11 @@ Expr* over_attributes(const Expr* condition, const Rel* leaf) {
 } // namespace
 
 double table_rows(const Rel* leaf) {
-    if (leaf->table == nullptr)
-        return measure(leaf).rows;
-    return workspace->estimates.get(uint64{2} * leaf->table->relid, [&] { return measure(leaf).rows; });
+    return size_of(leaf).rows;
 }
 
 double table_pages(const Rel* leaf) {
-    if (leaf->table == nullptr)
-        return measure(leaf).pages;
-    return workspace->estimates.get(uint64{2} * leaf->table->relid + 1, [&] { return measure(leaf).pages; });
+    return size_of(leaf).pages;
 }
 
 ColumnStatistics column_statistics(const Rel* leaf, Col column) {

@@ -151,9 +151,8 @@ double join_work(const Rel* rel, Site site) {
             work_at(input, site) * repeats_of(rel, index) + (is_sorted ? sort_work(rows_of(input)) : 0);
         double best = whole;
         for (const Expr* condition : rel->conditions + rel->ons[index]) {
-            ColumnPair pair = as_equal_columns(condition);
-            pair = outputs(input).has(pair.right) ? ColumnPair{pair.right, pair.left} : pair;
-            const int other = outputs(input).has(pair.left) ? input_with(rel, pair.right) : -1;
+            const ColumnPair pair = as_equal_columns(condition).from(outputs(input));
+            const int other = pair ? input_with(rel, pair.right) : -1;
             if (other >= 0 && rows_of(rel->inputs[other]) < rows_of(input))
                 best = Min(best, lookup_work(input, pair.left, rows_of(rel->inputs[other]), site) -
                                      rows_of(input) * probe_row * 0.9);

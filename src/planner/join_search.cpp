@@ -1,6 +1,6 @@
 // Decides where each join runs. What shares a server is joined there. Then each member, the smallest first, may send
-// its keys or its rows to a larger one. Every step is judged by the time of the whole block with the aggregate above
-// it, since sending a dimension often pays only through the aggregate that can then follow it.
+// its keys or its rows to a larger one. Every step is judged by the time of the whole block with the aggregate or
+// limit above it, since sending a dimension often pays only through what can then follow it to the source.
 // The steps grow with the number of joins, not with the number of their orders. The hub's planner orders what is left.
 
 #include <algorithm>
@@ -44,7 +44,7 @@ bool stays_whole(const Rel* rel) {
 
 class Search {
 public:
-    Search(Rel* aggregate, Cols needed) : aggregate_(aggregate), needed_(needed) {}
+    Search(Rel* top, Cols needed) : top_(top), needed_(needed) {}
 
     Choice run(const JoinGraph& start) const {
         const JoinGraph local = colocated(start);
@@ -53,7 +53,7 @@ public:
         if (strategy == settings::local)
             return judged(local);
         Choice best = improved(local, strategy);
-        if (strategy != settings::automatic || aggregate_ == nullptr || size < 3 || size > most_members_judged_whole ||
+        if (strategy != settings::automatic || top_ == nullptr || size < 3 || size > most_members_judged_whole ||
             best.graph.members().size() == 1)
             return best;
         // The aggregate may shrink the data only once all the dimensions have been sent.
@@ -65,8 +65,8 @@ private:
     Choice judged(const JoinGraph& graph) const {
         CHECK_FOR_INTERRUPTS();
         Rel* plan = graph.assemble();
-        if (aggregate_ != nullptr)
-            plan = best_aggregation(with_inputs(aggregate_, {plan}));
+        if (top_ != nullptr)
+            plan = (top_->op == Op::sort ? push_top_rows : best_aggregation)(with_inputs(top_, {plan}));
         return {graph, plan, time_of(plan, needed_)};
     }
 
@@ -226,12 +226,12 @@ private:
         }
     }
 
-    Rel* aggregate_;
+    Rel* top_;
     Cols needed_;
 };
 
-Cols wanted_below(const Rel* aggregate, Cols needed) {
-    return aggregate != nullptr ? needed_of_input(aggregate, 0, needed) : needed;
+Cols wanted_below(const Rel* top, Cols needed) {
+    return top != nullptr ? needed_of_input(top, 0, needed) : needed;
 }
 
 // Once one side is aggregated early, it may have become small enough to send its keys to the others.
@@ -253,15 +253,15 @@ bool has_joins_to_place(Rel* rel) {
     return !is_remote(rel) && can_flatten(rel) && (rel->op == Op::join || has_joins_to_place(rel->input()));
 }
 
-Rel* place_joins(Rel* joins, Rel* aggregate, Cols needed) {
+Rel* place_joins(Rel* joins, Rel* top, Cols needed) {
     Region region = flatten(joins, stays_whole);
-    const Cols wanted = wanted_below(aggregate, needed);
+    const Cols wanted = wanted_below(top, needed);
     region.defs = region.defs.where([&](const Def& def) { return wanted.has(def.column); });
     derive_or_filters(region);
     const Cols used = region.used_columns(wanted);
     for (Member& member : region.members)
         member.rel = place(member.rel, used & outputs(member.rel));
-    return searched_again(Search(aggregate, needed).run(JoinGraph(region, wanted)).plan, needed);
+    return searched_again(Search(top, needed).run(JoinGraph(region, wanted)).plan, needed);
 }
 
 } // namespace braid::planner

@@ -11,7 +11,9 @@ extern "C" {
 #include <optimizer/optimizer.h>
 #include <optimizer/pathnode.h>
 #include <optimizer/paths.h>
+#include <optimizer/planner.h>
 #include <optimizer/restrictinfo.h>
+#include <optimizer/tlist.h>
 #include <parser/parsetree.h>
 #include <utils/rel.h>
 #include <utils/selfuncs.h>
@@ -23,9 +25,12 @@ namespace {
 // In PostgreSQL's units. High enough that it keeps a result rather than ask for it again.
 constexpr Cost statement_cost = 100;
 constexpr Cost row_cost = 0.03;
+// Makes a prepared statement be planned for its parameters where that prunes many branches.
+constexpr Cost branch_cost = 1;
 
 set_rel_pathlist_hook_type next_rel_hook = nullptr;
 set_join_pathlist_hook_type next_join_hook = nullptr;
+create_upper_paths_hook_type next_upper_hook = nullptr;
 get_relation_stats_hook_type next_statistics_hook = nullptr;
 
 const FuncExpr* placeholder_in(const RangeTblEntry* entry) {
@@ -76,6 +81,8 @@ void offer_scan(PlannerInfo* root, RelOptInfo* rel, const FragmentSet* set) {
     path->path.rows = path->path.param_info != nullptr ? Min(path->path.param_info->ppi_rows, rel->rows) : rel->rows;
     path->path.startup_cost = statement_cost;
     path->path.total_cost = statement_cost + rel->tuples * (row_cost + rel->baserestrictcost.per_tuple);
+    for (const Fragment& fragment : set->fragments)
+        path->path.total_cost += branch_cost * fragment.routes[0].statement.tables.size();
     rel->pathlist = rel->partial_pathlist = NIL;
     add_path(rel, &path->path);
 }
@@ -147,6 +154,27 @@ void on_join(PlannerInfo* root, RelOptInfo* join, RelOptInfo* outer, RelOptInfo*
         next_join_hook(root, join, outer, inner, type, extra);
 }
 
+// For a few rows, sorting and hashing cost the same. Hashing also stays quick if there are far more.
+void hash_small_aggregate(Path* path) {
+    constexpr double most_rows = 1000;
+    AggPath* aggregate = AS(AggPath, path);
+    const SortPath* sort = aggregate != nullptr ? AS(SortPath, aggregate->subpath) : nullptr;
+    if (sort == nullptr || aggregate->aggstrategy != AGG_SORTED || aggregate->aggsplit != AGGSPLIT_SIMPLE ||
+        sort->path.rows > most_rows || !grouping_is_hashable(aggregate->groupClause))
+        return;
+    aggregate->aggstrategy = AGG_HASHED;
+    aggregate->subpath = sort->subpath;
+    path->pathkeys = NIL;
+}
+
+void on_upper_relation(PlannerInfo* root, UpperRelationKind stage, RelOptInfo* input, RelOptInfo* output, void* extra) {
+    if (placeholders != nullptr && stage == UPPERREL_GROUP_AGG && enable_hashagg && root->numOrderedAggs == 0)
+        for (Path* path : each<Path>(output->pathlist))
+            hash_small_aggregate(path);
+    if (next_upper_hook != nullptr)
+        next_upper_hook(root, stage, input, output, extra);
+}
+
 bool on_statistics(PlannerInfo* root, RangeTblEntry* entry, AttrNumber number, VariableStatData* statistics) {
     const FuncExpr* placeholder = placeholder_in(entry);
     if (placeholder == nullptr || number <= 0)
@@ -171,6 +199,7 @@ void install_path_hooks() {
     RegisterCustomScanMethods(&executor::scan_methods);
     next_rel_hook = std::exchange(set_rel_pathlist_hook, on_relation);
     next_join_hook = std::exchange(set_join_pathlist_hook, on_join);
+    next_upper_hook = std::exchange(create_upper_paths_hook, on_upper_relation);
     next_statistics_hook = std::exchange(get_relation_stats_hook, on_statistics);
 }
 

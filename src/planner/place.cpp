@@ -16,12 +16,6 @@ Rel* with_placed_inputs(Rel* rel, Cols needed) {
     return with_inputs(rel, inputs);
 }
 
-Rel* keeping_rules(const Rel* original, Rel* result) {
-    result = make<Rel>(*result);
-    result->rules |= original->rules;
-    return result;
-}
-
 // A branch that is itself a join across sources is best placed knowing that only its aggregate is wanted.
 Rel* aggregate_before_placing(const Rel* aggregate) {
     const Region region = flatten(aggregate->input());
@@ -44,6 +38,14 @@ Rel* place_window(Rel* original, Cols needed) {
     Rel* rel = with_placed_inputs(original, needed);
     Rel* separate = push_window_into_branches(rel);
     return separate != nullptr ? separate : rel;
+}
+
+// Without an order, the hub stops reading at the limit wherever the joins run.
+Rel* place_sort(Rel* original, Cols needed) {
+    Rel* rel = push_top_rows_below_joins(original);
+    if (rel->count() != nullptr && !rel->order.empty() && has_joins_to_place(rel->input()))
+        return place_joins(rel->input(), rel, needed);
+    return push_top_rows(with_placed_inputs(rel, needed));
 }
 
 // Without ALL, neither side's duplicates matter.
@@ -72,16 +74,19 @@ Rel* place(Rel* rel, Cols needed) {
     if (rel->op == Op::set_operation)
         return place_set_operation(rel, needed);
 
-    Rel* placed = with_placed_inputs(rel->op == Op::sort ? push_top_rows_below_joins(rel) : rel, needed);
+    if (rel->op == Op::sort)
+        return place_sort(rel, needed);
+
+    Rel* placed = with_placed_inputs(rel, needed);
     switch (rel->op) {
     case Op::filter:
-        return keeping_rules(rel, filter_at_sources(placed->input(), rel->conditions));
+        return made_by(rel->rules,
+                       filter_at_sources(push_top_ranks(placed->input(), rel->conditions), rel->conditions));
     case Op::project:
-        return keeping_rules(rel, project_at_sources(placed->input(), rel->defs));
+        return made_by(rel->rules, project_at_sources(placed->input(), rel->defs));
     case Op::union_all:
         return union_by_site(placed->inputs, needed);
-    case Op::sort:
-        return push_top_rows(placed);
+
     case Op::distinct_on:
         return push_distinct_on(placed);
     case Op::barrier: {

@@ -7,8 +7,8 @@ namespace braid::planner {
 
 Rel* place(Rel* rel, Cols needed);
 
-// Places a block of joins. `aggregate`, if not null, is the operator directly above, and is part of the result.
-Rel* place_joins(Rel* joins, Rel* aggregate, Cols needed);
+// Places a block of joins. `top`, if not null, is the aggregate or sort directly above, and is part of the result.
+Rel* place_joins(Rel* joins, Rel* top, Cols needed);
 
 // Whether `place_joins` has anything to decide.
 bool has_joins_to_place(Rel* rel);

@@ -5,6 +5,7 @@
 #include "query/build.h"
 #include "query/facts.h"
 #include "query/gates.h"
+#include "query/subquery.h"
 
 extern "C" {
 #include <optimizer/optimizer.h>
@@ -139,6 +140,22 @@ bool are_disjoint(const Rel* left, Col left_column, const Rel* right, Col right_
 
 bool is_split_by(const Vec<Rel*>& branches, Cols columns) {
     return columns.list().any([&](Col column) { return is_split_by_column(branches, column); });
+}
+
+int count_gated_scans(const Rel* rel) {
+    const auto reads_sources = [](int id) {
+        return subquery_at(id)->is_keys || shape_of(subquery_at(id)->rel).has_scan;
+    };
+    int count = 0;
+    each_rel(rel, [&](const Rel* part) {
+        if (part->op != Op::filter || part->input()->op != Op::scan)
+            return;
+        count += part->conditions.any([&](Expr* term) {
+            return !is_fixed(term) && !subqueries_in(term).list().any(reads_sources) &&
+                   columns_in(term).meets(columns_in(part->input()->bounds + part->conditions.where(is_fixed)));
+        });
+    });
+    return count;
 }
 
 bool has_bound(const Rel* rel, Col column) {

@@ -18,6 +18,9 @@ bool are_disjoint(const Rel* left, Col left_column, const Rel* right, Col right_
 // Whether rows that agree in these columns are always in the same branch.
 bool is_split_by(const Vec<Rel*>& branches, Cols columns);
 
+// How many scans below the node have bounds that a value from the hub, such as the clock, may contradict.
+int count_gated_scans(const Rel* rel);
+
 // Whether anything limits the values of the column.
 bool has_bound(const Rel* rel, Col column);
 

@@ -82,6 +82,11 @@ struct ColumnPair {
     Col left = 0;
     Col right = 0;
     explicit operator bool() const { return left != 0; }
+    ColumnPair reversed() const { return {right, left}; }
+    // Turned so that the left column is one of these; none if neither is.
+    ColumnPair from(Cols columns) const {
+        return columns.has(right) ? reversed() : columns.has(left) ? *this : ColumnPair();
+    }
 };
 
 ColumnPair as_equal_columns(const Expr* condition);

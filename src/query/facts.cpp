@@ -127,7 +127,7 @@ Vec<Expr*> copied_keys(const Vec<Expr*>& conditions, const Vec<Expr*>& equalitie
     for (Expr* condition : conditions.where([](Expr* term) { return keys_in(term) != nullptr; })) {
         for (const Expr* equality : equalities) {
             const ColumnPair pair = as_identical_columns(equality);
-            for (const auto& [from, to] : {pair, ColumnPair{pair.right, pair.left}})
+            for (const auto& [from, to] : {pair, pair.reversed()})
                 if (pair && targets.has(to) && columns_in(condition) == Cols::only(from) && !targets.has(from))
                     copies.push(substitute(condition, {{from, var(to)}}));
         }

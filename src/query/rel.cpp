@@ -91,9 +91,11 @@ Rel* with_inputs(Rel* rel, const Vec<Rel*>& inputs) {
     return copy;
 }
 
-Rel* made_by(Rule rule, Rel* rel) {
+Rel* made_by(RuleSet rules, Rel* rel) {
+    if ((rel->rules & rules) == rules)
+        return rel;
     Rel* copy = make<Rel>(*rel);
-    copy->rules |= bit(rule);
+    copy->rules |= rules;
     return copy;
 }
 

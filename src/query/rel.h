@@ -122,7 +122,10 @@ Rel* new_rel(Op op, const Vec<Rel*>& inputs = {});
 // A copy to be changed before it is used.
 Rel* edit(const Rel* rel);
 Rel* with_inputs(Rel* rel, const Vec<Rel*>& inputs);
-Rel* made_by(Rule rule, Rel* rel);
+Rel* made_by(RuleSet rules, Rel* rel);
+inline Rel* made_by(Rule rule, Rel* rel) {
+    return made_by(bit(rule), rel);
+}
 
 // Each of these returns the simplest equivalent: a filter without conditions is its input.
 Rel* filter(Rel* input, const Vec<Expr*>& conditions);

@@ -29,6 +29,7 @@ namespace braid {
     RULE(aggregate_early) \
     RULE(deduplicate_early) \
     RULE(push_windows) \
+    RULE(push_top_ranks) \
     RULE(push_top_rows) \
     RULE(merge_sorted_branches) \
     RULE(gate_branches) \

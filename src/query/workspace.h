@@ -41,6 +41,11 @@ struct ExprFacts {
     bool is_fixed;
 };
 
+struct TableSize {
+    double rows;
+    double pages;
+};
+
 struct StoredChoice;
 
 struct Workspace {
@@ -66,7 +71,8 @@ struct Workspace {
     Memo<ExprFacts> expr_facts;
     Memo<Text> expr_refusals;
     Memo<bool> same_subqueries;
-    Memo<double> estimates; // of tables, by OID, and of conditions, by address
+    Memo<TableSize> table_sizes;
+    Memo<double> selectivities;
 };
 
 // The one in use. Planning can nest, so whoever sets it restores it.

@@ -1,5 +1,7 @@
 #include "rules/branches.h"
 
+#include <span>
+
 #include "query/bounds.h"
 #include "query/expr.h"
 #include "query/facts.h"
@@ -8,6 +10,26 @@
 #include "writer/writer.h"
 
 namespace braid {
+
+namespace {
+
+// What one statement cannot hold may go in several, each with a run of neighbouring branches.
+Vec<Rel*> as_statements(const Vec<Rel*>& branches, Cols columns) {
+    constexpr int run_length = 16;
+    if (Rel* together = union_all(branches, columns); branches.size() == 1 || is_remote(together))
+        return {together};
+    if (branches.size() <= run_length)
+        return branches;
+    Vec<Rel*> statements;
+    for (int first = 0; first < branches.size(); first += run_length) {
+        Vec<Rel*> run;
+        run.append(std::span(&branches[first], Min(run_length, branches.size() - first)));
+        statements.append(as_statements(run, columns));
+    }
+    return statements;
+}
+
+} // namespace
 
 Vec<Rel*> branches_of(Rel* rel) {
     return rel->op == Op::union_all && !is_remote(rel) ? rel->inputs : Vec<Rel*>{rel};
@@ -30,10 +52,8 @@ Rel* union_by_site(const Vec<Rel*>& branches, Cols columns) {
         groups[index].push(branch);
     }
     Vec<Rel*> inputs;
-    for (const Vec<Rel*>& group : groups) {
-        Rel* together = union_all(group, columns);
-        inputs.append(group.size() == 1 || is_remote(together) ? Vec<Rel*>{together} : group);
-    }
+    for (const Vec<Rel*>& group : groups)
+        inputs.append(as_statements(group, columns));
     return with_inputs(flat, inputs);
 }
 

@@ -59,10 +59,8 @@ KeyJoin key_join_to(const Region& region, int index) {
             continue;
         KeyJoin found{.source = source, .filters = member.rel->conditions};
         for (Expr* condition : conditions) {
-            ColumnPair pair = as_equal_columns(condition);
-            pair = outputs(table).has(pair.left) ? ColumnPair{pair.right, pair.left} : pair;
-            if (outputs(region.members[source].rel).has(pair.left) && outputs(table).has(pair.right) &&
-                !found.key.contains(pair.right)) {
+            const ColumnPair pair = as_equal_columns(condition).from(outputs(table)).reversed();
+            if (outputs(region.members[source].rel).has(pair.left) && !found.key.contains(pair.right)) {
                 found.foreign_key.push(pair.left);
                 found.key.push(pair.right);
                 found.equalities.push(condition);

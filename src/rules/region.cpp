@@ -68,12 +68,7 @@ void Region::add_conditions(const Vec<Expr*>& more) {
 }
 
 Rel* Region::assemble() const {
-    Rel* rel = project(join(members, conditions), defs);
-    if ((rel->rules | rules) == rel->rules)
-        return rel;
-    rel = make<Rel>(*rel);
-    rel->rules |= rules;
-    return rel;
+    return made_by(rules, project(join(members, conditions), defs));
 }
 
 bool can_flatten(const Rel* rel) {

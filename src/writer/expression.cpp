@@ -78,10 +78,7 @@ bool Printer::is_for_hub(const Expr* expr) const {
     if (IsA(expr, Const) || reads_rows(expr) || is_volatile(expr) || expression_returns_set(node_of(expr)) ||
         !pg::is_portable_type(travel_type(type_of(expr))))
         return false;
-    const bool has_own_subquery = subqueries_in(expr).list().any([&](int id) {
-        return !subquery_at(id)->on_hub && shape_of(subquery_at(id)->rel).has_scan &&
-               runs_at(subquery_at(id)->rel, site_);
-    });
+    const bool has_own_subquery = subqueries_in(expr).list().any([&](int id) { return is_answered_at(id, site_); });
     return !has_own_subquery || !dialect_.is_postgres || refusal_of_parts(expr) != nullptr;
 }
 

@@ -3,6 +3,7 @@
 #include "catalog/offload.h"
 #include "catalog/tables.h"
 #include "pg/types.h"
+#include "query/bounds.h"
 #include "query/facts.h"
 #include "writer/printer.h"
 
@@ -14,6 +15,9 @@ extern "C" {
 
 namespace braid {
 namespace {
+
+// A source takes 0.1 ms to plan each, even if its gate then turns out closed.
+constexpr int most_gated_branches = 64;
 
 Text column_alias(int index) {
     return psprintf("c%d", index + 1);
@@ -375,6 +379,8 @@ void Printer::try_operator(const Rel* rel) {
     }
     for (const Key& key : rel->order)
         sort_key(as_key(key));
+    if (rel->op == Op::union_all && count_gated_scans(rel) > most_gated_branches)
+        refuse("the source would plan many branches that the hub can skip");
     if (!dialect_.is_postgres && rel->op != Op::expand)
         try_in_dialect(rel);
     switch (rel->op) {

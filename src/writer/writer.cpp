@@ -138,6 +138,11 @@ NumberSet sites_of(const Rel* rel) {
     return rel->reach->sites;
 }
 
+bool is_answered_at(int id, Site site) {
+    const Subquery* subquery = subquery_at(id);
+    return !subquery->on_hub && shape_of(subquery->rel).has_scan && runs_at(subquery->rel, site);
+}
+
 bool is_remote(const Rel* rel) {
     return shape_of(rel).has_scan && shape_of(rel).work_tables.empty() && !sites_of(rel).empty();
 }

@@ -26,6 +26,9 @@ inline bool runs_at(const Rel* rel, Site site) {
 // Whether the node reads a Braid table and can be one remote statement.
 bool is_remote(const Rel* rel);
 
+// Whether the source evaluates this subquery. Otherwise the hub does, and sends the value.
+bool is_answered_at(int subquery, Site site);
+
 struct RemoteSql {
     remote::Statement statement; // without the parameters' values
     Vec<Expr*> parameters;       // for the hub to evaluate: $1, $2 and so on

@@ -43,8 +43,8 @@ RULES = {
                        "(SELECT max(sold_on) FROM {sales}) latest",
     "colocate_joins": "SELECT d_year, sum(amount) FROM {sales} JOIN date_dim ON d_date = sold_on "
                       "WHERE d_weekday = 6 GROUP BY 1",
-    "self-join by branch": f"SELECT count(*) FROM {{sales}} a JOIN {{sales}} b USING (sold_on, customer_id) "
-                           f"WHERE {RECENT} AND a.id < b.id",
+    "self-join by branch": f"SELECT count(*) FROM {{sales}} a JOIN {{sales}} b USING (sold_on, id) "
+                           f"WHERE {RECENT} AND a.quantity < b.store_id",
     "send_keys": "SELECT s.id, s.amount FROM customer c JOIN {sales} s ON s.customer_id = c.id "
                  "WHERE c.email = 'c4711@example.com'",
     "send_rows": "SELECT i.category, st.division, sum(s.amount * length(i.name)) FROM {sales} s "
@@ -60,6 +60,9 @@ RULES = {
     "push_windows": f"""
         SELECT sold_on, id FROM (SELECT *, rank() OVER (PARTITION BY sold_on ORDER BY amount DESC) FROM {{sales}}
                                  WHERE {RECENT}) ranked WHERE rank = 1""",
+    "push_top_ranks": """
+        SELECT id FROM (SELECT id, row_number() OVER (PARTITION BY store_id ORDER BY amount DESC, id) AS place
+                        FROM {sales} WHERE channel = 'phone') ranked WHERE place <= 3""",
     "push_top_rows": "SELECT id, sold_on, amount FROM {sales} ORDER BY amount DESC, id LIMIT 5",
     "choose_replicas": "SELECT d_month, count(*) FROM {sales} JOIN date_dim ON d_date = sold_on "
                        "WHERE d_year = 2024 GROUP BY 1",

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from harness import Database, run
+from harness import Database, options, run
 from harness.database import literal
 
 from .lab import BRAID, LOCAL, POSTGRES_FDW, Lab, Table
@@ -45,7 +45,12 @@ def scan(name: str, sql: str) -> Cell:
 
 
 def lookups(name: str, count: int, prepare: bool) -> Cell:
-    return Cell(name, lambda db: [db.execute(LOOKUP, [n + 1], prepare=prepare).fetchone() for n in range(count)])
+    def work(db: Database) -> list:
+        db.prepare_threshold = 0 if prepare else None
+        rows = [db.execute(LOOKUP, [n + 1]).fetchone() for n in range(count)]
+        db.prepare_threshold = None
+        return rows
+    return Cell(name, work)
 
 
 def sessions(lab: Lab, sales: int) -> Iterator[Cell]:
@@ -81,6 +86,13 @@ def shapes(lab: Lab, sales: int) -> Iterator[Cell]:
                 f"SELECT count(name) FROM customer WHERE id IN ({', '.join(map(str, range(0, 15000, 3)))})")
     yield query("a join with a function", """
         SELECT count(name) FROM generate_series(1, 50) n JOIN customer ON id = n * 7""")
+    yield query("a join on a computed key", """
+        SELECT count(amount) FROM generate_series(1, 50) n LEFT JOIN sales ON id = n * 7 + 1""")
+    yield query("the latest sales in a country", """
+        SELECT s.id, c.name FROM sales s JOIN customer c ON c.id = s.customer_id WHERE c.country = 'Country 3'
+        ORDER BY s.id DESC LIMIT 10""")
+    yield query("whether a country has sales", """
+        SELECT EXISTS (SELECT FROM sales s JOIN customer c ON c.id = s.customer_id WHERE c.country = 'Country 3')""")
     yield query("a locked row", "SELECT * FROM customer WHERE id = 7 FOR UPDATE")
 
 
@@ -132,6 +144,8 @@ def many_parts(lab: Lab, sales: int) -> Iterator[Cell]:
     yield query("1,000 partitions", "SELECT count(*), sum(value) FROM readings")
     yield query("one of 1,000 partitions", "SELECT sum(value) FROM readings WHERE part = 500")
     yield query("1,000 partitions, gated", "SELECT sum(value) FROM readings WHERE part = (SELECT 500)")
+    lab.everywhere("DEALLOCATE ALL; PREPARE one_part AS SELECT sum(value) FROM readings WHERE part = $1")
+    yield Cell("10 of 1,000 partitions, prepared", lambda db: [db.rows(f"EXECUTE one_part({n})") for n in range(10)])
     yield query("50 servers", "SELECT value, count(*) FROM shards GROUP BY 1")
 
 
@@ -157,14 +171,20 @@ def writes(lab: Lab, sales: int) -> Iterator[Cell]:
 
 
 def maintenance(lab: Lab, sales: int) -> Iterator[Cell]:
-    def import_schema(db: Database) -> int:
+    def import_schema(db: Database, with_statistics: bool) -> int:
+        """Braid imports statistics unless told not to, while postgres_fdw needs ANALYZE."""
         with db.transaction(force_rollback=True):
-            db.execute("CREATE SCHEMA copy; IMPORT FOREIGN SCHEMA public FROM SERVER edw INTO copy")
-            return int(db.value("SELECT count(*) FROM pg_class WHERE relnamespace = 'copy'::regnamespace"))
+            settings = options(import_statistics=with_statistics) if db is lab.engines[BRAID] else ""
+            db.execute(f"CREATE SCHEMA copy; IMPORT FOREIGN SCHEMA public FROM SERVER edw INTO copy {settings}")
+            tables = db.column("SELECT oid::regclass::text FROM pg_class WHERE relnamespace = 'copy'::regnamespace")
+            if with_statistics and not settings:
+                db.execute(f"ANALYZE {', '.join(tables)}")
+            return len(tables)
 
     both, alone = (BRAID, POSTGRES_FDW), (BRAID,)
     yield Cell("analyze the warehouse's sales", lambda db: db.execute("ANALYZE sales_edw").statusmessage, engines=both)
-    yield Cell("import the warehouse's schema", import_schema, engines=both)
+    yield Cell("import the warehouse's schema", lambda db: import_schema(db, False), engines=both)
+    yield Cell("import it with statistics", lambda db: import_schema(db, True), engines=both)
     yield Cell("verify the sales", lambda db: db.rows("SELECT * FROM braid.verify('sales')"), engines=alone)
 
 

@@ -68,6 +68,16 @@ class Queries:
             query = self.query(Scope([], (lateral_to or []) + scope.outer, scope.depth - 1))
             return self.aliased(f"{'LATERAL ' * bool(lateral_to)}({query.sql})", query)
 
+        def first_ranks() -> Input:
+            source = self.relation(Scope())
+            group = self.choose.maybe("group", lambda: f"PARTITION BY {self.choose.pick(source.columns).sql}", 0.6)
+            order = self.choose.pick(source.columns).sql + self.expressions.direction()
+            outputs = [*source.columns, Term(f"{self.choose.pick(['rank', 'dense_rank'])}() OVER w", "int")]
+            columns = ", ".join(f"{term.sql} AS c{number}" for number, term in enumerate(outputs, 1))
+            sql = (f"SELECT * FROM (SELECT {columns} FROM {source.sql} WINDOW w AS ({group} ORDER BY {order})) ranked "
+                   f"WHERE c{len(outputs)} {self.choose.pick(['= 1', '= 2', '< 3', '<= 2', '> 1'])}")
+            return self.aliased(f"({sql})", Query(sql, outputs))
+
         def nested_join() -> Input:
             joined = self.join(self.input(scope, 0), scope, 0)
             return replace(joined, sql=f"({joined.sql})")
@@ -82,7 +92,8 @@ class Queries:
                 (20, lambda: self.relation(scope)),
                 ((30 if lateral_to else 6) * (scope.depth > 0), derived),
                 (20 * bool(self.ctes), lambda: self.aliased(*self.choose.pick(self.ctes))),
-                (2 * (joins > 0), nested_join), (0.7, self.values), (0.4, series))()
+                (2 * (joins > 0), nested_join), (0.7, self.values), (0.6, first_ranks),
+                (0.4, series))()
 
     def equality(self, left: list[Term], right: list[Term], plain: bool = False) -> str:
         """Mostly between columns that are meant to be joined."""

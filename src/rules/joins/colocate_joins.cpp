@@ -17,10 +17,8 @@ namespace {
 
 bool can_match(const JoinPair& pair, const Rel* branch, const Rel* other) {
     return !pair.matching().any([&](const Expr* condition) {
-        ColumnPair equal = as_identical_columns(condition);
-        equal = outputs(branch).has(equal.right) ? ColumnPair{equal.right, equal.left} : equal;
-        return outputs(branch).has(equal.left) && outputs(other).has(equal.right) &&
-               are_disjoint(branch, equal.left, other, equal.right);
+        const ColumnPair equal = as_identical_columns(condition).from(outputs(branch));
+        return outputs(other).has(equal.right) && are_disjoint(branch, equal.left, other, equal.right);
     });
 }
 
@@ -51,7 +49,8 @@ Rel* colocate_join(const JoinPair& pair) {
         return nullptr;
     if (is_remote(pair.target))
         return colocate_branch(pair, pair.target);
-    const Rel* target = gated_by_keys(pair, pair.other.rel);
+    // A side that is split too has its own branches left out where they cannot match.
+    const Rel* target = is_remote(pair.other.rel) ? gated_by_keys(pair, pair.other.rel) : pair.target;
     Vec<Rel*> branches;
     for (Rel* branch : target->inputs) {
         Rel* joined = colocate_branch(pair, branch);

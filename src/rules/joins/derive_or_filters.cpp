@@ -10,20 +10,16 @@
 
 namespace braid {
 
-bool derive_or_filters(Region& region) {
-    bool changed = false;
+void derive_or_filters(Region& region) {
     for (Expr* condition : is_enabled(Rule::derive_or_filters) ? region.conditions : Vec<Expr*>()) {
         for (Member& member : region.members) {
             const bool spans_tables = is_orclause(condition) && !columns_in(condition).within(outputs(member.rel));
             Expr* implied =
                 spans_tables && member.kind == JoinKind::inner ? implied_for(condition, outputs(member.rel)) : nullptr;
-            if (implied != nullptr) {
+            if (implied != nullptr)
                 member.rel = made_by(Rule::derive_or_filters, restricted(member.rel, conjuncts(implied)));
-                changed = true;
-            }
         }
     }
-    return changed;
 }
 
 } // namespace braid

@@ -42,6 +42,6 @@ Expr* too_many_sent(const Rel* fragment);
 // The same rows without sending any.
 Rel* without_sending(Rel* fragment);
 
-bool derive_or_filters(Region& region);
+void derive_or_filters(Region& region);
 
 } // namespace braid

@@ -4,6 +4,8 @@
 // Requires: rows without a match are of no use, so never the preserved side of an outer or anti join.
 // As the join remains, the filter may let more through. When the keys turn out too many, their range is sent.
 
+#include <algorithm>
+
 #include "cost/rows.h"
 #include "query/bounds.h"
 #include "query/build.h"
@@ -27,16 +29,47 @@ constexpr double least_key_limit = 20000;
 constexpr double most_keys = 500000;
 constexpr double tolerated_underestimate = 10;
 
+bool is_integer(const Expr* value) {
+    return type_of(value) == INT2OID || type_of(value) == INT4OID || type_of(value) == INT8OID;
+}
+
+// Sums, differences and products of integers as numerics, which do not overflow; anything else as it is.
+Expr* exact_value(Expr* value) {
+    const OpExpr* call = AS(OpExpr, value);
+    const Vec<Expr*> operands =
+        call != nullptr && call->opno < FirstGenbkiObjectId ? vec_of<Expr>(call->args) : Vec<Expr*>();
+    if (operands.size() != 2 || !operands.all(is_integer) || strstr("+ - *", get_opname(call->opno)) == nullptr)
+        return value;
+    return operate(cast(exact_value(operands[0]), NUMERICOID), get_opname(call->opno),
+                   cast(exact_value(operands[1]), NUMERICOID));
+}
+
+// Keys are computed also for rows that the join may never see, so they must not fail. Null if this one may.
+//   id + 1  becomes  CASE WHEN id::numeric + 1 is in the type's range THEN (id::numeric + 1)::int END
+Expr* safe_key(Expr* value) {
+    if (!may_fail(value))
+        return value;
+    Expr* exact = exact_value(value);
+    if (may_fail(exact))
+        return nullptr;
+    const int64 highest = PG_INT64_MAX >> (64 - 8 * get_typlen(type_of(value)));
+    return choose(all_of({operate(exact, ">=", bigint(-highest - 1)), operate(exact, "<=", bigint(highest))}),
+                  cast(exact, type_of(value)));
+}
+
 // `equality.left` is over the target, and `equality.right` over the source.
 Expr* key_filter(Rel* source, const Rel* target, Comparison equality, bool only_gates) {
-    if (!can_send(type_of(equality.right)) || may_fail(equality.right) || may_fail(equality.left))
+    equality.right = safe_key(equality.right);
+    if (equality.right == nullptr || !can_send(type_of(equality.right)) || may_fail(equality.left))
         return nullptr;
     Col key = as_column(equality.right);
     if (key == 0) {
         key = new_column_for(equality.right, "key");
         source = project(source, {{key, equality.right}});
     }
-    const double limit = Min(Max(groups_in(source, Cols::only(key)) * tolerated_underestimate, least_key_limit),
+    // A key costs more than a row, so it is quicker to fetch a table than to send keys for half of it.
+    const double worth_sending = std::clamp(rows_of(target) / 2, least_key_limit / 4, least_key_limit);
+    const double limit = Min(Max(groups_in(source, Cols::only(key)) * tolerated_underestimate, worth_sending),
                              Min(most_keys, most_values_sent(target)));
     Param* element = makeNode(Param);
     *element = {{T_Param}, PARAM_SUBLINK, 1, type_of(key).type, type_of(key).typmod, type_of(key).collation, -1};

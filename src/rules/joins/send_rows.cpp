@@ -6,6 +6,7 @@
 // falls back on a plan that sends nothing.
 
 #include "cost/rows.h"
+#include "pg/walk.h"
 #include "query/build.h"
 #include "query/facts.h"
 #include "query/settings.h"
@@ -59,6 +60,28 @@ Rel* as_sent(Rel* shared, const Rel* target, Cols join_columns) {
     return sent;
 }
 
+// The pair, with what its matching conditions compute from the small side alone made columns of that side. The source
+// then does not compute it for each pair of rows, nor guess that a filter leaves one sent row and loop over the rest.
+JoinPair with_computed_side(JoinPair pair) {
+    Vec<Def> computed;
+    const auto precompute = [&](Node* node) -> Expr* {
+        Expr* value = expr_of(node);
+        if (IsA(node, SubPlan) || as_relabeled_column(value) != 0)
+            return value;
+        const bool is_operation = IsA(node, OpExpr) || IsA(node, FuncExpr) || IsA(node, ScalarArrayOpExpr) ||
+                                  IsA(node, BoolExpr) || IsA(node, NullTest) || IsA(node, CoalesceExpr);
+        if (!is_operation || columns_in(value).empty() || !columns_in(value).within(outputs(pair.other.rel)) ||
+            !is_fixed(value) || may_fail(value) || !can_send(type_of(value)) ||
+            any_node(value, [](Node* part) { return IsA(part, CaseTestExpr); }))
+            return nullptr;
+        return var(define(computed, value));
+    };
+    for (Expr*& condition : pair.other.kind == JoinKind::inner ? pair.conditions : pair.other.on)
+        condition = replace_nodes(condition, precompute);
+    pair.other.rel = project_at_sources(pair.other.rel, computed);
+    return pair;
+}
+
 // The side as a shared result with just the columns that the join and its readers need; null if they cannot be sent.
 Rel* shared_for_sending(Rel* side, const JoinPair& pair, bool ignores_duplicates) {
     const Cols columns =
@@ -74,7 +97,8 @@ Rel* shared_for_sending(Rel* side, const JoinPair& pair, bool ignores_duplicates
 
 } // namespace
 
-Rel* send_rows(const JoinPair& pair) {
+Rel* send_rows(const JoinPair& original) {
+    const JoinPair pair = with_computed_side(original);
     const bool ignores_duplicates = pair.other.kind == JoinKind::semi || pair.other.kind == JoinKind::anti;
     // Only a statement that stands alone can be planned again when too many rows turn up.
     Rel* shared = has_remote_branch(pair.target) && stands_alone(pair.target)

@@ -21,7 +21,7 @@ bool copy_across(const Vec<Expr*>& equalities, const Vec<Expr*>& filters, Cols t
     bool changed = false;
     for (const Expr* equality : equalities) {
         const ColumnPair pair = as_identical_columns(equality);
-        for (const auto& [from, to] : {pair, ColumnPair{pair.right, pair.left}}) {
+        for (const auto& [from, to] : {pair, pair.reversed()}) {
             for (int index = 0; pair && targets.has(to) && index < filters.size(); ++index) {
                 Expr* copy =
                     is_filter_on(filters[index], from, all) ? substitute(filters[index], {{from, var(to)}}) : nullptr;
@@ -37,9 +37,9 @@ bool copy_across(const Vec<Expr*>& equalities, const Vec<Expr*>& filters, Cols t
 
 } // namespace
 
-bool infer_filters(Region& region, Stage stage) {
+void infer_filters(Region& region, Stage stage) {
     if (region.members.size() < 2 || !is_enabled(Rule::infer_filters))
-        return false;
+        return;
     const Cols all = region.columns();
     bool changed = false;
     const auto ready = [&](const Vec<Expr*>& filters) {
@@ -53,7 +53,6 @@ bool infer_filters(Region& region, Stage stage) {
             copy_across(Vec(member.on), ready(region.conditions + member.on), outputs(member.rel), all, member.on);
     if (changed)
         note_fired(Rule::infer_filters);
-    return changed;
 }
 
 } // namespace braid

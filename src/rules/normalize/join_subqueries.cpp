@@ -64,13 +64,12 @@ bool try_to_join(Region& region, const Expr* condition) {
 
 } // namespace
 
-bool join_subqueries(Region& region) {
+void join_subqueries(Region& region) {
     const int before = region.members.size();
     if (is_enabled(Rule::join_subqueries))
         region.conditions = region.conditions.where([&](Expr* condition) { return !try_to_join(region, condition); });
     if (region.members.size() > before)
         note_fired(Rule::join_subqueries);
-    return region.members.size() > before;
 }
 
 } // namespace braid

@@ -19,10 +19,10 @@ Rel* trim(Rel* root, Cols needed);
 // Raises an error if a table is read without the filter that it requires.
 void check_required_filters(const Rel* root);
 
-// Each changes the region in place, and says whether it did.
-bool join_subqueries(Region& region);
+// Each changes the region in place. Those after which others may apply say whether they did.
+void join_subqueries(Region& region);
+void infer_filters(Region& region, Stage stage);
 bool reduce_outer_joins(Region& region);
-bool infer_filters(Region& region, Stage stage);
 bool remove_left_joins(Region& region, Cols needed);
 bool remove_inner_joins(Region& region, Cols needed);
 

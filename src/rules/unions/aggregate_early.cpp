@@ -9,6 +9,7 @@
 #include "cost/rows.h"
 #include "cost/time.h"
 #include "query/build.h"
+#include "query/facts.h"
 #include "query/split.h"
 #include "query/stored_choice.h"
 #include "query/workspace.h"
@@ -46,6 +47,8 @@ public:
         if (!can_group_by(keys) || !(read & outputs(target_)).list().all(has_exact_equality))
             return nullptr;
 
+        if (drops_rows_ && !keys.empty() && is_unique(target_, keys)) // each row would be a group
+            return nullptr;
         Rel* partial = partial_step(keys, finish);
         if (partial == nullptr)
             return nullptr;

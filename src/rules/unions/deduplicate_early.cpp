@@ -27,7 +27,8 @@ void deduplicate_compared_subqueries(const Rel* root) {
                 return;
             each_node(expr, [&](Node* node) {
                 const SubPlan* use = AS(SubPlan, node);
-                if (use != nullptr && (use->subLinkType == ANY_SUBLINK || use->subLinkType == ALL_SUBLINK) &&
+                if (use != nullptr &&
+                    Vec<SubLinkType>{EXISTS_SUBLINK, ANY_SUBLINK, ALL_SUBLINK}.contains(use->subLinkType) &&
                     keys_in(expr_of(use)) == nullptr)
                     compared.add(use->plan_id);
             });

@@ -80,9 +80,8 @@ public:
 
 private:
     bool is_for_hub(const Expr* condition) const {
-        return columns_in(condition).within(outside_) && subqueries_in(condition).list().all([&](int id) {
-            return subquery_at(id)->on_hub || !runs_at(subquery_at(id)->rel, site_);
-        });
+        return columns_in(condition).within(outside_) &&
+               subqueries_in(condition).list().all([&](int id) { return !is_answered_at(id, site_); });
     }
 
     // A gate is optional, so one that reads the source's own rows and cannot be written is left out.

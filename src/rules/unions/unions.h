@@ -19,8 +19,9 @@ Rel* best_aggregation(Rel* aggregate);
 Rel* deduplicate_early(Rel* rel, Cols columns);
 Rel* push_top_rows(Rel* sort);
 Rel* push_distinct_on(Rel* distinct_on);
+Rel* push_top_ranks(Rel* window, const Vec<Expr*>& conditions_above);
 
-// Applies deduplicate_early to each subquery of IN, ANY or ALL that the hub evaluates.
+// Applies deduplicate_early to each subquery of EXISTS, IN, ANY or ALL that the hub evaluates.
 void deduplicate_compared_subqueries(const Rel* root);
 
 // For a sort with a limit or a window, before its input is placed: the operator moved below joins along keys.

@@ -1,0 +1,74 @@
+// Has each branch send only the rows that can be among the first of their group.
+//   before: rank() OVER (PARTITION BY store_id ORDER BY amount) <= 3 over sales   -- a store spans the branches
+//   after:  each branch keeps its own first three of each store; the hub ranks those again
+// Requires: every function of the window is a ranking, which depends only on the rows that come before.
+// A count(*) over the whole group would miss the rows that were dropped.
+
+#include "cost/rows.h"
+#include "query/build.h"
+#include "query/workspace.h"
+#include "rules/branches.h"
+#include "rules/unions/unions.h"
+#include "writer/writer.h"
+
+extern "C" {
+#include <access/stratnum.h>
+#include <utils/fmgroids.h>
+}
+
+namespace braid {
+namespace {
+
+// The hub sorts what is left a second time, so the branches must drop most rows.
+constexpr double largest_share_kept = 0.3;
+constexpr double unknown_last_place = 10;
+
+bool is_ranking(const Def& def) {
+    const Oid function = AS(WindowFunc, def.value)->winfnoid;
+    return function == F_ROW_NUMBER || function == F_RANK_ || function == F_DENSE_RANK_;
+}
+
+// What the condition implies in the form `ranking <= last place`.
+Comparison as_last_place(const Expr* condition, const Rel* window) {
+    Comparison limit = as_comparison(condition, columns_of(window->defs));
+    if (!limit || limit.with_any || limit.strategy > BTEqualStrategyNumber || as_column(limit.left) == 0 ||
+        !(IsA(limit.right, Const) || IsA(limit.right, Param)))
+        return {};
+    limit.strategy = Min(limit.strategy, BTLessEqualStrategyNumber);
+    return limit;
+}
+
+bool drops_most_rows(const Rel* window, const Expr* last_place) {
+    const Const* place = AS(Const, fold(cast(expr_of(last_place), FLOAT8OID)));
+    const double places = place != nullptr ? DatumGetFloat8(place->constvalue) : unknown_last_place;
+    double kept = 0;
+    for (const Rel* branch : window->input()->inputs)
+        kept += groups_in(branch, columns_of(window->keys)) * places;
+    return kept < largest_share_kept * rows_of(window->input());
+}
+
+Rel* with_limited_branches(const Rel* window, Comparison limit) {
+    Rel* own = edit(window);
+    own->defs = {};
+    limit.left = var(define(own->defs, definition_of(window->defs, as_column(limit.left)), "place"));
+    Rel* branches = map_inputs(window->input(), [&](Rel* branch) {
+        Rel* first = filter(with_inputs(own, {branch}), {compare(limit)});
+        return is_remote(first) ? first : branch;
+    });
+    return branches == window->input() ? nullptr : made_by(Rule::push_top_ranks, with_inputs(edit(window), {branches}));
+}
+
+} // namespace
+
+Rel* push_top_ranks(Rel* window, const Vec<Expr*>& conditions) {
+    if (window->op != Op::window || !is_enabled(Rule::push_top_ranks) || branches_of(window->input()).size() < 2 ||
+        !window->defs.all(is_ranking))
+        return window;
+    for (const Expr* condition : conditions)
+        if (const Comparison limit = as_last_place(condition, window); limit && drops_most_rows(window, limit.right))
+            if (Rel* limited = with_limited_branches(window, limit))
+                return limited;
+    return window;
+}
+
+} // namespace braid
