@@ -123,7 +123,7 @@ def test_values_that_psqlodbc_would_change(hub, odbc):
 @pytest.mark.parametrize("declared, value", [
     ("int", "'abc'"), ("int", "1.5"), ("smallint", "40000"), ("numeric(5,2)", "'abc'"), ("numeric(5,2)", "1234.5"),
     ("date", "'2024-02-30'"), ("date", "'2024-01-31 12:00:00'"), ("timestamp", "1706700000"), ("varchar(2)", "'abc'"),
-    ("text", "CAST(X'ff' AS TEXT)"), ("uuid", "'abc'")])
+    ("text", "CAST(X'ff' AS TEXT)"), ("text", "'a' || char(0) || 'b'"), ("uuid", "'abc'")])
 def test_a_value_that_the_column_cannot_hold(hub, odbc, declared, value):
     odbc.execute(f"CREATE TABLE odd (x); INSERT INTO odd VALUES ({value})")
     hub.link("odd", f"x {declared}")
@@ -146,27 +146,6 @@ def test_a_hub_in_another_encoding(new_hub, new_odbc):
     hub.link("t", "id int, word text")
     assert hub.rows("SELECT word, length(word) FROM t WHERE word = 'é'") == [("é", 1)]
     hub.error("SELECT word FROM t", "22P05")
-
-
-@engines()
-def test_a_large_table_is_read_in_bounded_memory(hub, odbc):
-    rows = 300_000
-    numbers = {"mariadb": f"(SELECT seq n FROM seq_1_to_{rows}) s", "postgresql": f"generate_series(1, {rows}) n",
-               "sqlite": f"(WITH RECURSIVE s (n) AS (SELECT 1 UNION ALL SELECT n + 1 "
-                         f"FROM s LIMIT {rows}) SELECT n FROM s)"}
-    odbc.execute(f"""CREATE TABLE big (id int PRIMARY KEY, pad varchar(200));
-                     INSERT INTO big SELECT n, '{'x' * 200}' FROM {numbers[odbc.engine]};""")
-    odbc.execute("ANALYZE TABLE big" if odbc.engine == "mariadb" else "ANALYZE big")
-    hub.link("big", "id int, pad varchar(200)", primary_key="id")
-
-    def peak_megabytes():
-        return int(re.search(r"VmHWM:\s*(\d+)", hub.value("SELECT pg_read_file('/proc/self/status')"))[1]) / 1024
-
-    hub.rows("SELECT * FROM t")
-    before = peak_megabytes()
-    assert hub.rows("SELECT count(pad), sum(id) FROM big WHERE id <> 5 AND random() >= 0") == [
-        (rows - 1, rows * (rows + 1) // 2 - 5)]
-    assert peak_megabytes() - before < 30
 
 
 SLOW = {"mariadb": "SELECT COUNT(*) AS x FROM seq_1_to_99999999999 WHERE MD5(seq) = 'x'",

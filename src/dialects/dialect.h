@@ -65,6 +65,8 @@ struct Spelling {
 };
 
 enum class Patterns { like, glob }; // like: with ! as the escape character
+// What a backslash does in a string. One that may be an escape could end the string early.
+enum class Backslash { nothing, joins_lines, unknown };
 enum class Nulls { clause, lowest, unknown };
 
 struct Dialect {
@@ -76,8 +78,9 @@ struct Dialect {
 
     // Text
     char quote = '"';
-    Text unusual_string = nullptr; // around the hex of UTF-8 that has a backslash or is not ASCII
-    bool doubles_quotes = true;    // if not, a string with a quote is unusual too
+    Text unusual_string = nullptr; // around the hex of UTF-8 that is not ASCII, or has one of these:
+    Text unusual_characters = "\\";
+    Backslash backslash = Backslash::nothing; // where there is no unusual_string
     bool is_empty_string_null = false;
     Patterns patterns = Patterns::like;
     int sorted_characters = PG_INT32_MAX; // sorting looks no further
@@ -100,6 +103,7 @@ struct Dialect {
     Text offset = nullptr;
     Text limit_and_offset = nullptr;
     Text no_limit = "9223372036854775807"; // the count that stands for NULL
+    int64 shortest_limit = 0;
     int64 longest_limit = PG_INT64_MAX;
     bool limit_needs_order = false;
     bool groups_by_expressions = true;
@@ -137,6 +141,12 @@ struct Dialect {
     Text rollback_to = nullptr;
     Text impatient = nullptr; // waits for a lock no longer than a second, until `patient`
     Text patient = nullptr;
+    Text read_only = nullptr; // for the transactions that follow, until `read_write`
+    Text read_write = nullptr;
+    bool commits_around_ddl = false;
+    bool has_key_ranges = false; // see drivers/odbc/key_ranges.h
+    Text commit_mark = nullptr;  // a value that every commit changes; see drivers/odbc/transaction.cpp
+    Text is_idle = nullptr;      // 1 if no other statement is running
     Text session_id = nullptr;
     Text kill = nullptr;      // stops the statement of the session {0}. Null: the driver does
     Text row_count = nullptr; // a cheap estimate for the table $2 in the schema $1, which is empty for the default one

@@ -36,16 +36,23 @@ Text hex_of(const char* bytes, size_t length) {
     return hex;
 }
 
+// Null if there is no safe way to write it.
 Text string_literal(const Dialect& dialect, Text text) {
     bool is_usual = true;
     StringInfoData sql;
     initStringInfo(&sql);
     appendStringInfoChar(&sql, '\'');
     for (Text next = text; *next != '\0'; ++next) {
-        is_usual &= *next != '\\' && (*next != '\'' || dialect.doubles_quotes) && !IS_HIGHBIT_SET(*next);
-        if (*next == '\'')
-            appendStringInfoCharMacro(&sql, '\'');
-        appendStringInfoCharMacro(&sql, *next);
+        is_usual &= strchr(dialect.unusual_characters, *next) == nullptr && !IS_HIGHBIT_SET(*next);
+        if (*next == '\\' && dialect.backslash == Backslash::unknown)
+            return nullptr;
+        // The source drops a backslash together with the line break after it, so it gets a second pair to drop.
+        if (*next == '\\' && dialect.backslash == Backslash::joins_lines && (next[1] == '\n' || next[1] == '\r'))
+            appendStringInfoString(&sql, "\\\\\n");
+        else if (*next == '\'')
+            appendStringInfoString(&sql, "''");
+        else
+            appendStringInfoCharMacro(&sql, *next);
     }
     appendStringInfoChar(&sql, '\'');
     if (is_usual || dialect.unusual_string == nullptr)

@@ -156,6 +156,16 @@ constexpr Dialect shared{
     .rollback_to = "ROLLBACK TO SAVEPOINT {0}",
     .impatient = "SET lock_wait_timeout = 1",
     .patient = "SET lock_wait_timeout = DEFAULT",
+    .read_only = "SET SESSION TRANSACTION READ ONLY",
+    .read_write = "SET SESSION TRANSACTION READ WRITE",
+    .commits_around_ddl = true,
+    .has_key_ranges = true,
+    // With the server's name, as a proxy may lead to several. InnoDB's number says nothing of another engine's commits.
+    .commit_mark = "SELECT CONCAT_WS(' ', @@hostname, @@port, variable_value) FROM information_schema.global_status "
+                   "WHERE variable_name = 'INNODB_MAX_TRX_ID'",
+    .is_idle = "SELECT variable_value = 1 AND NOT EXISTS (SELECT 1 FROM information_schema.engines "
+               "WHERE transactions = 'YES' AND engine NOT IN ('InnoDB', 'SEQUENCE')) "
+               "FROM information_schema.global_status WHERE variable_name = 'THREADS_RUNNING'",
     .session_id = "SELECT CONNECTION_ID()",
     .kill = "KILL QUERY {0}",
     .row_count = "SELECT table_rows FROM information_schema.tables "
@@ -174,6 +184,7 @@ constexpr Dialect as_mysql(Dialect dialect) {
     dialect.assigns_at_once = false;
     dialect.share_lock = " FOR SHARE";
     dialect.setup = mysql_setup;
+    dialect.commit_mark = dialect.is_idle = nullptr;
     dialect.types = mysql_types;
     return dialect;
 }

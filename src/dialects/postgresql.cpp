@@ -3,8 +3,19 @@
 namespace braid::dialects {
 
 // Only ODBC reads the tables of sessions. Compiling a query at the source seldom repays its time.
-constexpr Text setup[] = {"SET jit = off", "SET standard_conforming_strings = on", "SET extra_float_digits = 3",
-                          "SET cursor_tuple_fraction = 1"};
+// The role's path must go on finding its tables, but pg_catalog comes first once the path does not name it.
+constexpr Text setup[] = {
+    "SET jit = off",
+    "SET standard_conforming_strings = on",
+    "SET array_nulls = on",
+    "SET transform_null_equals = off",
+    "SET extra_float_digits = 3",
+    "SET cursor_tuple_fraction = 1",
+    "SELECT pg_catalog.set_config('search_path', COALESCE(pg_catalog.string_agg(pg_catalog.quote_ident(name), ','), "
+    "''), "
+    "false) FROM pg_catalog.unnest(pg_catalog.current_schemas(false)) name "
+    "WHERE name OPERATOR(pg_catalog.<>) 'pg_catalog'",
+};
 
 constinit const Dialect postgresql{
     .name = "postgresql",
@@ -22,6 +33,8 @@ constinit const Dialect postgresql{
     .rollback_to = "ROLLBACK TO SAVEPOINT {0}",
     .impatient = "SET lock_timeout = '1s'",
     .patient = "RESET lock_timeout",
+    .read_only = "SET default_transaction_read_only = on",
+    .read_write = "RESET default_transaction_read_only",
     .session_id = "SELECT pg_catalog.pg_backend_pid()",
 };
 

@@ -9,6 +9,8 @@ using enum Family;
 
 // The driver prints a double with 15 digits, and printf prints NULL as 0.
 constexpr Text all_digits = "CASE typeof({0}) WHEN 'real' THEN printf('%!.20e', {0}) ELSE {0} END";
+// The driver would cut a string at a zero byte. It becomes a byte that the hub refuses instead.
+constexpr Text whole_text = "iif(instr({0}, char(0)), CAST(X'FF' AS TEXT), {0})";
 // As text, 12:00:00.5 and 12:00:00.500 would differ.
 constexpr Text full_timestamp =
     "substr(rtrim(replace({0}, 'T', ' '), 'Z') || substr('0000-00-00 00:00:00.000000', length(rtrim({0}, 'Z')) + 1), "
@@ -27,8 +29,9 @@ constexpr Type types[] = {
      .name = "TEXT",
      .literal = "{0}",
      .key = "({0} COLLATE BINARY)",
+     .result = whole_text,
      .join = "({r0} = {r1} AND {0} = {r1})"},
-    {padded, "TEXT", "{0}", true, "rtrim({0}, ' ')"},
+    {.family = padded, .name = "TEXT", .literal = "{0}", .read = "rtrim({0}, ' ')", .result = whole_text},
     {date, "DATE", "'{0}'"},
     {timestamp, "TIMESTAMP", "'{0}'", true, full_timestamp},
     // Its parser misreads a few doubles.
@@ -146,6 +149,8 @@ constinit const Dialect sqlite{
     .savepoint = "SAVEPOINT {0}",
     .release = "RELEASE SAVEPOINT {0}",
     .rollback_to = "ROLLBACK TO SAVEPOINT {0}",
+    .read_only = "PRAGMA query_only = ON",
+    .read_write = "PRAGMA query_only = OFF",
     .types = types,
     .spellings = spellings,
 };

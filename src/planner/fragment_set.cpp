@@ -13,6 +13,7 @@
 extern "C" {
 #include <foreign/foreign.h>
 }
+#include "writer/dialect_prefilters.h"
 
 namespace braid::planner {
 namespace {
@@ -65,6 +66,12 @@ Vec<Site> with_a_way_out(const Rel* branch, const Vec<Site>& ranked) {
 
 } // namespace
 
+bool is_plain_scan(const Rel* whole) {
+    return shape_of(whole).subqueries.empty() && !any_rel(whole, [](const Rel* rel) {
+               return rel->op != Op::scan && rel->op != Op::filter && rel->op != Op::project;
+           });
+}
+
 int FragmentSetBuilder::add_value(Expr* value) {
     Expr* own = replace_nodes(value, [&](Node* node) -> Expr* {
         if (!IsA(node, Var) && !IsA(node, Param) && !IsA(node, SubPlan))
@@ -111,11 +118,8 @@ void FragmentSetBuilder::add(Rel* branch, const Vec<Expr*>& above, Notes& notes)
 
     Fragment fragment{.gate = gate != nullptr ? add_value(gate) : -1};
     for (const Site site : sites) {
-        Route route = route_for(write_sql(gated.rel, columns_, site), branch, site);
-        route.statement.is_plain_scan =
-            shape_of(gated.rel).subqueries.empty() && !any_rel(gated.rel, [](const Rel* rel) {
-                return rel->op != Op::scan && rel->op != Op::filter && rel->op != Op::project;
-            });
+        Route route = route_for(write_sql(with_prefilters(gated.rel, above, site), columns_, site), branch, site);
+        route.statement.is_plain_scan = is_plain_scan(gated.rel);
         // A replica that cannot take the statement is merely no way out.
         if (site != sites[0] && workspace->refusal != nullptr)
             workspace->refusal = nullptr;

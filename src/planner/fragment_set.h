@@ -27,4 +27,7 @@ private:
     Vec<Col> columns_;
 };
 
+// Whether each row comes of one row of one table, so that a driver may read it in parts.
+bool is_plain_scan(const Rel* whole);
+
 } // namespace braid::planner

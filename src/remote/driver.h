@@ -43,7 +43,7 @@ struct Login {
 enum class Isolation { read_committed, repeatable_read, serializable };
 
 // One piece of transaction control. A driver ignores savepoint and release if it has no savepoints, and is sent
-// the last five only if it is_postgres.
+// those of two-phase commit and of snapshots only if its Abilities say so. It may leave an export undone.
 struct Step {
     enum Kind {
         begin,

@@ -191,7 +191,7 @@ void submit_write(const std::shared_ptr<const Login>& login, const std::shared_p
         connection = leader(*login);
     if (connection == nullptr)
         connection = &spare_or_shared(login);
-    if (connection->transaction.exporter)
+    if (connection->transaction.exporter && known_dialect(*login, true)->is_postgres)
         connection = &free_or_new(login);
     if (stake == Stake::user_data)
         require_atomic_commit(connection);

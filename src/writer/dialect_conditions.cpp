@@ -3,6 +3,7 @@
 #include "query/build.h"
 #include "query/facts.h"
 #include "remote/expansion.h"
+#include "writer/dialect_prefilters.h"
 #include "writer/printer.h"
 
 extern "C" {
@@ -76,7 +77,8 @@ void Printer::comparison(const OpExpr* call) {
         std::swap(left, right);
         op = !is_ordered ? op : concat(op[0] == '<' ? ">" : "<", op + 1);
     }
-    require_comparable(left, call->inputcollid, is_ordered);
+    if (!is_prefilter(left, call->inputcollid))
+        require_comparable(left, call->inputcollid, is_ordered);
     const Family family = family_of(type_of(left));
     const Family other = family_of(type_of(right));
     if (refusal_ != nullptr)
@@ -121,7 +123,8 @@ void Printer::membership(const ScalarArrayOpExpr* call) {
     const Expr* array = nth<Expr>(call->args, 1);
     if (call->opno >= FirstGenbkiObjectId || !same_text(get_opname(call->opno), call->useOr ? "=" : "<>"))
         return refuse_inexact("this comparison with an array");
-    require_comparable(left, call->inputcollid, false);
+    if (!is_prefilter(left, call->inputcollid))
+        require_comparable(left, call->inputcollid, false);
     const Const* constant = AS(Const, array);
     const Family family = family_of(get_base_element_type(type_of(array)));
     if (!is_placeable(family, family_of(type_of(left))) || (constant == nullptr && !is_for_hub(array)))

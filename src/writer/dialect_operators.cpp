@@ -118,6 +118,8 @@ void Printer::spelled_limit(const Expr* offset, const Expr* count) {
         const int64 rows = constant != nullptr && !constant->constisnull ? DatumGetInt64(constant->constvalue) : -1;
         if (rows > dialect_.longest_limit)
             refuse_inexact("so large a LIMIT or OFFSET");
+        else if (*name == '0' && Max(rows, 0) < dialect_.shortest_limit)
+            refuse_inexact("a LIMIT that may be 0");
         else if (rows >= 0)
             literal(constant);
         else if (constant != nullptr || is_for_hub(number))

@@ -99,7 +99,7 @@ void Exchange::send_learning_flight() {
             if (is_outdated_plan(result))
                 return note_drift(table, {});
             if (succeeded(result))
-                source_.shapes[table.probe()] = table.read_shape(result);
+                source_.shapes[table.probe()] = shape_in(result, table);
         };
         pipeline_.run({table.probe(), learn, Keep::always});
     }
@@ -116,7 +116,7 @@ void Exchange::check_table(const TableCheck& table) {
             return note_drift(table, {});
         if (!succeeded(result) || is_prepared)
             return;
-        if (const Shape now = table.read_shape(result); now != source_.shapes.at(table.probe()))
+        if (const Shape now = shape_in(result, table); now != source_.shapes.at(table.probe()))
             note_drift(table, now);
     };
     is_prepared ? pipeline_.describe(probe) : pipeline_.run(probe);
@@ -139,8 +139,9 @@ void Exchange::send_statement() {
     if (work_->mode == Work::Mode::copy_in) {
         pipeline_.describe({work_->copy_probe, [this](const PGresult* result) {
                                 for (int index = 0; succeeded(result) && index < PQnfields(result); ++index)
-                                    copies_binary_ = copies_binary_ && is_interchangeable(work_->columns.at(index).type,
-                                                                                          PQftype(result, index));
+                                    copies_binary_ =
+                                        copies_binary_ && remote::is_interchangeable(work_->columns.at(index).type,
+                                                                                     PQftype(result, index));
                             }});
         return end_flight(Phase::checking_for_copy);
     }

@@ -12,6 +12,11 @@ bool is_string(Oid type) {
 
 } // namespace
 
+Shape shape_in(const PGresult* result, const TableCheck& table) {
+    return table.read_shape([&](int field) { return PQftype(result, field); },
+                            [&](int field) { return PQgetvalue(result, 0, field); });
+}
+
 std::optional<pg::Error> mismatch_of(const PGresult* result, const Work& work) {
     const int expected = static_cast<int>(work.columns.size()), received = PQnfields(result);
     if (received < expected || (work.is_verbatim && expected > 0 && received > expected))
@@ -24,8 +29,8 @@ std::optional<pg::Error> mismatch_of(const PGresult* result, const Work& work) {
             continue;
         const std::string name = column.name.empty() ? "result column " + std::to_string(index + 1) : column.name;
         return pg::Error(ERRCODE_FDW_INVALID_DATA_TYPE, name + " has another type at the source",
-                         "The hub expects " + remote_type_name(column.type) + ", but gets " + remote_type_name(type) +
-                             ".");
+                         "The hub expects " + remote::remote_type_name(column.type) + ", but gets " +
+                             remote::remote_type_name(type) + ".");
     }
     return std::nullopt;
 }

@@ -6,6 +6,9 @@
 
 namespace braid::libpq {
 
+// What the result of the table's probe says.
+Shape shape_in(const PGresult* result, const TableCheck& table);
+
 // Why the hub could not decode this result's rows, if it could not.
 std::optional<pg::Error> mismatch_of(const PGresult* result, const Work& work);
 

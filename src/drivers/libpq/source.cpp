@@ -75,7 +75,7 @@ bool Source::ask_about_collations(const Work& work, const Handler& on_error) {
         return false;
     std::set<std::string> names;
     for (const TableCheck& table : work.tables)
-        for (const ColumnShape& column : shapes.at(table.probe()))
+        for (const remote::ColumnShape& column : shapes.at(table.probe()))
             if (!column.collation.empty() && column.collation != "\"default\"" &&
                 !is_loose_collation.contains(column.collation))
                 names.insert(column.collation);

@@ -42,7 +42,7 @@ struct Source {
     std::string settings_calls; // for those
 
     std::unordered_map<std::string, Shape> shapes; // by probe
-    LooseCollations is_loose_collation;
+    remote::LooseCollations is_loose_collation;
     bool has_changed = false;
 };
 

@@ -2,10 +2,13 @@
 #pragma once
 
 #include "drivers/libpq/settings.h"
-#include "drivers/libpq/table_check.h"
 #include "remote/driver.h"
+#include "remote/table_check.h"
 
 namespace braid::libpq {
+
+using remote::Shape;
+using remote::TableCheck;
 
 struct Parameters {
     std::vector<Oid> types; // 0 for a value sent as text, whose type the source infers

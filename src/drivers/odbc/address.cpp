@@ -63,14 +63,7 @@ std::string keyword(const remote::Login& login, Library library, const std::stri
             errdetail("%s", detail));
 }
 
-} // namespace
-
-Library library_of(const remote::Login& login) {
-    return library_named(login.option("dsn"), login.option("driver"));
-}
-
-std::string connection_string(const remote::Login& login) {
-    const Library library = library_of(login);
+std::string connection_string(const remote::Login& login, Library library) {
     const auto option = [&](const char* name, const char* ours) { return keyword(login, library, name, ours); };
     std::string raw = login.option("connection_string") != nullptr ? login.option("connection_string") : "";
     raw += raw.empty() || raw.ends_with(';') ? "" : ";";
@@ -98,6 +91,24 @@ std::string connection_string(const remote::Login& login) {
     return head + place + account + raw;
 }
 
+} // namespace
+
+Library library_of(const remote::Login& login) {
+    return library_named(login.option("dsn"), login.option("driver"));
+}
+
+Address address_of(const remote::Login& login) {
+    const char* password = login.option("password");
+    const char* dialect = login.option("dialect");
+    const Library library = library_of(login);
+    return {login.server_name,
+            connection_string(login, library),
+            password != nullptr ? password : "",
+            library,
+            dialect != nullptr ? dialects::named(dialect) : nullptr,
+            static_cast<int>(std::chrono::ceil<std::chrono::seconds>(login.connect_timeout).count())};
+}
+
 void validate_server(List* options) {
     const auto given = [&](Text name) { return catalog::option_text(options, name); };
     if (given("dsn") != nullptr && given("driver") != nullptr)
@@ -105,8 +116,7 @@ void validate_server(List* options) {
                 errhint("A data source names its own driver."));
     if (given("dsn") == nullptr && given("driver") == nullptr && given("connection_string") == nullptr)
         ereport(ERROR, errcode(ERRCODE_FDW_DYNAMIC_PARAMETER_VALUE_NEEDED),
-                errmsg("an ODBC server needs the option \"dsn\" or \"driver\""),
-                errhint("\"odbcinst -q -d\" lists the drivers on the hub, and \"odbcinst -q -s\" the data sources."));
+                errmsg("an ODBC server needs the option \"dsn\" or \"driver\""), errhint("%s", listing_hint));
     if (given("dialect") != nullptr && dialects::named(given("dialect")) == nullptr) {
         Vec<Text> names;
         for (const dialects::Dialect* dialect : dialects::all())

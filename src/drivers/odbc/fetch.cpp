@@ -39,11 +39,9 @@ void append(std::string& row, const Column& column, std::string_view value) {
 
 size_t width_of(const Handle& statement, int index, const Column& column, bool trusts_widths) {
     constexpr size_t bytes_of_a_character = 4, slack = 96;
-    SQLULEN characters = 0;
     if (column.most_bytes != 0 || !trusts_widths)
         return column.most_bytes;
-    statement.check(SQLDescribeCol(statement.get(), static_cast<SQLUSMALLINT>(index + 1), nullptr, 0, nullptr, nullptr,
-                                   &characters, nullptr, nullptr));
+    const SQLULEN characters = describe_column(statement, index).size;
     return characters == 0 || characters > most_bound_bytes ? 0 : characters * bytes_of_a_character + slack;
 }
 
@@ -73,6 +71,25 @@ bool read_whole(const Handle& statement, int index, const Column& column, std::s
 
 } // namespace
 
+Description describe_column(const Handle& statement, int index) {
+    Description column{};
+    statement.check(SQLDescribeCol(statement.get(), static_cast<SQLUSMALLINT>(index + 1), nullptr, 0, nullptr,
+                                   &column.type, &column.size, nullptr, nullptr));
+    return column;
+}
+
+std::vector<TextRow> fetch_texts(const Handle& statement, int width) {
+    std::vector<TextRow> rows;
+    std::string buffer(most_bound_bytes, '\0');
+    while (statement.check(SQLFetch(statement.get()))) {
+        TextRow& row = rows.emplace_back(width);
+        for (int index = 0; index < width; ++index)
+            if (std::string_view value; read_whole(statement, index, {Form::string}, buffer, value))
+                row[index] = value;
+    }
+    return rows;
+}
+
 int64 fetch_rows(const Handle& statement, const Script& script, bool trusts_widths, const RowSink& sink) {
     const std::vector<Column>& columns = script.columns;
     SQLSMALLINT present = 0;
@@ -99,6 +116,7 @@ int64 fetch_rows(const Handle& statement, const Script& script, bool trusts_widt
     // The buffers go before the statement does.
     const std::unique_ptr<void, void (*)(void*)> unbind(statement.get(), [](void* handle) {
         SQLFreeStmt(handle, SQL_UNBIND);
+        SQLSetStmtAttr(handle, SQL_ATTR_ROW_ARRAY_SIZE, as_attribute(1), 0);
         SQLSetStmtAttr(handle, SQL_ATTR_ROWS_FETCHED_PTR, nullptr, 0);
         SQLSetStmtAttr(handle, SQL_ATTR_ROW_STATUS_PTR, nullptr, 0);
     });

@@ -1,17 +1,22 @@
 // Reads the rows of a result.
 #pragma once
 
-#include <functional>
-
 #include "drivers/odbc/handle.h"
-#include "drivers/odbc/work.h"
+#include "drivers/odbc/script.h"
 
 namespace braid::odbc {
 
-// Takes a row in the form of remote/row_queue.h, and says whether more are wanted.
-using RowSink = std::function<bool(std::string_view row)>;
+struct Description {
+    SQLSMALLINT type;
+    SQLULEN size; // in characters or digits
+};
+
+Description describe_column(const Handle& statement, int index);
 
 // Returns the number of rows read. With `trusts_widths`, no value is longer than the driver says of its column.
 int64 fetch_rows(const Handle& statement, const Script& script, bool trusts_widths, const RowSink& sink);
+
+// The first columns of a small result.
+std::vector<TextRow> fetch_texts(const Handle& statement, int width);
 
 } // namespace braid::odbc

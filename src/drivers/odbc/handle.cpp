@@ -17,6 +17,7 @@ constexpr std::pair<const char*, int> known_messages[] = {
     {"integer overflow", ERRCODE_NUMERIC_VALUE_OUT_OF_RANGE},
     {"Lock wait timeout", ERRCODE_LOCK_NOT_AVAILABLE},
     {"database is locked", ERRCODE_LOCK_NOT_AVAILABLE},
+    {"attempt to write a readonly database", ERRCODE_READ_ONLY_SQL_TRANSACTION},
     {"no such table", ERRCODE_UNDEFINED_TABLE},
     {"no such column", ERRCODE_UNDEFINED_COLUMN},
 };

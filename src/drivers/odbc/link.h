@@ -1,80 +1,68 @@
-// One ODBC connection. Every call blocks, and none touches PostgreSQL: a link lives in a thread of its own.
+// One ODBC connection, and the ways to send it SQL.
+// Every call blocks, and none touches PostgreSQL: a link lives in a thread of its own.
 #pragma once
 
-#include <atomic>
+#include <map>
 #include <mutex>
 
 #include "drivers/odbc/address.h"
-#include "drivers/odbc/fetch.h"
+#include "drivers/odbc/handle.h"
+#include "drivers/odbc/script.h"
 
 namespace braid::odbc {
 
-struct Address {
-    std::string server_name;
-    std::string connection_string;
-    std::string password; // to keep out of messages
-    Library library;
-    const dialects::Dialect* dialect; // null: ask the source
-    int timeout_s;
-};
-
-// What a request asks of the thread, and what comes of it.
-struct Task {
-    std::vector<remote::Step> steps;
-    std::shared_ptr<const Script> script;
-    remote::Request::Scope scope;
-    bool must_not_wait_for_locks;
-    std::atomic<bool> is_cancelled = false;
-
-    RowSink take_row;
-    std::function<void(std::string)> take_snapshot;
-    std::vector<int64> row_counts;
-    std::optional<pg::Error> error;
-    remote::Traffic traffic{};
-};
-
 class Link {
 public:
-    explicit Link(const Address& address);
+    explicit Link(Address address) : address_(std::move(address)) {}
     Link(const Link&) = delete;
     Link& operator=(const Link&) = delete;
     ~Link();
 
     void connect();
-    // Throws only if the connection is beyond use.
-    void run(Task& task);
+    const Address& address() const { return address_; }
+    const dialects::Dialect& dialect() const { return *dialect_; }
+    int64 remote_id() const { return remote_id_; }
+    // Whether the driver takes a whole result into memory before it gives a row, and then knows how many there are.
+    bool holds_whole_results() const { return holds_whole_results_; }
+
+    // A command waits for the next round trip if the source takes several at once. These throw a Failure.
+    void command(const std::string& sql);
+    void flush();
+    std::string take_waiting_commands() { return std::exchange(waiting_, ""); }
+    void set_autocommit(bool is_on);
+    void end_manual_transaction(bool commits);
+    std::string value_of(const std::string& sql);
+
+    // These can be interrupted. They throw a pg::Error, or a Failure if the connection or its transaction is lost.
+    // `execute` returns the rows that the statement gave or changed. If the driver holds more than `most_rows`, it
+    // passes on none of them.
+    int64 execute(const std::string& sql, const Task& task, int64 most_rows = PG_INT64_MAX);
+    std::vector<TextRow> ask(const std::string& sql, int width, const Task& task);
+    TextRow describe(const std::string& sql, int width, const Task& task); // the codes of the columns' SQL types
+
     // From another thread: stops the task's statement, if that is what the link is running.
     void interrupt(const Task& task);
 
-    const dialects::Dialect& dialect() const { return *dialect_; }
-    int64 remote_id() const { return remote_id_; }
+    pg::Error error_from(const Failure& failure, const std::string& sql) const;
+
+    remote::Traffic traffic{};
+    bool is_in_transaction = false;
 
 private:
     void open();
     const dialects::Dialect& detect_dialect() const;
-    void command(const std::string& sql);
-    std::string value_of(const std::string& sql);
-    void flush();
-    void step(const remote::Step& step, Task& task);
-    void end_transaction(bool commits);
-    void run_script(Task& task);
-    void begin_again(Task& task);
-    void read_through_cursor(Task& task);
-    void read_in_ranges(Task& task);
-    int64 execute(const std::string& sql, Task& task, const RowSink& sink);
-    pg::Error error_from(const Failure& failure, const std::string& sql) const;
+    const Handle* prepared(const std::string& sql);
+    void run(const Handle& statement, const std::string& sql, const Task& task, const std::function<void()>& body);
 
     const Address address_;
     Handle environment_{SQL_HANDLE_ENV, nullptr};
     Handle connection_{SQL_HANDLE_DBC, &environment_};
     const dialects::Dialect* dialect_ = nullptr;
     bool is_open_ = false;
-    bool is_in_transaction_ = false;
-    std::vector<remote::Step> open_steps_; // the transaction's begin, and its savepoints
+    bool holds_whole_results_ = false;
     int64 remote_id_ = 0;
-    std::string deferred_; // commands for PostgreSQL, which takes several in one round trip
-    std::string settings_;
-    remote::Traffic traffic_{};
+    std::string waiting_;
+    std::map<std::string, std::unique_ptr<Handle>> lookups_; // null for one that has run only once
 
     std::mutex interruption_; // held while a statement is stopped, so that the next is not hit instead
     const Task* running_task_ = nullptr;

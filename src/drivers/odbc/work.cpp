@@ -1,12 +1,17 @@
 #include "drivers/odbc/work.h"
 
-#include "catalog/declarations.h"
+#include <algorithm>
+#include <cmath>
+
+#include "catalog/system_scan.h"
 #include "drivers/odbc/driver.h"
-#include "remote/expansion.h"
+#include "pg/settings.h"
 
 extern "C" {
+#include <catalog/pg_class.h>
 #include <mb/pg_wchar.h>
 #include <utils/guc.h>
+#include <utils/syscache.h>
 }
 
 namespace braid::odbc {
@@ -16,12 +21,10 @@ using dialects::Family;
 
 // Below this a result takes some tens of megabytes at most, and a cursor would cost the source its parallel plan.
 constexpr double rows_of_a_large_result = 200'000;
+// Reading one takes about ten times as long as finding out whether a second connection may help.
+constexpr double rows_of_a_large_table = 50'000;
 // Well under any source's limit on one statement.
 constexpr size_t insert_bytes = size_t{256} << 10;
-
-std::string in_utf8(Text sql) {
-    return pg::call([&] { return pg_server_to_any(sql, static_cast<int>(strlen(sql)), PG_UTF8); });
-}
 
 // PostgreSQL has infinite dates and numbers, which only its own input functions read.
 Form form_of(Oid type, bool is_postgres) {
@@ -54,7 +57,7 @@ size_t most_bytes_of(const remote::ResultColumn& column, Form form) {
 }
 
 // psqlODBC rewrites the values of most types, and loses infinity, eras and zones, but it leaves text alone.
-Text with_text_results(Text sql, const Vec<remote::ResultColumn>& columns) {
+remote::Expansion with_text_results(remote::Expansion statement, const Vec<remote::ResultColumn>& columns) {
     Vec<Text> names;
     Vec<Text> outputs;
     bool is_changed = false;
@@ -68,44 +71,56 @@ Text with_text_results(Text sql, const Vec<remote::ResultColumn>& columns) {
                                                                : concat(names.back(), "::text"));
         is_changed |= !is_intact;
     }
-    return !is_changed ? sql
-                       : concat("WITH r (", join_text(names, ", "), ") AS (", sql, "\n) SELECT ",
-                                join_text(outputs, ", "), " FROM r");
+    if (!is_changed)
+        return statement;
+    const Text head = concat("WITH r (", join_text(names, ", "), ") AS (");
+    return {concat(head, statement.sql, "\n) SELECT ", join_text(outputs, ", "), " FROM r"),
+            statement.tables.map([&](remote::TableUse use) {
+                use.offset += static_cast<int>(strlen(head));
+                return use;
+            })};
 }
 
 Text hub_settings() {
-    return join_text(Vec<Text>{"TimeZone", "DateStyle", "IntervalStyle", "bytea_output"}.map([](Text name) {
-        return concat("SET ", name, " = ", quote_literal_cstr(GetConfigOption(name, false, false)));
-    }),
-                     "; ");
+    Vec<Text> settings{psprintf("SET braid.hops = %d", settings::hops + 1)};
+    for (const Text name : {"TimeZone", "DateStyle", "IntervalStyle", "bytea_output"})
+        settings.push(concat("SET ", name, " = ", quote_literal_cstr(GetConfigOption(name, false, false))));
+    return join_text(settings, "; ");
 }
 
-// MariaDB's driver holds a whole result in memory. Needs a primary key of one integer.
-void read_in_ranges(Script& script, const remote::Statement& statement, const Vec<remote::Parameter>& parameters) {
-    constexpr int rows_of_a_range = 20000;
-    const dialects::Dialect& dialect = *script.dialect;
-    Text key = nullptr;
-    const Text head = pg::call([&]() -> Text {
-        const catalog::RemoteTable* table = catalog::remote_table(statement.tables[0].relid);
-        const Vec<AttrNumber>& columns = catalog::declarations(table->relid)->primary_key;
-        if (table->query != nullptr || columns.size() != 1 || statement.columns.empty() ||
-            dialects::family_of(get_atttype(table->relid, columns[0])) != Family::integer)
-            return nullptr;
-        const remote::Expansion scan = remote::expand(dialect, statement, parameters);
-        const int from = scan.tables[0].offset - static_cast<int>(strlen(" FROM "));
-        const Text after_table = scan.sql + scan.tables[0].offset + scan.tables[0].length;
-        if (strncmp(scan.sql + from, " FROM ", strlen(" FROM ")) != 0 ||
-            strncmp(after_table, " r1", strlen(" r1")) != 0)
-            return nullptr;
-        key = concat("r1.", dialect.quoted(table->column_names[columns[0] - 1]));
-        return concat(pnstrdup(scan.sql, from), ", ", key, scan.sql + from,
-                      same_text(after_table, " r1") ? " WHERE " : " AND ");
-    });
-    if (head == nullptr)
-        return;
-    script.ranges = {in_utf8(key), in_utf8(head),
-                     " ORDER BY " + in_utf8(key) + " LIMIT " + std::to_string(rows_of_a_range), rows_of_a_range};
-    script.columns.push_back({Form::int8, most_bytes_of({}, Form::int8), "bigint", "the table's primary key"});
+// By the hub's statistics. Without any, a table may be of any size, and its rows of any width.
+struct TableSize {
+    double rows;
+    double row_bytes;
+};
+
+TableSize size_of(Oid relid) {
+    constexpr double unknown_row_bytes = 1000;
+    HeapTuple tuple = SearchSysCache1(RELOID, ObjectIdGetDatum(relid));
+    if (!HeapTupleIsValid(tuple))
+        elog(ERROR, "cache lookup failed for relation %u", relid);
+    const auto& table = catalog::form_of<FormData_pg_class>(tuple);
+    const TableSize size = table.reltuples > 0
+                               ? TableSize{table.reltuples, 1.0 * table.relpages * BLCKSZ / table.reltuples}
+                               : TableSize{HUGE_VAL, unknown_row_bytes};
+    ReleaseSysCache(tuple);
+    return size;
+}
+
+std::optional<PlainScan> as_plain_scan(const remote::Expansion& statement, const std::vector<Column>& columns) {
+    constexpr double bytes_at_once = 16 << 20, driver_bytes_of_a_row = 50;
+    const remote::TableUse& use = statement.tables[0];
+    const std::string_view sql = statement.sql;
+    const std::string_view table = sql.substr(use.offset, use.length), rest = sql.substr(use.offset + use.length);
+    if (table.starts_with('(') || (rest != " r1" && !rest.starts_with(" r1 WHERE ")))
+        return std::nullopt;
+    double declared_bytes = 0;
+    for (const Column& column : columns)
+        declared_bytes += column.most_bytes != 0 ? static_cast<double>(column.most_bytes) : HUGE_VAL;
+    const double row_bytes = std::min(declared_bytes, pg::call([&] { return size_of(use.relid).row_bytes; }));
+    const auto utf8_length = [](std::string_view part) { return in_utf8(std::string(part).c_str()).size(); };
+    return PlainScan{utf8_length(sql.substr(0, use.offset)), utf8_length(table), rest != " r1",
+                     1 + static_cast<int64>(bytes_at_once / (row_bytes + driver_bytes_of_a_row))};
 }
 
 class Loader : public remote::Loader {
@@ -155,6 +170,10 @@ private:
 
 } // namespace
 
+std::string in_utf8(Text sql) {
+    return pg::call([&] { return pg_server_to_any(sql, static_cast<int>(strlen(sql)), PG_UTF8); });
+}
+
 std::unique_ptr<Work> make_work(const dialects::Dialect& dialect, const remote::Statement& statement,
                                 const Vec<Vec<remote::Parameter>>& parameter_sets, bool writes) {
     auto work = std::make_unique<Work>();
@@ -162,11 +181,14 @@ std::unique_ptr<Work> make_work(const dialects::Dialect& dialect, const remote::
     const bool is_catalog_call = same_text(statement.sql, list_columns) || same_text(statement.sql, list_primary_key);
     for (const remote::Parameter& name : is_catalog_call ? statement.parameters : Vec<remote::Parameter>())
         script->names.push_back(name.is_null ? "" : in_utf8(pg::call([&] { return TextDatumGetCString(name.value); })));
-    for (const Vec<remote::Parameter>& parameters : parameter_sets)
-        script->statements.push_back(in_utf8(pg::call([&] {
-            const Text sql = remote::expand(dialect, statement, parameters).sql;
-            return dialect.is_postgres && !statement.is_verbatim ? with_text_results(sql, statement.columns) : sql;
-        })));
+    const auto as_sent = [&](const remote::Expansion& plain) {
+        return dialect.is_postgres && !statement.is_verbatim ? with_text_results(plain, statement.columns) : plain;
+    };
+    remote::Expansion expanded{};
+    for (const Vec<remote::Parameter>& parameters : parameter_sets) {
+        expanded = pg::call([&] { return remote::expand(dialect, statement, parameters); });
+        script->statements.push_back(in_utf8(pg::call([&] { return as_sent(expanded).sql; })));
+    }
     for (const remote::ResultColumn& column : statement.columns) {
         const Form form = pg::call([&] { return form_of(column.type, dialect.is_postgres); });
         script->columns.push_back({form, most_bytes_of(column, form),
@@ -177,9 +199,16 @@ std::unique_ptr<Work> make_work(const dialects::Dialect& dialect, const remote::
     if (dialect.is_postgres)
         script->settings = pg::call(hub_settings);
     script->is_large = !writes && !statement.is_verbatim && statement.expected_rows >= rows_of_a_large_result;
-    // After a write, each range could see another snapshot.
-    if (script->is_large && statement.is_plain_scan && !remote::has_written() && is_mariadb(dialect))
-        read_in_ranges(*script, statement, parameter_sets[0]);
+    if (parameter_sets.size() == 1 && !statement.is_verbatim) {
+        work->check = check_columns(dialect, pg::call([&] { return as_sent(expanded); }));
+        script->probe = work->check->probe;
+        script->probe.sql = in_utf8(script->probe.sql.c_str());
+    }
+    if (statement.is_plain_scan && !writes && !statement.is_verbatim && expanded.tables.size() == 1)
+        script->scan = as_plain_scan(expanded, script->columns);
+    script->reads_large_tables = pg::call([&] {
+        return statement.tables.any([](const auto& use) { return size_of(use.relid).rows >= rows_of_a_large_table; });
+    });
     script->expected_rows = statement.expected_rows;
     work->script = script;
     return work;

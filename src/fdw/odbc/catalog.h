@@ -40,6 +40,10 @@ template <typename Visit> void each_run(const Vec<pg::TextRow>& rows, int width,
     }
 }
 
+inline Text unless_empty(Text text) {
+    return same_text(text, "") ? nullptr : text;
+}
+
 inline Names column_of(const Vec<pg::TextRow>& rows, int column) {
     return rows.map([&](const pg::TextRow& row) { return row[column]; });
 }

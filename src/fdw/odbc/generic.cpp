@@ -26,7 +26,10 @@ constexpr int numeric_code = 2, decimal_code = 3;
 
 enum Field { schema = 1, table, column, code, type_name, precision, scale = 8, is_nullable = 10, remarks, end };
 
-Text hub_type_of(const pg::TextRow& row) {
+// The driver of an unknown source may state a length that nothing enforces.
+Text hub_type_of(const pg::TextRow& row, bool trusts_lengths) {
+    constexpr long longest_varchar = 65000;
+    const long length = row[precision] != nullptr ? strtol(row[precision], nullptr, 10) : 0;
     const long type = strtol(row[code], nullptr, 10);
     if (type == numeric_code || type == decimal_code)
         return row[precision] != nullptr && row[scale] != nullptr && row[scale][0] != '-' && row[precision][0] != '0'
@@ -34,12 +37,11 @@ Text hub_type_of(const pg::TextRow& row) {
                    : "numeric";
     for (const auto& [known, name] : type_names)
         if (known == type)
-            return name;
+            return same_text(name, "text") && trusts_lengths && length > 0 && length <= longest_varchar &&
+                           row[type_name] != nullptr && strcasestr(row[type_name], "char") != nullptr
+                       ? psprintf("varchar(%ld)", length)
+                       : name;
     return nullptr;
-}
-
-Text unless_empty(Text name) {
-    return same_text(name, "") ? nullptr : name;
 }
 
 Names schemas(remote::Endpoint endpoint, bool with_system) {
@@ -56,15 +58,16 @@ Names schemas(remote::Endpoint endpoint, bool with_system) {
 }
 
 Vec<SourceTable> tables(remote::Endpoint endpoint, Text wanted) {
+    const dialects::Dialect& dialect = remote::dialect_of(endpoint);
     Vec<SourceTable> found;
     for (const pg::TextRow& row : ask(endpoint, braid::odbc::list_columns, Field::end, {wanted}))
         if (same_text(unless_empty(row[schema]), wanted)) // the name was taken for a pattern
             last_table(found, wanted, row[table])
                 .columns.push({row[column],
-                               {row[type_name], hub_type_of(row)},
+                               {row[type_name], hub_type_of(row, &dialect != &dialects::generic)},
                                same_text(row[is_nullable], "0"),
                                unless_empty(row[remarks])});
-    if (!remote::dialect_of(endpoint).enforces_keys)
+    if (!dialect.enforces_keys)
         return found;
     for (SourceTable& owner : found) {
         const Names key =

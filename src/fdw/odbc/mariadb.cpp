@@ -94,10 +94,6 @@ Text hub_type_of(const pg::TextRow& row) {
     return nullptr;
 }
 
-Text unless_empty(Text comment) {
-    return same_text(comment, "") ? nullptr : comment;
-}
-
 Names schemas(remote::Endpoint endpoint, bool with_system) {
     return column_of(ask(endpoint, schemas_sql, 1, {with_system ? "all" : "own"}), 0);
 }

@@ -1,18 +1,16 @@
-#include "drivers/libpq/table_check.h"
+#include "remote/table_check.h"
 
 #include <algorithm>
 
 #include "catalog/tables.h"
-#include "pg/guard.h"
 #include "pg/types.h"
 
 extern "C" {
 #include <access/transam.h>
 #include <catalog/heap.h>
-#include <libpq-fe.h>
 }
 
-namespace braid::libpq {
+namespace braid::remote {
 namespace {
 
 bool is_among(Oid type, std::initializer_list<Oid> types) {
@@ -46,7 +44,20 @@ std::string type_name(Oid type) {
     return pg::call([&] { return format_type_with_typemod(type, -1); });
 }
 
+std::string label(Oid relid, AttrNumber column) {
+    return pg::call([&] {
+        return psprintf("column \"%s\" of foreign table \"%s\"", get_attname(relid, column, false),
+                        get_rel_name(relid));
+    });
+}
+
 } // namespace
+
+pg::Error type_mismatch(Oid relid, AttrNumber column, Oid declared, const std::string& remote_type) {
+    return {ERRCODE_FDW_INVALID_DATA_TYPE, label(relid, column) + " has another type at the source",
+            "It is declared as " + type_name(declared) + ", but has " + remote_type + " there.",
+            "Declare the column with the source's type, or run braid.sync_schema."};
+}
 
 bool is_interchangeable(Oid left, Oid right) {
     return left == right || (is_among(left, {TEXTOID, VARCHAROID}) && is_among(right, {TEXTOID, VARCHAROID}));
@@ -59,7 +70,7 @@ std::string remote_type_name(Oid type) {
                      std::string(pg::call([&] { return format_type_extended(type, -1, FORMAT_TYPE_ALLOW_INVALID); }));
 }
 
-TableCheck::TableCheck(const remote::TableUse& use, const std::string& sql)
+TableCheck::TableCheck(const TableUse& use, const std::string& sql)
     : relid_(use.relid), offset_(use.offset), is_target_(use.is_target), pages_(use.pages),
       table_(sql.substr(use.offset, use.length)) {
     const catalog::RemoteTable* table = pg::call([&] { return catalog::remote_table(relid_); });
@@ -87,24 +98,25 @@ TableCheck::TableCheck(const remote::TableUse& use, const std::string& sql)
         probe_ = "SELECT " + values + collations + " FROM (SELECT) one LEFT JOIN " + table_ + " t ON false";
 }
 
-Shape TableCheck::read_shape(const PGresult* result) const {
+int TableCheck::typed_fields() const {
+    return static_cast<int>(std::ranges::count_if(columns_, [](const Column& one) { return OidIsValid(one.type); }));
+}
+
+int TableCheck::collation_fields() const {
+    return static_cast<int>(std::ranges::count_if(columns_, &Column::is_collatable));
+}
+
+Shape TableCheck::read_shape(const std::function<Oid(int)>& type_of, const std::function<Text(int)>& text_of) const {
     Shape shape(columns_.size());
     int field = 0;
     for (size_t index = 0; index < columns_.size(); ++index)
         if (OidIsValid(columns_[index].type))
-            shape[index].type = PQftype(result, field++);
+            shape[index].type = type_of(field++);
     for (size_t index = 0; index < columns_.size(); ++index)
         if (columns_[index].is_collatable)
-            if (const char* collation = PQgetvalue(result, 0, field++))
+            if (const Text collation = text_of(field++))
                 shape[index].collation = collation;
     return shape;
-}
-
-std::string TableCheck::label(const Column& column) const {
-    return pg::call([&] {
-        return psprintf("column \"%s\" of foreign table \"%s\"", get_attname(relid_, column.number, false),
-                        get_rel_name(relid_));
-    });
 }
 
 std::string TableCheck::conversion(const Column& column, Oid remote_type) const {
@@ -114,10 +126,7 @@ std::string TableCheck::conversion(const Column& column, Oid remote_type) const 
         return "::" + type_name(column.type);
     if (!is_target_ && pg::call([&] { return converts_through_text(column.type, remote_type); }))
         return "::text::" + type_name(column.type);
-    throw pg::Error(ERRCODE_FDW_INVALID_DATA_TYPE, label(column) + " has another type at the source",
-                    "It is declared as " + type_name(column.type) + ", but has " + remote_type_name(remote_type) +
-                        " there.",
-                    "Declare the column with the source's type, or run braid.sync_schema.");
+    throw type_mismatch(relid_, column.number, column.type, remote_type_name(remote_type));
 }
 
 void TableCheck::adapt(std::string& sql, const Shape& shape, const LooseCollations& collations) const {
@@ -127,7 +136,7 @@ void TableCheck::adapt(std::string& sql, const Shape& shape, const LooseCollatio
         const bool is_loose = collation != collations.end() && collation->second;
         if (is_loose && is_target_)
             throw pg::Error(ERRCODE_FEATURE_NOT_SUPPORTED,
-                            label(columns_[index]) + " has a nondeterministic collation at the source",
+                            label(relid_, columns_[index].number) + " has a nondeterministic collation at the source",
                             "A write that compares it there could change other rows than on the hub.");
         suffixes.push_back(conversion(columns_[index], shape[index].type) + (is_loose ? " COLLATE \"default\"" : ""));
     }
@@ -150,8 +159,8 @@ std::string TableCheck::describe_change(const Shape& before, const Shape& after)
     std::string labels;
     for (size_t index = 0; index < columns_.size(); ++index)
         if (OidIsValid(columns_[index].type) && (after.empty() || before[index] != after[index]))
-            labels.append(labels.empty() ? "" : " or ").append(label(columns_[index]));
+            labels.append(labels.empty() ? "" : " or ").append(label(relid_, columns_[index].number));
     return labels;
 }
 
-} // namespace braid::libpq
+} // namespace braid::remote

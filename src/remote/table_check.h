@@ -5,15 +5,15 @@
 // read through a subquery that converts without losing anything, or the statement is refused.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <unordered_map>
 #include <vector>
 
+#include "pg/guard.h"
 #include "remote/remote.h"
 
-struct pg_result;
-
-namespace braid::libpq {
+namespace braid::remote {
 
 struct ColumnShape {
     Oid type;
@@ -32,9 +32,12 @@ bool is_interchangeable(Oid left, Oid right);
 // The name of a type of the source, for a message.
 std::string remote_type_name(Oid type);
 
+// `remote_type` follows "has", as in "type integer".
+pg::Error type_mismatch(Oid relid, AttrNumber column, Oid declared, const std::string& remote_type);
+
 class TableCheck {
 public:
-    TableCheck(const remote::TableUse& use, const std::string& sql);
+    TableCheck(const TableUse& use, const std::string& sql);
 
     bool is_query() const { return table_.starts_with('('); }
     size_t offset() const { return offset_; }
@@ -44,7 +47,10 @@ public:
 
     // Empty if there is nothing to check.
     const std::string& probe() const { return probe_; }
-    Shape read_shape(const pg_result* result) const;
+    // Its one row has so many columns, of which only the types matter, and then the names of so many collations.
+    int typed_fields() const;
+    int collation_fields() const;
+    Shape read_shape(const std::function<Oid(int field)>& type_of, const std::function<Text(int field)>& text_of) const;
 
     // Replaces the table in `sql` if it must be. Throws if a column cannot be converted.
     void adapt(std::string& sql, const Shape& shape, const LooseCollations& collations) const;
@@ -61,15 +67,14 @@ private:
     };
 
     std::string conversion(const Column& column, Oid remote_type) const;
-    std::string label(const Column& column) const;
 
     Oid relid_;
     size_t offset_;
     bool is_target_;
-    remote::PageRange pages_;
+    PageRange pages_;
     std::string table_;
     std::vector<Column> columns_;
     std::string probe_;
 };
 
-} // namespace braid::libpq
+} // namespace braid::remote

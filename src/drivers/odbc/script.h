@@ -1,0 +1,76 @@
+// What a connection's thread is given to run: finished SQL in UTF-8, and nothing that points into PostgreSQL's memory.
+#pragma once
+
+#include <atomic>
+
+#include "drivers/odbc/fields.h"
+#include "remote/driver.h"
+
+namespace braid::odbc {
+
+struct Column {
+    Form form;
+    size_t most_bytes; // of the longest text that the hub could accept; 0 if there is no limit
+    std::string type_name;
+    std::string name;
+};
+
+// Where the parts of `SELECT outputs FROM table alias WHERE conditions` lie in a script's statement.
+struct PlainScan {
+    size_t table_offset;
+    size_t table_length;
+    bool has_conditions;
+    int64 rows_at_once; // that a driver may hold in memory, by their estimated width
+};
+
+// Asks the source for the types of the columns that a statement reads. See column_check.h.
+struct Probe {
+    std::string sql;      // empty if there is nothing to ask
+    std::string declared; // the hub's types, for which an answer was found right
+    int width = 0;
+    bool has_row = false; // if not, the answer is the description of the result
+};
+
+using TextRow = std::vector<std::string>; // with empty texts for NULL
+
+struct Script {
+    const dialects::Dialect* dialect;
+    std::vector<std::string> statements; // one for each set of parameters
+    std::vector<Column> columns;
+    TextRow names;        // the arguments of a catalog function
+    std::string settings; // of the hub's session, for PostgreSQL
+    Probe probe;
+    std::optional<PlainScan> scan;
+    double expected_rows = 1;
+    bool is_large = false;           // a read that is worth a cursor
+    bool reads_large_tables = false; // so a second connection could shorten the wait for what follows it
+
+    bool is_lookup() const {
+        constexpr double most_rows = 100;
+        return scan && expected_rows <= most_rows;
+    }
+};
+
+// Takes a row in the form of remote/row_queue.h, and says whether more are wanted.
+using RowSink = std::function<bool(std::string_view row)>;
+
+// What a request asks of the thread, and what comes of it.
+struct Task {
+    std::vector<remote::Step> steps;
+    std::shared_ptr<const Script> script; // may be null
+    remote::Request::Scope scope;
+    bool must_not_wait_for_locks;
+    bool is_read_only;
+    std::atomic<bool> is_cancelled = false;
+
+    RowSink take_row;
+    std::function<void(std::string)> take_snapshot;
+    // Has the backend judge a probe's answer. Gives the statement to run instead, if any, or throws.
+    std::function<std::string(TextRow answer)> adapt;
+
+    std::vector<int64> row_counts;
+    std::optional<pg::Error> error;
+    remote::Traffic traffic{};
+};
+
+} // namespace braid::odbc
