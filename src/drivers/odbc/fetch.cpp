@@ -1,5 +1,6 @@
-// Every value is fetched as text: drivers convert wrongly and in silence, such as 1.5 to 1 and 2^64 - 1 to -1.
-// Rows come in blocks while each column's length has a limit. A long value can be read whole only row by row.
+// Values are fetched as text: drivers convert wrongly and in silence, such as 1.5 to 1 and 2^64 - 1 to -1. Only a
+// column that is known to hold signed integers comes as such. Rows come in blocks while each column's length has a
+// limit. A long value can be read whole only row by row.
 
 #include "drivers/odbc/fetch.h"
 
@@ -12,6 +13,7 @@ constexpr size_t most_bound_bytes = 8192, block_bytes = size_t{256} << 10, most_
 
 struct Buffer {
     size_t width;
+    SQLSMALLINT c_type;
     std::unique_ptr<char[]> bytes;
     std::vector<SQLLEN> lengths;
 };
@@ -26,10 +28,8 @@ SQLSMALLINT c_type_of(const Column& column) {
     throw error; // NOLINT(misc-throw-by-value-catch-by-reference)
 }
 
-void append(std::string& row, const Column& column, std::string_view value) {
+[[noreturn]] void refuse_text(const Column& column, std::string_view value) {
     constexpr size_t most_shown = 60;
-    if (append_value(row, column.form, value))
-        return;
     std::string shown(value.substr(0, most_shown));
     std::ranges::replace_if(
         shown, [](char byte) { return byte < ' ' || byte > '~'; }, '?');
@@ -37,9 +37,44 @@ void append(std::string& row, const Column& column, std::string_view value) {
                  "remote value \"" + shown + "\" is not valid for type " + column.type_name);
 }
 
-size_t width_of(const Handle& statement, int index, const Column& column, bool trusts_widths) {
+void append(std::string& row, const Column& column, std::string_view value) {
+    if (!append_value(row, column.form, value))
+        refuse_text(column, value);
+}
+
+void append_bound(std::string& row, const Column& column, const Buffer& buffer, size_t position) {
+    const SQLLEN length = buffer.lengths[position];
+    const char* bytes = &buffer.bytes[position * buffer.width];
+    if (length == SQL_NULL_DATA) {
+        remote::append_null(row);
+    } else if (buffer.c_type == SQL_C_SBIGINT) {
+        int64_t number = 0;
+        memcpy(&number, bytes, sizeof number);
+        if (!append_whole_number(row, column.form, number))
+            refuse_text(column, std::to_string(number));
+    } else if (static_cast<size_t>(length) >= buffer.width) {
+        refuse_value(column, ERRCODE_STRING_DATA_RIGHT_TRUNCATION,
+                     "remote value is too long for type " + column.type_name);
+    } else {
+        append(row, column, {bytes, static_cast<size_t>(length)});
+    }
+}
+
+bool holds_signed_integers(const Handle& statement, int index, const Column& column) {
+    if (column.form != Form::int2 && column.form != Form::int4 && column.form != Form::int8)
+        return false;
+    const SQLSMALLINT type = describe_column(statement, index).type;
+    SQLLEN is_unsigned = SQL_FALSE;
+    if (type == SQL_BIGINT)
+        statement.check(SQLColAttribute(statement.get(), static_cast<SQLUSMALLINT>(index + 1), SQL_DESC_UNSIGNED,
+                                        nullptr, 0, nullptr, &is_unsigned));
+    return (type == SQL_BIGINT && is_unsigned == SQL_FALSE) || type == SQL_INTEGER || type == SQL_SMALLINT ||
+           type == SQL_TINYINT;
+}
+
+size_t width_of(const Handle& statement, int index, const Column& column, bool trusts_descriptions) {
     constexpr size_t bytes_of_a_character = 4, slack = 96;
-    if (column.most_bytes != 0 || !trusts_widths)
+    if (column.most_bytes != 0 || !trusts_descriptions)
         return column.most_bytes;
     const SQLULEN characters = describe_column(statement, index).size;
     return characters == 0 || characters > most_bound_bytes ? 0 : characters * bytes_of_a_character + slack;
@@ -69,6 +104,59 @@ bool read_whole(const Handle& statement, int index, const Column& column, std::s
     }
 }
 
+// The buffers that a fetch fills, for the leading columns whose lengths have a limit.
+// ODBC promises SQLGetData only for the columns after the last bound one.
+class Block {
+public:
+    Block(const Handle& statement, const Script& script, bool trusts_descriptions) : binding_(statement.get(), unbind) {
+        size_t row_bytes = 1;
+        for (const Column& column : script.columns) {
+            const int index = static_cast<int>(buffers.size());
+            const size_t width = width_of(statement, index, column, trusts_descriptions);
+            if (width == 0 || width > most_bound_bytes)
+                break;
+            if (trusts_descriptions && !script.is_lookup() && holds_signed_integers(statement, index, column))
+                buffers.push_back({sizeof(int64_t), SQL_C_SBIGINT});
+            else
+                buffers.push_back({width + 1, c_type_of(column)});
+            row_bytes += buffers.back().width;
+        }
+        const bool is_row_by_row =
+            buffers.size() < script.columns.size() || buffers.empty() || script.expected_rows < 10;
+        states.resize(is_row_by_row ? 1 : std::max(block_bytes / row_bytes, size_t{1}), SQL_ROW_SUCCESS);
+        bind(statement);
+    }
+
+    std::vector<Buffer> buffers;
+    std::vector<SQLUSMALLINT> states;
+    SQLULEN rows = 1; // that the last fetch gave
+
+private:
+    void bind(const Handle& statement) {
+        if (states.size() > 1) {
+            statement.check(SQLSetStmtAttr(statement.get(), SQL_ATTR_ROW_ARRAY_SIZE, as_attribute(states.size()), 0));
+            statement.check(SQLSetStmtAttr(statement.get(), SQL_ATTR_ROWS_FETCHED_PTR, &rows, 0));
+            statement.check(SQLSetStmtAttr(statement.get(), SQL_ATTR_ROW_STATUS_PTR, states.data(), 0));
+        }
+        SQLUSMALLINT number = 0;
+        for (Buffer& buffer : buffers) {
+            buffer.bytes = std::make_unique_for_overwrite<char[]>(buffer.width * states.size());
+            buffer.lengths.resize(states.size());
+            statement.check(SQLBindCol(statement.get(), ++number, buffer.c_type, buffer.bytes.get(),
+                                       static_cast<SQLLEN>(buffer.width), buffer.lengths.data()));
+        }
+    }
+
+    static void unbind(SQLHSTMT statement) {
+        SQLFreeStmt(statement, SQL_UNBIND);
+        SQLSetStmtAttr(statement, SQL_ATTR_ROW_ARRAY_SIZE, as_attribute(1), 0);
+        SQLSetStmtAttr(statement, SQL_ATTR_ROWS_FETCHED_PTR, nullptr, 0);
+        SQLSetStmtAttr(statement, SQL_ATTR_ROW_STATUS_PTR, nullptr, 0);
+    }
+
+    std::unique_ptr<void, decltype(&unbind)> binding_; // the buffers go before the statement does
+};
+
 } // namespace
 
 Description describe_column(const Handle& statement, int index) {
@@ -90,71 +178,27 @@ std::vector<TextRow> fetch_texts(const Handle& statement, int width) {
     return rows;
 }
 
-int64 fetch_rows(const Handle& statement, const Script& script, bool trusts_widths, const RowSink& sink) {
+int64 fetch_rows(const Handle& statement, const Script& script, bool trusts_descriptions, const RowSink& sink) {
     const std::vector<Column>& columns = script.columns;
     SQLSMALLINT present = 0;
     statement.check(SQLNumResultCols(statement.get(), &present));
     if (present < std::ssize(columns))
         throw pg::Error(ERRCODE_DATATYPE_MISMATCH, "remote result has " + std::to_string(present) + " columns, not " +
                                                        std::to_string(columns.size()));
-
-    // ODBC promises SQLGetData only for the columns after the last bound one.
-    std::vector<Buffer> bound;
-    size_t row_bytes = 1;
-    for (const Column& column : columns) {
-        const size_t width = width_of(statement, static_cast<int>(bound.size()), column, trusts_widths);
-        if (width == 0 || width > most_bound_bytes)
-            break;
-        bound.push_back({width + 1});
-        row_bytes += width + 1;
-    }
-    const size_t capacity = bound.size() < columns.size() || script.expected_rows < 10 || columns.empty()
-                                ? 1
-                                : std::max(block_bytes / row_bytes, size_t{1});
-    SQLULEN fetched = 1;
-    std::vector<SQLUSMALLINT> states(capacity, SQL_ROW_SUCCESS);
-    // The buffers go before the statement does.
-    const std::unique_ptr<void, void (*)(void*)> unbind(statement.get(), [](void* handle) {
-        SQLFreeStmt(handle, SQL_UNBIND);
-        SQLSetStmtAttr(handle, SQL_ATTR_ROW_ARRAY_SIZE, as_attribute(1), 0);
-        SQLSetStmtAttr(handle, SQL_ATTR_ROWS_FETCHED_PTR, nullptr, 0);
-        SQLSetStmtAttr(handle, SQL_ATTR_ROW_STATUS_PTR, nullptr, 0);
-    });
-    if (capacity > 1) {
-        statement.check(SQLSetStmtAttr(statement.get(), SQL_ATTR_ROW_ARRAY_SIZE, as_attribute(capacity), 0));
-        statement.check(SQLSetStmtAttr(statement.get(), SQL_ATTR_ROWS_FETCHED_PTR, &fetched, 0));
-        statement.check(SQLSetStmtAttr(statement.get(), SQL_ATTR_ROW_STATUS_PTR, states.data(), 0));
-    }
-    for (size_t index = 0; index < bound.size(); ++index) {
-        Buffer& buffer = bound[index];
-        buffer.bytes = std::make_unique_for_overwrite<char[]>(buffer.width * capacity);
-        buffer.lengths.resize(capacity);
-        statement.check(SQLBindCol(statement.get(), static_cast<SQLUSMALLINT>(index + 1), c_type_of(columns[index]),
-                                   buffer.bytes.get(), static_cast<SQLLEN>(buffer.width), buffer.lengths.data()));
-    }
-
+    Block block(statement, script, trusts_descriptions);
     int64 count = 0;
     std::string row;
-    std::string long_value(bound.size() < columns.size() ? most_bound_bytes : 0, '\0');
+    std::string long_value(block.buffers.size() < columns.size() ? most_bound_bytes : 0, '\0');
     while (statement.check(SQLFetch(statement.get()))) {
-        for (size_t position = 0; position < fetched; ++position, ++count) {
-            if (states[position] == SQL_ROW_ERROR)
+        for (size_t position = 0; position < block.rows; ++position, ++count) {
+            if (block.states[position] == SQL_ROW_ERROR)
                 statement.check(SQL_ERROR);
             row.clear();
-            for (size_t index = 0; index < bound.size(); ++index) {
-                const SQLLEN length = bound[index].lengths[position];
-                if (length == SQL_NULL_DATA)
-                    remote::append_null(row);
-                else if (static_cast<size_t>(length) >= bound[index].width)
-                    refuse_value(columns[index], ERRCODE_STRING_DATA_RIGHT_TRUNCATION,
-                                 "remote value is too long for type " + columns[index].type_name);
-                else
-                    append(row, columns[index],
-                           {&bound[index].bytes[position * bound[index].width], static_cast<size_t>(length)});
-            }
-            for (size_t index = bound.size(); index < columns.size(); ++index) {
-                if (std::string_view value;
-                    read_whole(statement, static_cast<int>(index), columns[index], long_value, value))
+            for (size_t index = 0; index < columns.size(); ++index) {
+                if (index < block.buffers.size())
+                    append_bound(row, columns[index], block.buffers[index], position);
+                else if (std::string_view value;
+                         read_whole(statement, static_cast<int>(index), columns[index], long_value, value))
                     append(row, columns[index], value);
                 else
                     remote::append_null(row);

@@ -13,8 +13,9 @@ struct Description {
 
 Description describe_column(const Handle& statement, int index);
 
-// Returns the number of rows read. With `trusts_widths`, no value is longer than the driver says of its column.
-int64 fetch_rows(const Handle& statement, const Script& script, bool trusts_widths, const RowSink& sink);
+// Returns the number of rows read. With `trusts_descriptions`, values have the types and lengths that the driver
+// states.
+int64 fetch_rows(const Handle& statement, const Script& script, bool trusts_descriptions, const RowSink& sink);
 
 // The first columns of a small result.
 std::vector<TextRow> fetch_texts(const Handle& statement, int width);

@@ -5,24 +5,29 @@
 #include <charconv>
 #include <chrono>
 #include <cmath>
-#include <vector>
+#include <utility>
 
 #include "remote/row_queue.h"
 
 namespace braid::odbc {
 namespace {
 
-template <typename Word> void append_word(std::string& row, Word word) {
-    char bytes[sizeof word];
+template <typename Word> char* put_word(char* place, Word word) {
+#pragma GCC unroll 8
     for (size_t index = 0; index < sizeof word; ++index)
-        bytes[index] = static_cast<char>(word >> (8 * (sizeof word - 1 - index)));
-    row.append(bytes, sizeof bytes);
+        *place++ = static_cast<char>(word >> (8 * (sizeof word - 1 - index)));
+    return place;
 }
 
 template <typename Word> bool append_fixed(std::string& row, Word word) {
-    append_word<int32_t>(row, sizeof word);
-    append_word(row, word);
+    char field[sizeof(int32_t) + sizeof word];
+    put_word(put_word(field, int32_t{sizeof word}), word);
+    row.append(field, sizeof field);
     return true;
+}
+
+bool is_digit(char character) {
+    return character >= '0' && character <= '9';
 }
 
 template <typename Number> bool parse(std::string_view text, Number& number) {
@@ -31,12 +36,12 @@ template <typename Number> bool parse(std::string_view text, Number& number) {
 }
 
 // A source may give a whole number as 7.0.
-template <typename Number> bool append_integer(std::string& row, std::string_view text) {
-    Number number = 0;
+bool append_integer(std::string& row, Form form, std::string_view text) {
+    int64_t number = 0;
     const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
     const bool is_whole =
         end == text.end() || (*end == '.' && std::all_of(end + 1, text.end(), [](char digit) { return digit == '0'; }));
-    return error == std::errc() && is_whole && append_fixed(row, number);
+    return error == std::errc() && is_whole && append_whole_number(row, form, number);
 }
 
 bool append_boolean(std::string& row, std::string_view text) {
@@ -59,7 +64,8 @@ bool append_numeric(std::string& row, std::string_view text) {
     const bool is_negative = text.starts_with('-');
     text.remove_prefix(is_negative || text.starts_with('+') ? 1 : 0);
     int exponent = 0;
-    if (const size_t mark = text.find_first_of("eE"); mark != std::string_view::npos) {
+    const size_t mark = std::ranges::find_if(text, [](char one) { return one == 'e' || one == 'E'; }) - text.begin();
+    if (mark < text.size()) {
         if (!parse(text.substr(mark + (text.substr(mark + 1).starts_with('+') ? 2 : 1)), exponent) ||
             std::abs(exponent) > most_exponent)
             return false;
@@ -70,39 +76,46 @@ bool append_numeric(std::string& row, std::string_view text) {
     if (point + decimals == 0 || text.size() > most_exponent)
         return false;
 
-    thread_local std::vector<uint16_t> digits;
-    digits.clear();
+    uint16_t digits[most_exponent / group + 2];
+    int count = 0;
     int weight = 0;
     int place = static_cast<int>(point) + exponent; // the power of ten just above the next digit
     for (size_t index = 0; index < text.size(); ++index) {
         if (index == point)
             continue;
-        if (text[index] < '0' || text[index] > '9')
+        if (!is_digit(text[index]))
             return false;
         --place;
         if (text[index] == '0')
             continue;
-        weight = digits.empty() ? place >> 2 : weight;
-        digits.resize(weight - (place >> 2) + 1);
-        digits.back() += (text[index] - '0') * powers[place & (group - 1)];
+        weight = count == 0 ? place >> 2 : weight;
+        while (count <= weight - (place >> 2))
+            digits[count++] = 0;
+        digits[count - 1] += (text[index] - '0') * powers[place & (group - 1)];
     }
-    append_word(row, static_cast<int32_t>(sizeof(uint16_t) * (4 + digits.size())));
-    for (const int word : {static_cast<int>(digits.size()), weight, is_negative && !digits.empty() ? negative : 0,
-                           std::max(decimals - exponent, 0)})
-        append_word(row, static_cast<uint16_t>(word));
-    for (const uint16_t digit : digits)
-        append_word(row, digit);
+    char field[sizeof(int32_t) + 4 * sizeof(uint16_t) + sizeof digits];
+    char* end = put_word(field, static_cast<int32_t>(sizeof(uint16_t) * (4 + count)));
+    for (const int word : {count, weight, is_negative && count > 0 ? negative : 0, std::max(decimals - exponent, 0)})
+        end = put_word(end, static_cast<uint16_t>(word));
+    for (int index = 0; index < count; ++index)
+        end = put_word(end, digits[index]);
+    row.append(field, end - field);
     return true;
 }
 
-// Reads exactly so many digits, after one of the separators if any are given.
-bool take(std::string_view& text, std::string_view separators, size_t width, unsigned& number) {
-    if (!separators.empty() && (text.empty() || separators.find(text[0]) == std::string_view::npos))
+// Reads exactly so many digits, after either of at most two separators.
+inline bool take(std::string_view& text, std::string_view separators, size_t width, unsigned& number) {
+    const size_t start = separators.empty() ? 0 : 1;
+    if (text.size() < start + width || (start > 0 && text[0] != separators.front() && text[0] != separators.back()))
         return false;
-    text.remove_prefix(separators.empty() ? 0 : 1);
-    const bool is_number = text.size() >= width && parse(text.substr(0, width), number);
-    text.remove_prefix(is_number ? width : 0);
-    return is_number;
+    number = 0;
+    for (const char digit : text.substr(start, width)) {
+        if (!is_digit(digit))
+            return false;
+        number = number * 10 + (digit - '0');
+    }
+    text.remove_prefix(start + width);
+    return true;
 }
 
 bool take_date(std::string_view& text, int64_t& days) {
@@ -125,7 +138,7 @@ bool take_time(std::string_view& text, int64_t& microseconds) {
     if (!text.starts_with('.'))
         return true;
     text.remove_prefix(1);
-    for (int64_t unit = 100'000; !text.empty() && text[0] >= '0' && text[0] <= '9'; unit /= 10) {
+    for (int64_t unit = 100'000; !text.empty() && is_digit(text[0]); unit /= 10) {
         if (unit == 0 && text[0] != '0')
             return false;
         microseconds += unit * (text[0] - '0');
@@ -158,16 +171,22 @@ bool append_moment(std::string& row, Form form, std::string_view text) {
 
 } // namespace
 
+bool append_whole_number(std::string& row, Form form, int64_t number) {
+    if (form == Form::int2)
+        return std::in_range<int16_t>(number) && append_fixed(row, static_cast<int16_t>(number));
+    if (form == Form::int4)
+        return std::in_range<int32_t>(number) && append_fixed(row, static_cast<int32_t>(number));
+    return append_fixed(row, number);
+}
+
 bool append_value(std::string& row, Form form, std::string_view value) {
     switch (form) {
     case Form::boolean:
         return append_boolean(row, value);
     case Form::int2:
-        return append_integer<int16_t>(row, value);
     case Form::int4:
-        return append_integer<int32_t>(row, value);
     case Form::int8:
-        return append_integer<int64_t>(row, value);
+        return append_integer(row, form, value);
     case Form::float4:
     case Form::float8:
         return append_float(row, form, value);
