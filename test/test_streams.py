@@ -98,6 +98,14 @@ def test_drift_in_a_session_is_noticed_also_in_filters(hub, source, expect_rows)
     assert hub.value("SELECT max(n) FROM t") == 10
 
 
+def test_queries_that_differ_in_a_column_of_the_users_type_keep_their_own_checks(hub, source):
+    for db in (hub, source):
+        db.execute("CREATE TYPE mood AS ENUM ('calm')")
+    source.execute("CREATE TABLE t AS SELECT mood 'calm' AS m, 1 AS n")
+    hub.link("t", "m mood, n int")
+    assert (hub.rows("SELECT m, n FROM t"), hub.rows("SELECT n FROM t")) == ([("calm", 1)], [(1,)])
+
+
 def test_a_remote_view_runs_under_the_hubs_current_settings(hub, source):
     source.execute(f"ALTER DATABASE {source.name} SET search_path = public, pg_catalog;"
                    "CREATE FUNCTION lower(text) RETURNS text LANGUAGE sql AS $$SELECT 'captured'$$")

@@ -75,6 +75,7 @@ TableCheck::TableCheck(const TableUse& use, const std::string& sql)
       table_(sql.substr(use.offset, use.length)) {
     const catalog::RemoteTable* table = pg::call([&] { return catalog::remote_table(relid_); });
     std::string values, collations;
+    std::string layout; // shapes are remembered by the probe's text, so it shows which columns it leaves out
     for (const AttrNumber number : use.columns) {
         Column column{number, {}, InvalidOid, false};
         column.quoted_name = pg::call([&] {
@@ -92,10 +93,12 @@ TableCheck::TableCheck(const TableUse& use, const std::string& sql)
             collations.append(", pg_catalog.pg_collation_for(t.")
                 .append(column.quoted_name)
                 .append("::pg_catalog.text)");
+        layout += OidIsValid(column.type) ? 'x' : '-';
         columns_.push_back(std::move(column));
     }
     if (!values.empty() || !is_whole())
-        probe_ = "SELECT " + values + collations + " FROM (SELECT) one LEFT JOIN " + table_ + " t ON false";
+        probe_ = "SELECT " + values + collations + " /* " + layout + " */ FROM (SELECT) one LEFT JOIN " + table_ +
+                 " t ON false";
 }
 
 int TableCheck::typed_fields() const {
