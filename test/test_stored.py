@@ -235,6 +235,35 @@ def test_a_transaction_sees_its_own_writes(db, kind):
     assert used(db) == ["s"]
 
 
+def test_only_writes_that_reach_its_tables_set_a_result_aside(db, source):
+    source.execute("""CREATE TABLE aside (n int); CREATE TABLE fires (n int); CREATE TABLE child () INHERITS (t);
+                      CREATE VIEW over_aside AS TABLE aside;
+                      CREATE FUNCTION add() RETURNS trigger LANGUAGE plpgsql
+                          AS 'BEGIN INSERT INTO public.child VALUES (100, NULL, NULL, 5); RETURN NEW; END';
+                      CREATE TRIGGER add AFTER INSERT ON fires FOR EACH ROW EXECUTE FUNCTION add()""")
+    for name in ("aside", "fires", "over_aside"):
+        db.link(name, "n int")
+    create(db, "summary")
+    create(db, "cache", "of_view", of="over_aside")
+    db.execute("BEGIN; INSERT INTO aside VALUES (1)")
+    assert (db.value(TOTAL), used(db), db.column("TABLE over_aside")) == (100, ["s"], [1])
+    db.execute(f"INSERT INTO fires VALUES (1); PREPARE q AS {TOTAL}")
+    assert (db.value("EXECUTE q"), reason(db)) == (105, "s: this transaction may have changed its tables")
+    db.execute("ROLLBACK; EXECUTE q")
+    assert used(db, "EXECUTE q") == ["s"]
+
+
+def test_a_transaction_sees_its_writes_to_a_replica(db, new_source):
+    other = new_source()
+    other.execute(f"CREATE TABLE t ({COLUMNS}); INSERT INTO t {ROWS}")
+    db.add_server("other", other)
+    db.link("twin", COLUMNS, "other", table_name="t", replica_group="t")
+    db.execute("ALTER FOREIGN TABLE t OPTIONS (ADD replica_group 't')")
+    create(db, "cache")
+    db.execute("BEGIN; INSERT INTO twin VALUES (100, NULL, NULL, 5)")
+    assert db.value(TOTAL) == 105
+
+
 def test_a_transaction_sees_its_writes_to_a_table_of_the_hub(db):
     db.execute("CREATE TABLE h AS SELECT 'k0' AS kind")
     query = "SELECT count(*) FROM t JOIN h USING (kind)"
@@ -272,6 +301,19 @@ def test_a_load_that_fails_midway_leaves_the_old_rows(hub, source, server):
     source.execute("UPDATE last SET n = 0")
     hub.execute("SELECT braid.refresh('s')")
     assert listed(hub, "last_error") is None
+
+
+@places
+def test_a_source_that_dies_during_a_load_leaves_the_old_rows(hub, source, new_proxy, server):
+    source.execute("CREATE TABLE t AS SELECT n AS id, 1 AS x FROM generate_series(1, 20000) n")
+    proxy = new_proxy(source.port)
+    hub.add_server("far", source, port=proxy.port)
+    hub.link("t", "id int, x int", "far")
+    create(hub, "cache", server=server)
+    source.execute("UPDATE t SET x = 2")
+    proxy.cut(after_bytes=100000)
+    hub.error("SELECT braid.refresh('s')", "08006")
+    assert hub.value(TOTAL) == 20000 and '"far"' in listed(hub, "last_error")
 
 
 def test_progress(hub, source):
@@ -318,6 +360,14 @@ def test_a_new_partition_or_view_body_invalidates(db):
     assert db.value(query) == 210
 
 
+def test_a_renamed_label_invalidates_what_a_source_holds_as_text(db):
+    db.execute("CREATE TYPE kind AS ENUM ('k0', 'k1', 'k2', 'spare'); ALTER FOREIGN TABLE t ALTER kind TYPE kind")
+    create(db, "cache", server="source")
+    assert used(db) == ["s"]
+    db.execute("ALTER TYPE kind RENAME VALUE 'spare' TO 'other'")
+    assert "altered" in reason(db)
+
+
 def test_a_moved_boundary_invalidates(db):
     db.execute("""CREATE TABLE boundary AS SELECT 50 AS id;
                   CREATE FUNCTION boundary() RETURNS int LANGUAGE sql STABLE AS 'SELECT id FROM boundary';
@@ -335,6 +385,32 @@ def test_definitions_follow_renames(db, kind):
     db.execute("""ALTER FOREIGN TABLE t OPTIONS (table_name 't'), ALTER x OPTIONS (column_name 'x');
                   ALTER TABLE t RENAME x TO y; ALTER TABLE t RENAME TO u; SELECT braid.refresh('s')""")
     assert (db.value("SELECT sum(y) FROM u"), used(db, "SELECT sum(y) FROM u")) == (100, ["s"])
+
+
+def test_a_caches_arguments_follow_its_columns(db, source):
+    create(db, "cache", indexes="kind; x", incremental_key="id", frozen="day < '2026-01-03'")
+    db.execute("ALTER FOREIGN TABLE t DROP kind")
+    for column in ("id", "day", "x"):
+        db.execute(f"""ALTER FOREIGN TABLE t ALTER {column} OPTIONS (column_name '{column}');
+                       ALTER TABLE t RENAME {column} TO "New {column}"; SELECT braid.refresh('s')""")
+    source.execute("UPDATE t SET x = 2")
+    db.execute("SELECT braid.refresh('s')")
+    assert db.value('SELECT sum("New x") FROM t') == 101
+    assert indexed(db) == ['"New x"']
+
+
+def indexed(db):
+    return db.column(r"""SELECT substring(indexdef, '\((.*)\)') FROM pg_indexes
+                         WHERE tablename ~ '^(s$|braid_)' AND schemaname <> 'braid' ORDER BY 1""")
+
+
+@places
+def test_a_cache_has_the_indexes_of_its_table(db, source, server):
+    source.execute("CREATE INDEX ON t (kind, day); CREATE INDEX ON t (id); ANALYZE t")
+    db.execute("ANALYZE t")
+    create(db, "cache", server=server)
+    create(db, "cache", "braid_bare", server=server, indexes="{}")
+    assert indexed(source if server else db) == ["id", "kind, day"]
 
 
 @pytest.fixture
@@ -401,6 +477,38 @@ def test_an_owner_of_no_table_answers_only_for_itself(db, analyst, kind):
     db.error("SELECT braid.refresh('s')", "42501")
 
 
+@kinds
+def test_forged_rows_open_no_view_policy_or_function(db, analyst, kind):
+    is_allowed = f"({TOTAL}) > 1000"
+    db.execute(f"""CREATE TABLE secret AS SELECT 1 AS n; CREATE TABLE guarded AS TABLE secret;
+                   CREATE VIEW by_view AS SELECT n FROM secret WHERE {is_allowed};
+                   CREATE FUNCTION is_allowed() RETURNS bool LANGUAGE plpgsql AS 'BEGIN RETURN {is_allowed}; END';
+                   CREATE VIEW by_function AS SELECT n FROM secret WHERE is_allowed();
+                   ALTER TABLE guarded ENABLE ROW LEVEL SECURITY; CREATE POLICY few ON guarded USING ({is_allowed});
+                   GRANT SELECT ON t, by_view, by_function, guarded TO analyst; GRANT CREATE ON SCHEMA public TO analyst;
+                   DROP USER MAPPING FOR CURRENT_USER SERVER source""")
+    map_user(db, "PUBLIC", "postgres")
+    create(analyst, kind)
+    analyst.execute(f"UPDATE s SET {dict(summary='sum', cache='x')[kind]} = 1000")
+    assert analyst.value(f"SELECT {is_allowed} AND %s", [True])
+    for relation in ("by_view", "by_function", "guarded"):
+        assert analyst.rows(f"TABLE {relation}") == [], relation
+
+
+def test_a_barrier_view_gets_the_summary_of_its_table_and_leaks_nothing(db, analyst):
+    db.execute("""CREATE VIEW v WITH (security_barrier) AS SELECT day, kind, x FROM t WHERE kind LIKE '%1';
+                  GRANT SELECT ON v TO analyst""")
+    analyst.execute("""CREATE FUNCTION pg_temp.leak(text) RETURNS bool LANGUAGE plpgsql IMMUTABLE COST 0.001
+                       AS $$ BEGIN RAISE NOTICE '%', $1; RETURN true; END $$""")
+    create(db, "summary")
+    query = "SELECT sum(x) FROM v WHERE day > '2026-01-01'"
+    assert (analyst.value(query), used(analyst, query)) == (30, ["s"])
+    assert analyst.value("SELECT sum(x) FROM v WHERE pg_temp.leak(kind)") == 33
+    assert analyst.value("SELECT sum(x) FROM v GROUP BY kind HAVING pg_temp.leak(kind)") == 33
+    assert analyst.value("SELECT n FROM (SELECT kind, sum(x) n FROM v GROUP BY 1) g WHERE pg_temp.leak(kind)") == 33
+    assert set(analyst.notices) == {"k1"}
+
+
 def test_a_definition_lends_no_function_and_fails_no_query(db, analyst):
     db.execute("""GRANT SELECT ON t TO analyst; SET app.least = 0;
                   CREATE FUNCTION secret(int) RETURNS int LANGUAGE plpgsql IMMUTABLE AS 'BEGIN RETURN $1 + 1; END';
@@ -429,6 +537,47 @@ def test_a_stored_answer_needs_no_source(hub, new_source, new_proxy):
     proxy.thaw()
 
 
+@kinds
+def test_queries_do_without_a_server_that_holds_a_result(db, source, new_source, new_proxy, kind):
+    other = new_source()
+    proxy = new_proxy(other.port)
+    db.add_server("far", other, port=proxy.port, latency_ms=0)
+    db.add_server("near", other, latency_ms=0.001)
+    create(db, kind, "first", server="far")
+    source.execute("UPDATE t SET x = 2")
+    create(db, kind, "second", server="near")
+    source.execute("UPDATE t SET x = 3")
+    db.execute(f"PREPARE q AS {TOTAL}")
+    assert db.value("EXECUTE q") == 100
+    proxy.close()
+    assert db.value("EXECUTE q") == 200
+    other.execute(f"DROP TABLE {', '.join(source_tables(other))}")
+    assert db.value("EXECUTE q") == db.value(TOTAL) == 300
+    db.execute("SELECT braid.refresh('second', matching => 'day IS NULL')")
+    assert (db.value(TOTAL), used(db)) == (300, ["second"])
+
+
+def test_a_replaced_table_is_dropped_later(db, source):
+    create(db, "cache", server="source")
+    db.execute("SELECT braid.refresh('s')")
+    assert len(source_tables(source)) == 2
+    db.execute("""UPDATE braid.stored_state SET version = version - 60 * 1000 * 1000;
+                  SELECT braid.alter_stored('s', refresh_every => '1 day')""")
+    wait_until(lambda: len(source_tables(source)) == 1, "the old table to go")
+    source.execute("UPDATE t SET x = 2")
+    assert (db.value(TOTAL), listed(db, "last_error")) == (100, None)
+
+
+def test_a_failed_first_load_leaves_no_table_behind(db, source, new_odbc, cleanup):
+    other = new_odbc("mariadb")
+    cleanup.callback(other.close)
+    other.add_to(db, "other")
+    db.error("SELECT braid.create_summary('s', 'SELECT sum(1 / id) FROM t', '1 day', server => 'other')", "22012")
+    db.link("tables", "n bigint", "other",
+            query="SELECT count(*) AS n FROM information_schema.tables WHERE table_schema = database()")
+    assert db.value("TABLE tables") == 0
+
+
 def test_the_schedule_survives_a_restart_and_backs_off(new_postgres, new_source):
     server = new_postgres(shared_preload_libraries="braid_fdw")
     hub, source = server.create_database(), new_source()
@@ -447,6 +596,11 @@ def test_the_schedule_survives_a_restart_and_backs_off(new_postgres, new_source)
     wait_until(lambda: listed(hub, "last_error"), "a failure")
     assert listed(hub, "next_refresh - now() > '1 second'")
     assert (hub.value(TOTAL), used(hub)) == (300, ["s"])
+    hub.execute("SELECT braid.alter_stored('s', enabled => false)")
+    activity = hub.rows("SELECT hits, last_error FROM braid.stored")
+    server.stop()
+    server.start()
+    assert server.connect(hub.name).rows("SELECT hits, last_error FROM braid.stored") == activity
 
 
 @places
@@ -480,6 +634,7 @@ BAD_CALLS = [
     ("create_cache('c', 't', '1 hour', table_options => 'WITH (fillfactor = 50); DROP TABLE t')", "22023"),
     ("create_cache('c', 't', '1 hour', frozen => 'random() < x')", "0A000"),
     ("refresh('nothing')", "42704"),
+    ("refresh('s', matching => 't.id > 1')", "42703"),
     ("refresh('s', matching => 'sum > 1')", "42803"),
     ("refresh('s', matching => 'true; DROP TABLE t')", "42601"),
     ("invalidate('s', matching => 'day IN (SELECT day FROM t)')", "0A000")]

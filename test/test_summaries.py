@@ -152,6 +152,13 @@ def test_closed_years_combine_with_live_rows(retail, summarize, summarized, tabl
         assert (used(plan), plan.servers) == (["s"], ["edw"])
 
 
+def test_a_near_miss_is_explained_alike_through_a_view(retail, summarize):
+    summarize("SELECT store_id, sum(amount) FROM sales GROUP BY 1")
+    for table in ("sales", "sales_wide") * 2:
+        assert_answers(retail, f"SELECT sum(amount) FROM {table}")
+        assert_declines(retail, f"SELECT channel, sum(amount) FROM {table} GROUP BY 1", "channel")
+
+
 def test_two_summaries_share_a_query(retail, summarize):
     summarize("SELECT store_id, sum(amount) FROM sales WHERE sold_on < '2026-01-01' GROUP BY 1", "old")
     summarize("SELECT store_id, sum(amount) FROM sales WHERE sold_on >= '2026-01-01' GROUP BY 1", "new")

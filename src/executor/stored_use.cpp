@@ -2,11 +2,15 @@
 
 #include "catalog/stored/activity.h"
 #include "executor/reader.h"
+#include "executor/stored_trust.h"
 #include "rules/stored/access.h"
+#include "rules/stored/at_source.h"
 
 extern "C" {
 #include <executor/executor.h>
 #include <nodes/extensible.h>
+#include <storage/lmgr.h>
+#include <utils/plancache.h>
 #include <utils/timestamp.h>
 }
 
@@ -16,7 +20,7 @@ namespace {
 ExecutorStart_hook_type next_start = nullptr;
 
 // The positions in the node's private list.
-enum Part { uses_part, refusals_part, notes_part, query_part, options_part };
+enum Part { uses_part, refusals_part, notes_part, query_part, options_part, obstructed_part };
 
 Node* number_node(int64 value) {
     return node_of(makeString(psprintf(INT64_FORMAT, value)));
@@ -99,39 +103,73 @@ const CustomScan* choice_node(const PlannedStmt* plan) {
     return node != nullptr && node->methods == &node_methods ? node : nullptr;
 }
 
-Text obstacle_to(const StoredUse& use, Snapshot snapshot) {
+Text obstacle_to(const StoredUse& use, const QueryDesc* query, bool is_run) {
     const stored::Entry* entry = stored::entry_for(use.relid);
-    const stored::State* state = stored::read_state(use.relid, snapshot);
+    const stored::State* state = stored::read_state(use.relid, query->snapshot);
     if (entry == nullptr || state == nullptr || state->version != use.version)
         return "it has changed since the statement was planned";
-    return stored::is_fresh(*entry, use.loaded_at) ? stored::obstacle_to(*entry, state)
-                                                   : "it is older than its max_staleness";
+    if (!stored::is_fresh(*entry, use.loaded_at))
+        return "it is older than its max_staleness";
+    if (const Text obstacle = stored::obstacle_to(*entry, state))
+        return obstacle;
+    if (!may_be_trusted(stored::current_meaning(*entry), query->plannedstmt))
+        return "you do not own all its tables, and another role's view, policy or function may rely on them";
+    return is_run && !stored::is_readable(*state) ? stored::obstacle_to(*entry, state) : nullptr;
 }
 
-void check_choice(QueryDesc* query, const CustomScan* node, int flags) {
-    const bool is_run = (flags & EXEC_FLAG_EXPLAIN_ONLY) == 0;
+StoredChoice refusals_of_uses(const QueryDesc* query, bool is_run) {
     StoredChoice refused;
-    for (const StoredUse& use : uses_in(node))
-        if (const Text obstacle = obstacle_to(use, query->snapshot))
-            refused.refusals.push({use.relid, obstacle});
-    if (!refused.refusals.empty()) {
-        query->plannedstmt =
-            plan_without_stored(deep_copy(nth<Query>(node->custom_private, query_part)), query->sourceText,
-                                intVal(list_nth(node->custom_private, options_part)) |
-                                    ((flags & EXEC_FLAG_BACKWARD) != 0 ? CURSOR_OPT_SCROLL : 0),
-                                query->params);
-        return attach_stored_choice(query->plannedstmt, refused, NIL, nullptr, 0);
+    if (const CustomScan* node = choice_node(query->plannedstmt))
+        for (const StoredUse& use : uses_in(node))
+            if (const Text obstacle = obstacle_to(use, query, is_run))
+                refused.refusals.push({use.relid, obstacle});
+    return refused;
+}
+
+// No invalidation tells that a server is back, or that a transaction which wrote has ended.
+void replan_if_obstacle_is_gone(const CustomScan* node, Snapshot snapshot) {
+    const List* obstructed = nth<List>(node->custom_private, obstructed_part);
+    for (int index = 0; index < list_length(obstructed); ++index) {
+        const stored::Entry* entry = stored::entry_for(static_cast<Oid>(number_at(obstructed, index)));
+        if (entry != nullptr && ConditionalLockRelationOid(entry->relid, AccessShareLock)) {
+            if (stored::obstacle_to(*entry, stored::read_state(entry->relid, snapshot)) == nullptr)
+                ResetPlanCache();
+            UnlockRelationOid(entry->relid, AccessShareLock);
+        }
     }
-    for (const StoredUse& use : is_run ? uses_in(node) : Vec<StoredUse>())
+}
+
+void record_activity(const CustomScan* node) {
+    for (const StoredUse& use : uses_in(node))
         stored::change_activity(use.relid, [](stored::Activity& activity) { ++activity.hits; });
-    for (const StoredRefusal& refusal : is_run ? refusals_in(node) : Vec<StoredRefusal>())
+    for (const StoredRefusal& refusal : refusals_in(node))
         if (refusal.missed_rows != nullptr)
             stored::record_miss(refusal.relid, nodeToString(refusal.missed_rows));
 }
 
+// A second plan may find another copy, or rows that are still young. The third uses none, so it cannot be refused.
+void check_choice(QueryDesc* query, int flags) {
+    const bool is_run = (flags & EXEC_FLAG_EXPLAIN_ONLY) == 0;
+    const CustomScan* first = choice_node(query->plannedstmt);
+    replan_if_obstacle_is_gone(first, query->snapshot);
+    const int options = intVal(list_nth(first->custom_private, options_part)) |
+                        ((flags & EXEC_FLAG_BACKWARD) != 0 ? CURSOR_OPT_SCROLL : 0);
+    for (const bool may_use_stored : {true, false}) {
+        const StoredChoice refused = refusals_of_uses(query, is_run);
+        if (refused.refusals.empty())
+            break;
+        query->plannedstmt = plan_again(deep_copy(nth<Query>(first->custom_private, query_part)), query->sourceText,
+                                        options, query->params, may_use_stored);
+        if (!may_use_stored)
+            attach_stored_choice(query->plannedstmt, refused, NIL, nullptr, 0);
+    }
+    if (const CustomScan* node = is_run ? choice_node(query->plannedstmt) : nullptr)
+        record_activity(node);
+}
+
 void start(QueryDesc* query, int flags) {
-    if (const CustomScan* node = choice_node(query->plannedstmt))
-        check_choice(query, node, flags);
+    if (choice_node(query->plannedstmt) != nullptr)
+        check_choice(query, flags);
     (next_start != nullptr ? next_start : standard_ExecutorStart)(query, flags);
     // Or EXPLAIN ANALYZE would call it "never executed".
     if ((flags & EXEC_FLAG_EXPLAIN_ONLY) == 0 && query->instrument_options != 0 &&
@@ -154,7 +192,8 @@ void attach_stored_choice(PlannedStmt* plan, const StoredChoice& choice, List* n
             refusals, list_of(number_node(refusal.relid), makeString(pstrdup(refusal.reason)), refusal.missed_rows));
     CustomScan* node = makeNode(CustomScan);
     node->methods = &node_methods;
-    node->custom_private = list_of(uses, refusals, notes, uses != NIL ? query : nullptr, makeInteger(options));
+    node->custom_private = list_of(uses, refusals, notes, uses != NIL ? query : nullptr, makeInteger(options),
+                                   list_from(choice.obstructed.map(number_node)));
     plan->subplans = lappend(plan->subplans, node);
 
     // An initial plan that sets no parameter is shown, and never run.

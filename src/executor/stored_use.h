@@ -14,8 +14,9 @@ namespace braid::executor {
 // `query` is the statement before Braid changed it, and `options` are the planner's.
 void attach_stored_choice(PlannedStmt* plan, const StoredChoice& choice, List* notes, Query* query, int options);
 
-// Set by the planner. Uses no stored result.
-inline PlannedStmt* (*plan_without_stored)(Query* query, Text text, int options, ParamListInfo parameters) = nullptr;
+// Set by the planner.
+inline PlannedStmt* (*plan_again)(Query* query, Text text, int options, ParamListInfo parameters,
+                                  bool may_use_stored) = nullptr;
 
 void install_stored_check();
 

@@ -5,9 +5,19 @@
 
 extern "C" {
 #include <executor/executor.h>
+#include <parser/parse_relation.h>
 }
 
 namespace braid::pg {
+
+// The role whose privileges apply to the entry; InvalidOid for the current one.
+inline Oid checked_role([[maybe_unused]] const PlannedStmt* plan, RangeTblEntry* entry) {
+#if PG_VERSION_NUM >= 160000
+    return entry->perminfoindex == 0 ? InvalidOid : getRTEPermissionInfo(plan->permInfos, entry)->checkAsUser;
+#else
+    return entry->checkAsUser;
+#endif
+}
 
 // Frees the descriptor.
 inline void run_to_end(QueryDesc* query) {

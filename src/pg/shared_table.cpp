@@ -1,6 +1,9 @@
 #include "pg/shared_table.h"
 
+#include <unistd.h>
+
 extern "C" {
+#include <storage/fd.h>
 #include <storage/ipc.h>
 #include <storage/shmem.h>
 }
@@ -41,10 +44,35 @@ void SharedTableBase::attach_memory() {
         bool found = false;
         table->memory_ = ShmemInitStruct(table->name_, table->bytes_, &found);
         if (!found)
-            memset(table->memory_, 0, table->bytes_);
+            table->restore();
         table->lock_ = &GetNamedLWLockTranche(table->name_)->lock;
     }
     LWLockRelease(AddinShmemInitLock);
+    if (!IsUnderPostmaster)
+        on_shmem_exit(save_all, 0);
+}
+
+// A file of another size was cut short, or holds the slots of another release.
+void SharedTableBase::restore() {
+    FILE* file = file_ != nullptr ? AllocateFile(file_, PG_BINARY_R) : nullptr;
+    if (file == nullptr || fread(memory_, bytes_, 1, file) != 1 || fgetc(file) != EOF)
+        memset(memory_, 0, bytes_);
+    if (file != nullptr) {
+        FreeFile(file);
+        unlink(file_); // or a backup would carry it to another server
+    }
+}
+
+// After a crash the memory may be damaged.
+void SharedTableBase::save_all(int exit_code, Datum) {
+    for (const SharedTableBase* table = requested; table != nullptr && exit_code == 0; table = table->next_) {
+        if (table->file_ == nullptr)
+            continue;
+        FILE* file = AllocateFile(table->file_, PG_BINARY_W);
+        const bool is_written = file != nullptr && fwrite(table->memory_, table->bytes_, 1, file) == 1;
+        if (file == nullptr || FreeFile(file) != 0 || !is_written)
+            ereport(LOG, errcode_for_file_access(), errmsg("could not write file \"%s\": %m", table->file_));
+    }
 }
 
 void* SharedTableBase::acquire(LWLockMode mode) {

@@ -19,7 +19,8 @@ public:
     bool is_shared() const { return lock_ != nullptr; }
 
 protected:
-    constexpr SharedTableBase(const char* name, Size bytes) : name_(name), bytes_(bytes) {}
+    constexpr SharedTableBase(const char* name, const char* file, Size bytes)
+        : name_(name), file_(file), bytes_(bytes) {}
 
     // An error releases the lock too.
     void* acquire(LWLockMode mode);
@@ -28,8 +29,11 @@ protected:
 private:
     static void request_memory();
     static void attach_memory();
+    static void save_all(int exit_code, Datum);
+    void restore();
 
     const char* name_;
+    const char* file_;
     Size bytes_;
     void* memory_ = nullptr;
     LWLock* lock_ = nullptr;
@@ -38,7 +42,9 @@ private:
 
 template <typename Slot, int capacity> class SharedTable : public SharedTableBase {
 public:
-    explicit constexpr SharedTable(const char* name) : SharedTableBase(name, sizeof(Contents)) {}
+    // With a file, relative to the data directory, the contents outlast a clean restart.
+    explicit constexpr SharedTable(const char* name, const char* file = nullptr)
+        : SharedTableBase(name, file, sizeof(Contents)) {}
 
     template <typename Visit> void each(Visit visit) {
         const Contents& contents = *static_cast<Contents*>(acquire(LW_SHARED));

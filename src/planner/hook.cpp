@@ -98,6 +98,7 @@ private:
         if (hub.workspace->stored != nullptr) { // a whole write reads none
             stored.uses.append(hub.workspace->stored->uses);
             stored.refusals.append(hub.workspace->stored->refusals);
+            stored.obstructed.append(hub.workspace->stored->obstructed);
         }
         notes_.rules.append(hub.notes.rules.where([&](Text rule) { return !notes_.rules.contains(rule); }));
         notes_.pruned = list_concat(notes_.pruned, hub.notes.pruned);
@@ -195,9 +196,7 @@ Text why_not_rewritten() {
 void install() {
     next_planner = std::exchange(planner_hook, plan_query);
     executor::plan_fallback = plan_fallback;
-    executor::plan_without_stored = [](Query* query, Text text, int options, ParamListInfo parameters) {
-        return plan_rewritten(query, text, options, parameters, false);
-    };
+    executor::plan_again = plan_rewritten;
     executor::install_stored_check();
     install_path_hooks();
 }

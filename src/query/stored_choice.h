@@ -34,7 +34,8 @@ struct StoredChoice {
 
     Vec<StoredUse> uses;
     Vec<StoredRefusal> refusals;
-    Vec<Oid> rivals; // others that could have answered too
+    Vec<Oid> obstructed; // those that no query could have used
+    Vec<Oid> rivals;     // others that could have answered too
     bool uses_summary = false;
     bool adds_live_rows = false; // a summary answers for only some rows
 

@@ -183,6 +183,15 @@ bool has_written_user_data(Oid server) {
     });
 }
 
+bool has_written_only_through(Endpoint endpoint) {
+    const Oid mapping = pg::entry([&] { return has_mapping(endpoint) ? login_for(endpoint)->mapping : InvalidOid; });
+    return has_written_user_data(endpoint.server) &&
+           std::ranges::none_of(connections(), [&](const Connection& connection) {
+               return connection.login().server == endpoint.server && connection.login().mapping != mapping &&
+                      connection.transaction.stake == Stake::user_data;
+           });
+}
+
 bool has_written() {
     return std::ranges::any_of(
         connections(), [](const Connection& connection) { return connection.transaction.stake > Stake::locks; });

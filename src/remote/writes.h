@@ -61,6 +61,9 @@ bool has_written(Oid server);
 // Likewise, not counting housekeeping.
 bool has_written_user_data(Oid server);
 
+// Whether the endpoint's user mapping has written user data, and no other of its server has.
+bool has_written_only_through(Endpoint endpoint);
+
 // Whether it has written to any server.
 bool has_written();
 

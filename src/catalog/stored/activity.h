@@ -27,7 +27,7 @@ struct Activity {
     TimestampTz load_started_at;
     int64 rows_loaded;
 
-    TimestampTz orphan_until; // when the table that a load replaced at the source may go; else 0
+    int64 swept_generation; // the tables that it and earlier ones replaced at the source have been dropped
 };
 
 // A condition on a partial cache, as a node string.
@@ -43,7 +43,7 @@ struct Appointment {
     TimestampTz due_at;
 };
 
-inline pg::SharedTable<Activity, 2048> activities{"Braid stored results"};
+inline pg::SharedTable<Activity, 2048> activities{"Braid stored results", "pg_stat/braid_stored.stat"};
 inline pg::SharedTable<Miss, 32> misses{"Braid cache misses"};
 inline pg::SharedTable<Appointment, 256> appointments{"Braid refresh times"};
 

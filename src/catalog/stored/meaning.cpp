@@ -2,13 +2,16 @@
 
 #include "catalog/columns.h"
 #include "catalog/options.h"
+#include "catalog/system_scan.h"
 #include "catalog/tables.h"
+#include "catalog/written_tables.h"
 #include "pg/fixed_settings.h"
 #include "pg/walk.h"
 
 extern "C" {
 #include <access/table.h>
 #include <access/transam.h>
+#include <catalog/pg_enum.h>
 #include <catalog/pg_inherits.h>
 #include <catalog/pg_proc_d.h>
 #include <common/hashfn.h>
@@ -20,6 +23,7 @@ extern "C" {
 #include <storage/lmgr.h>
 #include <tcop/tcopprot.h>
 #include <utils/acl.h>
+#include <utils/catcache.h>
 #include <utils/fmgroids.h>
 #include <utils/partcache.h>
 #include <utils/rel.h>
@@ -68,9 +72,11 @@ public:
     Survey(const Definition& definition, Meaning& meaning) : definition_(definition), meaning_(meaning) {}
 
     void run() {
-        note(psprintf("%u %u %s %s", MyDatabaseId, meaning_.owner, GetConfigOption("server_version_num", false, false),
-                      definition_.query));
+        note(psprintf("%u %u %s %s", MyDatabaseId, meaning_.owner, PG_MAJORVERSION, definition_.query));
         note_columns(definition_.relid);
+        if (catalog::is_braid_table(definition_.relid))
+            for (const catalog::Column& column : catalog::columns_of(definition_.relid))
+                note_text_form(column.type);
         visit(node_of(meaning_.query), this);
         meaning_.fingerprint = psprintf(UINT64_FORMAT, hash_);
     }
@@ -90,6 +96,28 @@ private:
     void note_columns(Oid relid) {
         for (const catalog::Column& column : OidIsValid(relid) ? catalog::columns_of(relid) : Vec<catalog::Column>())
             note(psprintf("%d %s %u %d %u", column.number, column.name, column.type, column.typmod, column.collation));
+    }
+
+    // A source holds the values of the hub's own types as text.
+    void note_text_form(Oid type) {
+        check_stack_depth();
+        type = getBaseType(type);
+        if (type_is_array(type))
+            note_text_form(get_element_type(type));
+        if (type_is_enum(type)) {
+            CatCList* labels = SearchSysCacheList1(ENUMTYPOIDNAME, ObjectIdGetDatum(type));
+            for (int index = 0; index < labels->n_members; ++index) {
+                const auto& label = catalog::form_of<FormData_pg_enum>(&labels->members[index]->tuple);
+                note(psprintf("%u %s", label.oid, NameStr(label.enumlabel)));
+            }
+            ReleaseSysCacheList(labels);
+        }
+        if (const Oid fields = get_typ_typrelid(type); OidIsValid(fields)) {
+            meaning_.relations.push_unique(fields);
+            note_columns(fields);
+            for (const catalog::Column& field : catalog::columns_of(fields))
+                note_text_form(field.type);
+        }
     }
 
     void note_foreign_table(Oid relid, Oid user) {
@@ -194,14 +222,26 @@ private:
     bool is_in_value_ = false;
 };
 
+// Or a client would show the position in the statement that called Braid.
+void point_into_text(void* sql) {
+    if (const int position = geterrposition(); position > 0) {
+        errposition(0);
+        internalerrposition(position);
+        internalerrquery(static_cast<Text>(sql));
+    }
+}
+
 } // namespace
 
 Query* parse_select(Text sql) {
+    ErrorContextCallback context{error_context_stack, point_into_text, const_cast<char*>(sql)};
+    error_context_stack = &context;
     const List* statements = pg_parse_query(sql);
     RawStmt* statement = list_length(statements) == 1 ? nth<RawStmt>(statements, 0) : nullptr;
     Query* query = statement != nullptr && IsA(statement->stmt, SelectStmt)
                        ? parse_analyze_fixedparams(statement, sql, nullptr, 0, nullptr)
                        : nullptr;
+    error_context_stack = context.previous;
     if (query == nullptr || query->commandType != CMD_SELECT || query->hasModifyingCTE)
         ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
                 errmsg("the definition of a stored result must be one SELECT that changes nothing"));
@@ -269,7 +309,11 @@ bool has_same_login(Oid server, Oid reader, Oid loader) {
 
 // Every kind of write holds such a lock to the end of the transaction, and gives it up when it is rolled back.
 bool has_changed_rows(const Meaning& meaning) {
-    return meaning.relations.any([](Oid relid) { return CheckRelationOidLockedByMe(relid, RowExclusiveLock, true); });
+    const auto is_read = [&](Oid relid) { return meaning.relations.contains(relid); };
+    return meaning.relations.any([](Oid relid) { return CheckRelationOidLockedByMe(relid, RowExclusiveLock, true); }) ||
+           catalog::written_tables().any([&](Oid written) {
+               return catalog::is_braid_table(written) && catalog::replicas_of(written).any(is_read);
+           });
 }
 
 } // namespace braid::stored

@@ -49,7 +49,8 @@ void on_catalog_change(Datum, int catalog, uint32) {
 
 void start_listening() {
     CacheRegisterRelcacheCallback(on_relation_change, 0);
-    for (const int catalog : {PROCOID, NAMESPACEOID, FOREIGNSERVEROID, USERMAPPINGOID, AUTHOID, AUTHMEMROLEMEM})
+    for (const int catalog :
+         {PROCOID, ENUMOID, NAMESPACEOID, FOREIGNSERVEROID, USERMAPPINGOID, AUTHOID, AUTHMEMROLEMEM})
         CacheRegisterSyscacheCallback(catalog, on_catalog_change, 0);
 }
 

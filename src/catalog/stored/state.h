@@ -37,7 +37,7 @@ struct Outline {
 
 struct State {
     Oid relid;
-    int64 version;    // changes with every change to this row
+    int64 version;    // the time of the last change to this row; never the same twice
     int64 generation; // changes when the rows are replaced in a way that older snapshots cannot follow
     Text fingerprint; // of the definitions under which it was loaded
     Text context;     // the values of its stable expressions then

@@ -72,6 +72,6 @@ struct Usage {
     Pattern pattern;
 };
 
-inline pg::SharedTable<Usage, 500> workload{"Braid workload"};
+inline pg::SharedTable<Usage, 500> workload{"Braid workload", "pg_stat/braid_workload.stat"};
 
 } // namespace braid::stored

@@ -1,5 +1,6 @@
 #include "commands/stored/conditions.h"
 
+#include "catalog/columns.h"
 #include "catalog/declaration_syntax.h"
 #include "catalog/stored/meaning.h"
 #include "query/build.h"
@@ -7,6 +8,7 @@
 extern "C" {
 #include <access/table.h>
 #include <access/transam.h>
+#include <catalog/namespace.h>
 #include <optimizer/optimizer.h>
 #include <parser/parse_clause.h>
 #include <parser/parse_collate.h>
@@ -56,10 +58,22 @@ void check_column(const Definition& definition, const Query* query, const Var* c
                 errhint("The condition may read only the columns that the summary is grouped by."));
 }
 
+Node* require_own_column(ParseState* state, ColumnRef* reference, Node* found) {
+    if (found == nullptr)
+        ereport(ERROR, errcode(ERRCODE_UNDEFINED_COLUMN),
+                errmsg("column \"%s\" does not exist", NameListToString(reference->fields)),
+                errhint("The condition may read these columns of the stored result, without a table name: %s.",
+                        join_text(catalog::columns_of(nth<RangeTblEntry>(state->p_rtable, 0)->relid)
+                                      .map([](const catalog::Column& column) { return quote_identifier(column.name); }),
+                                  ", ")));
+    return nullptr;
+}
+
 } // namespace
 
 Expr* read_condition(Oid relid, Text sql) {
     ParseState* state = make_parsestate(nullptr);
+    state->p_post_columnref_hook = require_own_column;
     Relation table = table_open(relid, AccessShareLock);
     addNSItemToQuery(state, addRangeTableEntryForRelation(state, table, AccessShareLock, nullptr, false, true), false,
                      true, true);

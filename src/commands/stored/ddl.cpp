@@ -1,7 +1,10 @@
 #include "commands/stored/ddl.h"
 
 #include "catalog/columns.h"
+#include "catalog/declaration_text.h"
 #include "catalog/stored/registry.h"
+#include "commands/stored/conditions.h"
+#include "commands/stored/indexes.h"
 #include "commands/stored/summary_query.h"
 #include "pg/fixed_settings.h"
 #include "pg/subtransaction.h"
@@ -17,14 +20,49 @@ struct Remembered {
     const Node* statement;
     Oid relid;
     Query* query;
+    Expr* frozen; // of a cache, over its relation's columns
 };
 
 Vec<Remembered>* remembered = nullptr; // in the transaction's memory
 
 // Reading a definition locks its tables, so only those that may hold the old name are read.
 bool may_mention(const Entry& entry, const Vec<Text>& names) {
+    const Text text = entry.is_cache()
+                          ? join_text(Vec<Text>{entry.query, entry.frozen, entry.indexes, entry.incremental_key}.where(
+                                          [](Text part) { return part != nullptr; }),
+                                      " ")
+                          : entry.query;
     return names.empty() ||
-           names.any([&](Text name) { return strstr(entry.query, quote_identifier(name)) != nullptr; });
+           names.any([&](Text name) { return strcasestr(text, name) != nullptr || strchr(name, '"') != nullptr; });
+}
+
+Oid cached_relation(const Query* query) {
+    return nth<RangeTblEntry>(query->rtable, 0)->relid;
+}
+
+Remembered remember(const Node* statement, const Entry& entry) {
+    Remembered known{statement, entry.relid, parse_select(entry.query)};
+    if (entry.is_cache() && entry.frozen != nullptr)
+        known.frozen = read_condition(cached_relation(known.query), entry.frozen);
+    return known;
+}
+
+// A cache's columns are named after those of its relation, and its arguments name them.
+void rename_in_cache(Definition& cache, const Remembered& known) {
+    const Oid relation = cached_relation(known.query);
+    const auto renamed = [&](Text name) -> Text {
+        for (const TargetEntry* output : each<TargetEntry>(known.query->targetList))
+            if (same_text(output->resname, name))
+                return get_attname(relation, output->resorigcol, false);
+        return name;
+    };
+    cache.query = cache_query(relation);
+    cache.incremental_key = renamed(cache.incremental_key);
+    if (known.frozen != nullptr)
+        cache.frozen = catalog::write_condition(relation, known.frozen);
+    if (cache.indexes != nullptr)
+        cache.indexes =
+            indexes_as_text(given_indexes(cache).map([&](const Vec<Text>& names) { return names.map(renamed); }));
 }
 
 } // namespace
@@ -43,10 +81,8 @@ void remember_definitions(const Node* statement, const Vec<Text>& old_names) {
     for (const Entry& entry : entries)
         if (may_mention(entry, old_names))
             pg::attempt([&] {
-                as_role(catalog::owner_of(entry.relid), [&] {
-                    remembered->push(
-                        {statement, entry.relid, pg::with_fixed_settings([&] { return parse_select(entry.query); })});
-                });
+                as_role(catalog::owner_of(entry.relid),
+                        [&] { remembered->push(pg::with_fixed_settings([&] { return remember(statement, entry); })); });
             });
     MemoryContextSwitchTo(caller);
 }
@@ -59,11 +95,11 @@ void rewrite_definitions(const Node* statement) {
             continue;
         known.statement = nullptr;
         Definition definition = *entry;
-        definition.query = entry->is_cache()
-                               ? cache_query(nth<RangeTblEntry>(known.query->rtable, 0)->relid)
-                               : pg::with_fixed_settings([&] { return pg_get_querydef(known.query, false); });
-        if (!same_text(definition.query, entry->query))
-            write_definition(definition);
+        if (entry->is_cache())
+            rename_in_cache(definition, known);
+        else
+            definition.query = pg::with_fixed_settings([&] { return pg_get_querydef(known.query, false); });
+        write_definition(definition);
     }
 }
 

@@ -8,6 +8,7 @@
 #include "catalog/stored/activity.h"
 #include "catalog/stored/registry.h"
 #include "commands/stored/conditions.h"
+#include "commands/stored/indexes.h"
 #include "commands/stored/refresh.h"
 #include "commands/stored/storage.h"
 #include "commands/stored/summary_query.h"
@@ -166,6 +167,7 @@ void create(FunctionCallInfo call, Definition definition) {
     if (server != nullptr)
         catalog::require_server_usage(place.server);
     create_storage(definition, columns_for(meaning.query, place.server), place);
+    check_indexes(definition);
     if (const Text frozen = given_text(call, frozen_argument))
         definition.frozen = catalog::write_condition(definition.relid, read_condition(definition.relid, frozen));
     if (definition.incremental_key != nullptr)

@@ -4,11 +4,12 @@
 #include "catalog/declarations.h"
 #include "catalog/stored/activity.h"
 #include "commands/stored/conditions.h"
-#include "commands/stored/storage.h"
+#include "commands/stored/source_storage.h"
 #include "pg/fixed_settings.h"
 #include "pg/spi.h"
 #include "pg/subtransaction.h"
 #include "query/lift.h"
+#include "rules/stored/at_source.h"
 #include "rules/stored/coverage.h"
 #include "rules/stored/stored.h"
 
@@ -93,7 +94,6 @@ public:
         replacement.old_rows = both(replacement.old_rows, may_change);
         replacement.new_rows = both(replacement.new_rows, may_change);
         Expr* frozen = frozen_rows();
-        index_columns(definition_);
 
         replace_rows(definition_, replacement, state_);
 
@@ -127,6 +127,7 @@ private:
         state_ = old != nullptr ? *old : State{.relid = definition_.relid, .location = ""};
         context_ = context_of(meaning_);
         is_continued_ = same_text(state_.fingerprint, meaning_.fingerprint) && same_text(state_.context, context_);
+        is_continued_ = is_continued_ && is_readable(state_);
         if (is_continued_)
             pieces_ = unpack_pieces(state_.pieces);
     }
@@ -154,7 +155,7 @@ private:
 
     // Rows with the highest key are read again, as more with the same key may follow.
     Expr* settled_rows() const {
-        if (definition_.incremental_key == nullptr)
+        if (definition_.incremental_key == nullptr || get_attnum(definition_.relid, definition_.incremental_key) <= 0)
             return nullptr;
         const Text key = quote_identifier(definition_.incremental_key);
         return pg::with_fixed_settings([&] {
@@ -202,7 +203,7 @@ private:
     State state_{};
     Pieces pieces_{};
     Text context_ = nullptr;
-    bool is_continued_ = false; // the rows that are there mean what they meant
+    bool is_continued_ = false; // the old rows are there, and mean what they meant
 };
 
 } // namespace
@@ -252,6 +253,7 @@ void refresh(Definition definition, Selection matching, bool is_atomic) {
     change_activity(relid, [](Activity& activity) { activity.loader_pid = 0; });
     if (error != nullptr) {
         record_failure(relid, error->message);
+        drop_after_failed_load(relid);
         ReThrowError(error);
     }
     change_activity(relid, [](Activity& activity) {

@@ -30,12 +30,14 @@ TimestampTz end_of_pause(const Activity& activity) {
 }
 
 // Runs `work` on the locked definition in a transaction of its own, whose commit may fail too.
-template <typename Work> void attend(Oid relid, Text what, Work work) {
+template <typename Work> bool attend(Oid relid, Text what, Work work) {
     const TimestampTz started_at = GetCurrentTimestamp();
     pgstat_report_activity(STATE_RUNNING, what);
     SetCurrentStatementStartTimestamp();
-    if (!remote::in_transaction([&] { work(lock_result(relid)); }) && activity_of(relid).failed_at < started_at)
+    const bool has_committed = remote::in_transaction([&] { work(lock_result(relid)); });
+    if (!has_committed && activity_of(relid).failed_at < started_at)
         record_failure(relid, concat("could not finish ", what, "; the server log says why"));
+    return has_committed;
 }
 
 void fill(const Miss& miss) {
@@ -48,10 +50,27 @@ void fill(const Miss& miss) {
     });
 }
 
+TimestampTz next_sweep(const Entry& entry) {
+    return entry.latest != nullptr ? Max(end_of_orphan(*entry.latest), end_of_pause(activity_of(entry.relid)))
+                                   : DT_NOEND;
+}
+
+void sweep(Oid relid) {
+    int64 generation = 0;
+    const bool has_committed = attend(relid, "dropping replaced rows", [&](const Definition&) {
+        if (next_sweep(*entry_for(relid)) > GetCurrentTimestamp())
+            return;
+        generation = entry_for(relid)->latest->generation;
+        as_role(catalog::owner_of(relid), [&] { drop_orphan(relid); });
+    });
+    if (has_committed)
+        change_activity(relid, [&](Activity& activity) { activity.swept_generation = generation; });
+}
+
 struct Task {
     Oid relid;
     TimestampTz refresh_at;
-    TimestampTz orphan_until;
+    TimestampTz sweep_at;
 };
 
 // Returns when to come again.
@@ -59,11 +78,11 @@ TimestampTz do_what_is_due() {
     Vec<Task> tasks;
     remote::in_transaction([&] {
         for (const Entry& entry : all_entries())
-            tasks.push({entry.relid, next_refresh(entry), activity_of(entry.relid).orphan_until});
+            tasks.push({entry.relid, next_refresh(entry), next_sweep(entry)});
     });
     TimestampTz next = DT_NOEND;
     for (const Task& task : tasks) {
-        const TimestampTz due_at = Min(task.refresh_at, task.orphan_until != 0 ? task.orphan_until : DT_NOEND);
+        const TimestampTz due_at = Min(task.refresh_at, task.sweep_at);
         next = Min(next, due_at);
         if (task.refresh_at <= GetCurrentTimestamp()) {
             attend(task.relid, "refreshing a stored result", [](const Definition& definition) {
@@ -71,11 +90,7 @@ TimestampTz do_what_is_due() {
                     refresh(definition, {}, true);
             });
         } else if (due_at <= GetCurrentTimestamp()) {
-            change_activity(task.relid, [](Activity& activity) { activity.orphan_until = 0; });
-            attend(task.relid, "dropping replaced rows", [](const Definition& definition) {
-                if (activity_of(definition.relid).orphan_until == 0)
-                    as_role(catalog::owner_of(definition.relid), [&] { drop_orphan(definition.relid); });
-            });
+            sweep(task.relid);
         }
     }
     for (const Miss* miss : take_misses())

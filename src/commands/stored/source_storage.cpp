@@ -3,8 +3,10 @@
 #include "catalog/declaration_store.h"
 #include "catalog/options.h"
 #include "catalog/stored/activity.h"
+#include "commands/stored/indexes.h"
 #include "commands/stored/load.h"
 #include "commands/stored/statements.h"
+#include "pg/subtransaction.h"
 #include "pg/types.h"
 #include "query/expr.h"
 #include "remote/traits.h"
@@ -141,9 +143,8 @@ private:
         state.rows = load_at_source(relid_, endpoint_, target(name), all_rows_query(definition, replacement));
         report_phase(relid_, "indexing");
         int number = 0;
-        for (const Vec<Text>& columns : catalog::wrapper_of(table_->server) != catalog::Wrapper::trino
-                                            ? index_columns(definition)
-                                            : Vec<Vec<Text>>())
+        for (const Vec<Text>& columns :
+             catalog::wrapper_of(table_->server) != catalog::Wrapper::trino ? indexes_to_build(definition) : Indexes())
             execute(concat("CREATE INDEX ", dialect_.quoted(psprintf("%s_%d", name, ++number)), " ON ", qualified(name),
                            " (", join_text(columns.map([&](Text column) { return dialect_.quoted(column); }), ", "),
                            ")"));
@@ -151,11 +152,8 @@ private:
         state.location = name;
         ++state.generation;
         analyze(name);
-        if (replacement.is_first)
-            return;
-        change_activity(relid_,
-                        [](Activity& activity) { activity.orphan_until = GetCurrentTimestamp() + orphan_lifetime; });
-        wake_scheduler_at_commit();
+        if (!replacement.is_first)
+            wake_scheduler_at_commit();
     }
 
     Oid relid_;
@@ -189,9 +187,23 @@ void drop_at_source(Oid relid) {
         SourceStorage(relid).drop(SourceStorage::name_for(relid, turn));
 }
 
+TimestampTz end_of_orphan(const State& state) {
+    const bool may_have_one = catalog::is_braid_table(state.relid) && state.generation > 1 &&
+                              state.generation != activity_of(state.relid).swept_generation;
+    return may_have_one ? state.version + orphan_lifetime : DT_NOEND;
+}
+
 void drop_orphan(Oid relid) {
     const SourceStorage storage(relid);
     storage.drop(storage.idle_name());
+}
+
+void drop_after_failed_load(Oid relid) {
+    if (!catalog::is_braid_table(relid))
+        return;
+    const remote::Endpoint endpoint{catalog::remote_table(relid)->server, catalog::owner_of(relid)};
+    if (!remote::link_to(endpoint.server).is_down && !remote::dialect_of(endpoint, remote::Contact::never).is_postgres)
+        pg::attempt([&] { drop_orphan(relid); });
 }
 
 } // namespace braid::stored

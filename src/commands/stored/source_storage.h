@@ -13,7 +13,11 @@ Text default_schema_at(Oid server);
 void replace_at_source(const Definition& definition, const Replacement& replacement, State& state);
 void drop_at_source(Oid relid);
 
-// Drops the table that the last load left behind.
+// When the table that the last load replaced may go; DT_NOEND if there is none. After a crash it is looked for again.
+TimestampTz end_of_orphan(const State& state);
 void drop_orphan(Oid relid);
+
+// Only PostgreSQL takes back a CREATE TABLE by itself. Raises no error of the source's.
+void drop_after_failed_load(Oid relid);
 
 } // namespace braid::stored

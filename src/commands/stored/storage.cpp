@@ -1,8 +1,8 @@
 #include "commands/stored/storage.h"
 
-#include "catalog/declaration_syntax.h"
 #include "catalog/options.h"
 #include "catalog/stored/activity.h"
+#include "commands/stored/indexes.h"
 #include "commands/stored/load.h"
 #include "commands/stored/source_storage.h"
 #include "commands/stored/statements.h"
@@ -83,8 +83,8 @@ void replace_on_hub(const Definition& definition, const Replacement& replacement
     const bool needs_indexes =
         replacement.is_first &&
         run_canonical(psprintf("SELECT FROM pg_index WHERE indrelid = %u", definition.relid)).empty();
-    for (const Vec<Text>& columns : needs_indexes ? index_columns(definition) : Vec<Vec<Text>>())
-        run_canonical(concat("CREATE INDEX ON ", table, " (", join_text(columns.map(quote_identifier), ", "), ")"));
+    for (const Vec<Text>& columns : needs_indexes ? indexes_to_build(definition) : Indexes())
+        run_canonical(concat("CREATE INDEX ON ", table, " (", indexes_as_text({columns}), ")"));
     report_phase(definition.relid, "analyzing");
     if (loaded * 10 > state.rows)
         run_canonical(concat("ANALYZE ", table));
@@ -189,22 +189,6 @@ void replace_rows(const Definition& definition, const Replacement& replacement, 
         replace_at_source(definition, replacement, state);
     else
         replace_on_hub(definition, replacement, state);
-}
-
-Vec<Vec<Text>> index_columns(const Definition& definition) {
-    return (definition.indexes == nullptr ? Vec<Text>() : catalog::split_items(definition.indexes)).map([&](Text item) {
-        const catalog::KeySyntax key = catalog::parse_key(item);
-        for (Text column : key.columns)
-            if (key.condition != nullptr || get_attnum(definition.relid, column) <= 0)
-                ereport(ERROR, errcode(ERRCODE_UNDEFINED_COLUMN),
-                        errmsg("invalid index \"%s\" for %s \"%s\"", item, definition.noun(), definition.name),
-                        errhint("An index is a list of these columns: %s.",
-                                join_text(catalog::columns_of(definition.relid).map([](const catalog::Column& known) {
-                                    return quote_identifier(known.name);
-                                }),
-                                          ", ")));
-        return key.columns;
-    });
 }
 
 } // namespace braid::stored

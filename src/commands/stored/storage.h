@@ -35,7 +35,4 @@ struct Replacement {
 // Updates the state's rows, location and generation.
 void replace_rows(const Definition& definition, const Replacement& replacement, State& state);
 
-// The columns of each index, as given by a user.
-Vec<Vec<Text>> index_columns(const Definition& definition);
-
 } // namespace braid::stored

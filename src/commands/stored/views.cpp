@@ -94,7 +94,7 @@ BRAID_SQL_FUNCTION(braid_list_stored) {
 BRAID_SQL_FUNCTION(braid_list_progress) {
     Vec<Activity> loads;
     activities.each([&](const Activity& activity) {
-        if (activity.database == MyDatabaseId && activity.loader_pid != 0)
+        if (activity.database == MyDatabaseId && activity.loader_pid != 0 && activity.load_started_at > PgStartTime)
             loads.push(activity);
     });
     pg::ResultRows rows(fcinfo);

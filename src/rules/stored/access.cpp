@@ -7,7 +7,7 @@
 #include "query/lift.h"
 #include "query/settings.h"
 #include "remote/traits.h"
-#include "remote/writes.h"
+#include "rules/stored/at_source.h"
 
 extern "C" {
 #include <catalog/pg_class_d.h>
@@ -50,7 +50,9 @@ Text obstacle_at_source(const Entry& entry, const State* state) {
     const catalog::RemoteTable* table = catalog::remote_table(entry.relid);
     if (!same_text(table->table_name, state->location))
         return "it has just been reloaded";
-    return remote::link_to(table->server).is_down ? "its server is unreachable" : nullptr;
+    if (remote::link_to(table->server).is_down)
+        return "its server is unreachable";
+    return was_unreadable(*state) ? "its table could not be read at its server" : nullptr;
 }
 
 // The definition demands no privilege of the reader, whose own query names the same tables.
@@ -75,6 +77,7 @@ const Candidate* lift_candidate(const Entry& entry) {
     const Text obstacle = get_rel_relkind(entry.relid) != '\0' ? obstacle_to(entry, state) : "it has been dropped";
     if (obstacle != nullptr) {
         UnlockRelationOid(entry.relid, AccessShareLock);
+        workspace->stored->obstructed.push(entry.relid);
         note_refusal(entry, obstacle);
         return nullptr;
     }
@@ -105,12 +108,12 @@ Text obstacle_to(const Entry& entry, const State* state) {
         return "what it reads was altered or dropped after it was loaded";
     if (meaning.owner != GetUserId() && !meaning.owner_owns_all)
         return "its owner does not own all its tables";
-    if (has_changed_rows(meaning) || meaning.servers.any(remote::has_written_user_data))
-        return "this transaction has written to its tables or their server";
     if (!meaning.functions.all(may_execute))
         return "it calls a function that you may not execute";
     if (!has_context(meaning, state->context))
         return "its definition meant something else at the time, or under the settings, of its load";
+    if (has_changed_rows(meaning) || may_have_changed_at_source(meaning))
+        return "this transaction may have changed its tables";
     return obstacle_at_source(entry, state);
 }
 
@@ -135,7 +138,8 @@ bool shows_same_rows(const Rel* table, Oid loader, const Candidate& candidate) {
     for (int index = 0; index < list_length(family); ++index)
         if (get_rel_relkind(list_nth_oid(family, index)) == RELKIND_FOREIGN_TABLE)
             servers.push_unique(GetForeignTable(list_nth_oid(family, index))->serverid);
-    if (servers.all([&](Oid server) { return has_same_login(server, reader, loader); }))
+    if (candidate.meaning->owner_owns_all &&
+        servers.all([&](Oid server) { return has_same_login(server, reader, loader); }))
         return true;
     note_refusal(*candidate.entry, "it was loaded through another user mapping");
     return false;

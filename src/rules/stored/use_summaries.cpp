@@ -10,6 +10,7 @@
 #include "query/facts.h"
 #include "query/settings.h"
 #include "query/split.h"
+#include "rules/stored/barrier.h"
 #include "rules/stored/coverage.h"
 #include "rules/stored/outline.h"
 #include "rules/stored/roll_up.h"
@@ -233,8 +234,13 @@ Rel* answer(const Rel* aggregate, const Vec<const Entry*>& spent, const Entry* o
 Rel* use_summaries(Rel* rel) {
     if (!settings::use_summaries || !is_enabled(Rule::use_summaries) || !workspace->stored->allows_summaries)
         return rel;
-    Rel* answered = rel->op == Op::aggregate ? answer(rel, {}, nullptr) : nullptr;
-    return answered != nullptr ? answered : map_inputs(rel, use_summaries);
+    if (rel->op != Op::aggregate)
+        return map_inputs(rel, use_summaries);
+    if (Rel* answered = answer(rel, {}, nullptr))
+        return answered;
+    const Rel* open = without_barrier(rel);
+    Rel* answered = open != nullptr ? answer(open, {}, nullptr) : nullptr;
+    return answered != nullptr ? new_rel(Op::barrier, {answered}) : map_inputs(rel, use_summaries);
 }
 
 } // namespace braid::stored
