@@ -485,8 +485,8 @@ def test_forged_rows_open_no_view_policy_or_function(db, analyst, kind):
                    CREATE FUNCTION is_allowed() RETURNS bool LANGUAGE plpgsql AS 'BEGIN RETURN {is_allowed}; END';
                    CREATE VIEW by_function AS SELECT n FROM secret WHERE is_allowed();
                    ALTER TABLE guarded ENABLE ROW LEVEL SECURITY; CREATE POLICY few ON guarded USING ({is_allowed});
-                   GRANT SELECT ON t, by_view, by_function, guarded TO analyst; GRANT CREATE ON SCHEMA public TO analyst;
-                   DROP USER MAPPING FOR CURRENT_USER SERVER source""")
+                   GRANT SELECT ON t, by_view, by_function, guarded TO analyst;
+                   GRANT CREATE ON SCHEMA public TO analyst; DROP USER MAPPING FOR CURRENT_USER SERVER source""")
     map_user(db, "PUBLIC", "postgres")
     create(analyst, kind)
     analyst.execute(f"UPDATE s SET {dict(summary='sum', cache='x')[kind]} = 1000")
