@@ -85,6 +85,20 @@ def test_required_filter(hub, items):
     assert hub.column("SELECT id FROM items i JOIN kinds k USING (kind) WHERE k.kind > 0 ORDER BY 1") == [1, 4, 7]
 
 
+@pytest.mark.parametrize("disabled", ["", "all"])
+def test_required_filter_of_a_view(hub, items, disabled):
+    hub.execute(f"""CREATE VIEW shown AS SELECT kind AS sort, id, name FROM items; CREATE VIEW above AS TABLE shown;
+        SELECT braid.declare('shown', required_filter => 'sort'); SET braid.disabled_rules = '{disabled}'""")
+    for statement in ["SELECT FROM shown WHERE {} FOR UPDATE", "SELECT FROM above WHERE {} FOR SHARE",
+                      "UPDATE shown SET name = 'x' WHERE {}", "UPDATE above SET name = on_hub(1) WHERE {}",
+                      "WITH w AS (UPDATE shown SET name = 'y' WHERE {} RETURNING id) TABLE w",
+                      "UPDATE items i SET name = (SELECT name FROM shown WHERE id = i.id AND {}) WHERE kind = 1",
+                      "DELETE FROM shown WHERE {}"]:
+        assert '"shown"' in str(hub.error(statement.format("true"), "55000")), statement
+        assert hub.execute(statement.format("sort = 1")).rowcount == 3
+    hub.execute("INSERT INTO shown VALUES (1, 1, 'back')")
+
+
 def test_without_preloading(new_source):
     hub, source = new_source(), new_source()
     source.execute("CREATE TABLE t AS SELECT 7 AS id")

@@ -85,6 +85,41 @@ def test_a_statement_does_not_read_its_own_writes(hub, source, items):
         RETURNING id""") == [11]
 
 
+@pytest.mark.parametrize("statement", [
+    "UPDATE items i SET name = 'new' RETURNING id, (SELECT name FROM items WHERE id = i.id - 1)",
+    "UPDATE items i SET name = 'new' RETURNING id, (SELECT name FROM shown WHERE id = i.id)",
+    "DELETE FROM items i RETURNING (SELECT count(*) FROM items), EXISTS (SELECT FROM items WHERE id < i.id)",
+    "INSERT INTO items AS i VALUES (8, 'a'), (9, 'b') RETURNING (SELECT max(id) FROM items WHERE id <= i.id)",
+    "WITH gone AS (DELETE FROM items RETURNING id) SELECT (SELECT name FROM items WHERE id = gone.id) FROM gone",
+    "WITH gone AS (DELETE FROM items RETURNING id) SELECT * FROM gone JOIN items USING (id)",
+    "WITH gone AS (DELETE FROM items RETURNING id) SELECT * FROM gone, LATERAL "
+    "(SELECT name, gone.id FROM items WHERE id > gone.id ORDER BY id LIMIT 1) next",
+    "WITH gone AS (DELETE FROM items RETURNING id) SELECT id, (SELECT count(*) FROM items "
+    "WHERE id > (SELECT min(on_hub(id)) FROM items)) FROM gone",
+    "WITH gone AS (DELETE FROM items WHERE id < 3 RETURNING id) INSERT INTO items "
+    "SELECT id + 10, (SELECT name FROM items WHERE id = gone.id) FROM gone RETURNING *"])
+def test_returning_and_with_do_not_read_the_statements_writes(hub, source, items, statement):
+    source.execute("CREATE VIEW shown AS TABLE items")
+    hub.link("shown", "id int, name text")
+    hub.execute("ANALYZE items; SET enable_hashjoin = off; SET enable_mergejoin = off; SET enable_material = off")
+    source.execute(ON_HUB)
+
+    def outcome(db):
+        db.execute("BEGIN; UPDATE items SET name = 'earlier' WHERE id = 1")
+        rows = sorted(db.rows(statement), key=repr), contents(db)
+        db.execute("ROLLBACK")
+        return rows
+    assert outcome(hub) == outcome(source)
+
+
+def test_a_write_in_with_still_looks_rows_up_elsewhere(hub, source, items):
+    source.execute("CREATE TABLE labels (id int PRIMARY KEY, label text)")
+    hub.link("labels", "id int, label text")
+    hub.execute("ANALYZE labels")
+    query = "WITH d AS (DELETE FROM items RETURNING id) SELECT (SELECT label FROM labels WHERE id = d.id) FROM d"
+    assert any("labels" in sql and "$1" in sql for sql in hub.plan(query).remote_sql)
+
+
 def test_insert_select_on_one_server_runs_there(hub, source, items):
     insert = "INSERT INTO items (name) SELECT name || ' again' FROM items WHERE id < 3 ORDER BY id"
     assert is_whole(hub, insert)
@@ -108,6 +143,40 @@ def test_omitted_columns_get_the_sources_defaults(hub, source, items):
     assert copy(hub, "items (id)", [(9,)]) == 1
     hub.execute("ALTER FOREIGN TABLE items ALTER name SET DEFAULT 'hub'; INSERT INTO items (id) VALUES (10)")
     assert contents(source)[-2:] == [(9, "unnamed"), (10, "hub")]
+
+
+def test_default_in_an_update_is_the_sources(hub, source, way):
+    assert hub.rows("UPDATE items SET name = DEFAULT WHERE id = 1 RETURNING *") == [(1, "unnamed")]
+    hub.execute("""UPDATE items SET (id, name) = (DEFAULT, NULL) WHERE id = 2;
+        WITH w AS (UPDATE items SET name = DEFAULT, id = 0 WHERE id = 3) SELECT;
+        CREATE VIEW shown AS TABLE items; UPDATE shown SET name = DEFAULT WHERE id = 4;
+        CREATE PROCEDURE blank() BEGIN ATOMIC UPDATE items SET name = NULL WHERE id = 5; END; CALL blank()""")
+    assert contents(source) == [(0, "unnamed"), (1, "unnamed"), (4, None), (5, None), (6, None)]
+    hub.execute("ALTER FOREIGN TABLE items OPTIONS (partition_predicate 'id < 7')")
+    hub.error("UPDATE items SET id = DEFAULT WHERE id = 1", "23514")
+
+
+@pytest.mark.parametrize("target", ["items", "shown", "parent"])
+def test_default_in_some_rows_of_values(hub, source, items, target):
+    hub.execute("""CREATE VIEW shown AS SELECT name, id FROM items;
+        CREATE TABLE parent (name text, id int) PARTITION BY LIST (id);
+        ALTER TABLE parent ATTACH PARTITION items DEFAULT""")
+    hub.execute(f"INSERT INTO {target} (id, name) VALUES (DEFAULT, NULL), (20, DEFAULT), (21, %s), (DEFAULT, DEFAULT)",
+                [None])
+    assert contents(source)[5:] == [(6, None), (7, "unnamed"), (20, "unnamed"), (21, None)]
+    within = f"""WITH w AS (INSERT INTO {target} (id, name) VALUES (30, DEFAULT), (31, (SELECT min(name) FROM items))
+        ON CONFLICT DO NOTHING RETURNING name) TABLE w"""
+    assert hub.plan(within).remote_sql and hub.column(within) == ["unnamed", "item 1"]
+
+
+def test_identity_columns(hub, source):
+    source.execute("CREATE TABLE t (id int GENERATED ALWAYS AS IDENTITY, name text)")
+    hub.link("t", "id int, name text")
+    hub.error("INSERT INTO t VALUES (9, 'refused')", "428C9")
+    hub.execute("""INSERT INTO t VALUES (DEFAULT, 'a'), (DEFAULT, 'b');
+        INSERT INTO t OVERRIDING SYSTEM VALUE VALUES (9, 'c');
+        INSERT INTO t OVERRIDING USER VALUE SELECT id, 'd' FROM t WHERE id = 9""")
+    assert contents(source, "t") == [(1, "a"), (2, "b"), (3, "d"), (9, "c")]
 
 
 def test_on_conflict_do_nothing(hub, source, items):
@@ -409,6 +478,14 @@ def test_concurrent_changes_are_not_lost(hub, source, way):
     with ThreadPoolExecutor() as threads:
         list(threads.map(add, range(3)))
     assert (contents(source)[0], contents(hub, "counts")) == ((1, "x" * 30), [(1, 30)])
+
+
+def test_lock_timeout_holds_at_the_source(hub, source, way):
+    source.execute("BEGIN; UPDATE items SET name = 'held' WHERE id = 1")
+    hub.execute("SET statement_timeout = '20s'; SET lock_timeout = 10")
+    hub.error("DELETE FROM items WHERE id = 1", "55P03")
+    hub.execute("BEGIN; DELETE FROM items WHERE id = 2; RESET lock_timeout; SET statement_timeout = 200")
+    hub.error("DELETE FROM items WHERE id = 1", "57014")
 
 
 def test_returning_old_and_new(hub, way):

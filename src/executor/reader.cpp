@@ -361,8 +361,7 @@ void Reader::keep_rows() {
     MemoryContextSwitchTo(caller);
 }
 
-void Reader::rescan() {
-    const bool has_same_values = node_->ps.chgParam == nullptr;
+void Reader::rescan(bool has_same_values) {
     if (!is_started_ || (has_same_values && store_ == nullptr && !has_read_))
         return;
     if (has_same_values && store_ != nullptr)

@@ -25,7 +25,7 @@ public:
 
     // Fills the first columns of the slot, which the caller has cleared and then stores. False at the end.
     bool next(TupleTableSlot* slot);
-    void rescan();
+    void rescan(bool has_same_values);
     void end();
 
     // In reader_explain.cpp. The notes are shown for only the first node of a plan.

@@ -41,7 +41,7 @@ const CustomExecMethods exec_methods = {
             return ExecScan(&node->ss, next_row, [](ScanState*, TupleTableSlot*) { return true; });
         },
     .EndCustomScan = [](CustomScanState* node) { reader_of(node)->end(); },
-    .ReScanCustomScan = [](CustomScanState* node) { reader_of(node)->rescan(); },
+    .ReScanCustomScan = [](CustomScanState* node) { reader_of(node)->rescan(node->ss.ps.chgParam == nullptr); },
     .ExplainCustomScan =
         [](CustomScanState* node, List*, ExplainState* output) {
             reader_of(node)->explain(output, nth<List>(plan_of(node)->custom_private, 1));

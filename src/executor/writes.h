@@ -13,6 +13,7 @@ namespace braid::executor {
 struct WritePlan {
     Vec<AttrNumber> assigned; // by the statement, or by a default on the hub
     bool overrides_identity;
+    bool ignores_identity; // OVERRIDING USER VALUE
     bool by_address;
     bool has_join;
 };
@@ -20,10 +21,13 @@ struct WritePlan {
 // A DEFAULT that the hub has none for is gone from the query's target list, though the statement names its column.
 WritePlan plan_of_insert(const Query* query);
 
+// A junk column of a write's plan: the names of the columns that this row leaves to the source's defaults.
+constexpr const char* defaults_column = "braid_defaults";
+
 List* pack(const WritePlan& plan);
 WritePlan unpack_write(const List* packed);
 
-// Call before a statement's first change to the table. `running` is its executor, if it has one.
+// Call before a statement's first change to the table. Fragments of the executor `running` are left alone.
 void before_write(const EState* running, Oid relid);
 
 // For a new row that is outside the table's bounds or its partition_predicate.

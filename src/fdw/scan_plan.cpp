@@ -133,8 +133,9 @@ ForeignScan* make_plan(ScanQuery& query, const ForeignPath* path, List* targets,
     // A scan that locks rows waits until they are asked for, unless a write could overtake it.
     const bool statement_writes = query.root->parse->commandType != CMD_SELECT;
     builder.set->group = -static_cast<int>(query.root->query_level);
+    builder.set->is_repeated = query.is_read_ahead;
     builder.set->is_certain =
-        path->path.param_info == nullptr && (query.lock == LCS_NONE || statement_writes) &&
+        (path->path.param_info == nullptr || query.is_read_ahead) && (query.lock == LCS_NONE || statement_writes) &&
         builder.arguments.all([](Expr* argument) { return castNode(Param, argument)->paramkind == PARAM_EXTERN; });
 
     List* numbers = NIL;

@@ -2,6 +2,7 @@
 
 #include "catalog/columns.h"
 #include "catalog/tables.h"
+#include "fdw/own_writes.h"
 #include "fdw/scan.h"
 #include "query/expr.h"
 #include "query/lone_table.h"
@@ -64,6 +65,7 @@ ScanQuery* ScanQuery::create(PlannerInfo* root, RelOptInfo* rel, Oid relid) {
         query->lock = mark->strength;
         query->wait_policy = mark->waitPolicy;
     }
+    query->is_read_ahead = query->lock == LCS_NONE && may_be_overtaken(root, relid);
     with_workspace(query->own_workspace, [&] { query->open(relid); });
     return query;
 }
@@ -139,6 +141,10 @@ Vec<ScanClause> ScanQuery::shippable(const List* clauses) {
         if (clause->pseudoconstant || !restriction_is_securely_promotable(clause, rel))
             continue;
         Expr* condition = translate(clause->clause);
+        if (is_read_ahead && any_node(condition, [](Node* node) {
+                return IsA(node, Param) && AS(Param, node)->paramkind != PARAM_EXTERN;
+            }))
+            continue;
         // An error on a row that the hub's bounds would hide is not the query's.
         if (condition != nullptr && ships(condition) && (hub_bounds() == NIL || !may_fail(condition)))
             shipped.push({clause, condition});

@@ -41,6 +41,7 @@ public:
     Rel* scan;
     Site site;
     bool is_target;
+    bool is_read_ahead; // see own_writes.h
     LockClauseStrength lock;
     LockWaitPolicy wait_policy;
 

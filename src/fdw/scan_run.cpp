@@ -17,6 +17,7 @@ struct PlainScan {
     executor::Reader* reader;
     const List* attributes; // of the table, for each of the fragment's columns
     TupleTableSlot* fetched;
+    bool is_read_ahead; // its statement depends on no row, even where the plan's own conditions do
 };
 
 PlainScan& scan_of(const ForeignScanState* node) {
@@ -43,12 +44,13 @@ TupleDesc fetched_type(TupleDesc table, const List* attributes) {
 void begin(ForeignScanState* node, int flags) {
     const ForeignScan* plan = plan_of(node);
     FragmentSet* set = unpack_fragments(nth<List>(plan->fdw_private, scan_fragments));
-    set->is_repeated = (flags & EXEC_FLAG_REWIND) != 0;
+    const bool is_read_ahead = set->is_repeated;
+    set->is_repeated |= (flags & EXEC_FLAG_REWIND) != 0;
     set->is_certain &= node->ss.ps.state->es_epq_active == nullptr; // a recheck is handed its row
     const List* attributes = nth<List>(plan->fdw_private, scan_attributes);
     TupleDesc type = fetched_type(node->ss.ss_ScanTupleSlot->tts_tupleDescriptor, attributes);
     node->fdw_state = make<PlainScan>(executor::Reader::begin(&node->ss, set, plan->fdw_exprs, flags, type), attributes,
-                                      ExecInitExtraTupleSlot(node->ss.ps.state, type, &TTSOpsVirtual));
+                                      ExecInitExtraTupleSlot(node->ss.ps.state, type, &TTSOpsVirtual), is_read_ahead);
 }
 
 // System columns are read from a tuple's header.
@@ -81,6 +83,11 @@ TupleTableSlot* next_row(ForeignScanState* node) {
     return plan_of(node)->fsSystemCol ? store_with_header(slot, scan) : ExecStoreVirtualTuple(slot);
 }
 
+void rescan(ForeignScanState* node) {
+    const PlainScan& scan = scan_of(node);
+    scan.reader->rescan(scan.is_read_ahead || node->ss.ps.chgParam == nullptr);
+}
+
 void explain(ForeignScanState* node, ExplainState* output) {
     const List* fields = plan_of(node)->fdw_private;
     ExplainPropertyText("Not Rewritten", strVal(list_nth(fields, scan_reason)), output);
@@ -92,7 +99,7 @@ void explain(ForeignScanState* node, ExplainState* output) {
 void add_scan_execution(FdwRoutine* routine) {
     routine->BeginForeignScan = begin;
     routine->IterateForeignScan = next_row;
-    routine->ReScanForeignScan = [](ForeignScanState* node) { scan_of(node).reader->rescan(); };
+    routine->ReScanForeignScan = rescan;
     routine->EndForeignScan = [](ForeignScanState* node) { scan_of(node).reader->end(); };
     routine->ExplainForeignScan = explain;
 }

@@ -9,6 +9,8 @@
 #include "planner/optimize.h"
 #include "planner/parts.h"
 #include "planner/paths.h"
+#include "planner/source_defaults.h"
+#include "planner/view_filters.h"
 #include "planner/whole_write.h"
 #include "query/expr.h"
 #include "query/lift.h"
@@ -65,6 +67,8 @@ public:
             }
             reason = reason != nullptr ? reason : hub.workspace->refusal;
         }
+        if (is_whole_statement)
+            check_filters_of_views(query, parameters_);
         if (is_whole_statement && query->commandType != CMD_SELECT) {
             if (const HubQuery hub = optimize_write(query, parameters_, placeholders.sets); hub.query != nullptr) {
                 whole_write = std::exchange(query, hub.query);
@@ -151,10 +155,13 @@ void describe_routed_insert(const Query* query, const PlannedStmt* plan) {
 PlannedStmt* plan_rewritten(Query* query, Text text, int options, ParamListInfo parameters, bool may_use_stored) {
     Query* original = may_use_stored ? deep_copy(query) : nullptr;
     Rewriter rewriter(parameters, may_use_stored);
-    if (settings::rewrites_nothing())
+    mark_source_defaults(query);
+    if (settings::rewrites_nothing()) {
+        check_filters_of_views(query, parameters);
         rewriter.reason = "braid.disabled_rules is \"all\"";
-    else
+    } else {
         rewriter.rewrite(query, true);
+    }
     if (rewriter.whole_write != nullptr)
         options &= ~CURSOR_OPT_PARALLEL_OK;
     reason_for_plain_scans = rewriter.reason != nullptr ? rewriter.reason : "it writes or locks rows";
@@ -162,6 +169,7 @@ PlannedStmt* plan_rewritten(Query* query, Text text, int options, ParamListInfo 
         with_placeholders(&rewriter.placeholders, [&] { return plan_on_hub(query, text, options, parameters); });
     rewriter.finish(plan);
     describe_routed_insert(query, plan);
+    shield_junk_of_inserts(plan);
     if (may_use_stored)
         executor::attach_stored_choice(plan, rewriter.stored,
                                        rewriter.placeholders.sets.empty() ? rewriter.placeholders.notes : NIL, original,

@@ -42,6 +42,7 @@ bool takes_whole_writes(Oid relid) {
 
 bool is_candidate(const Query* query) {
     if (query->commandType == CMD_SELECT || query->commandType == CMD_MERGE || query->withCheckOptions != NIL ||
+        query->override == OVERRIDING_USER_VALUE ||
         (query->onConflict != nullptr &&
          (query->onConflict->action != ONCONFLICT_NOTHING || query->onConflict->arbiterElems != NIL ||
           OidIsValid(query->onConflict->constraint))))

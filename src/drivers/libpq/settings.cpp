@@ -8,6 +8,7 @@
 extern "C" {
 #include <access/xact.h>
 #include <pgtime.h>
+#include <storage/proc.h>
 #include <utils/bytea.h>
 #include <utils/float.h>
 #include <utils/guc.h>
@@ -17,7 +18,7 @@ namespace braid::libpq {
 
 std::shared_ptr<const Settings> current_settings() {
     const std::tuple state(session_timezone, DateStyle, DateOrder, IntervalStyle, extra_float_digits, bytea_output,
-                           settings::hops, XactReadOnly);
+                           settings::hops, XactReadOnly, LockTimeout);
     static std::shared_ptr<const Settings> known;
     static auto known_state = state;
     if (known != nullptr && known_state == state)
@@ -33,6 +34,8 @@ std::shared_ptr<const Settings> current_settings() {
         all.emplace_back(name, pg::call([&] { return GetConfigOption(name, false, false); }));
     if (XactReadOnly)
         all.emplace_back("transaction_read_only", "on");
+    if (LockTimeout > 0)
+        all.emplace_back("lock_timeout", std::to_string(LockTimeout));
     known_state = state;
     return known = std::make_shared<Settings>(std::move(all));
 }

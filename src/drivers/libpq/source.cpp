@@ -55,6 +55,11 @@ void Source::apply_settings(const Work& work, bool must_not_wait_for_locks, Hand
         for (const auto& [name, value] : *work.settings)
             if (!own_settings.contains(name) && (name != "braid.hops" || may_be_hub))
                 settings_calls += ", " + set_locally(name, value);
+        const bool limits_lock_waits =
+            std::ranges::count(*work.settings, "lock_timeout", &Settings::value_type::first) > 0;
+        if (has_limited_lock_waits && !limits_lock_waits)
+            settings_calls += ", pg_catalog.set_config('lock_timeout', NULL, true)"; // back to the source's own
+        has_limited_lock_waits = has_limited_lock_waits || limits_lock_waits;
         last_settings = work.settings;
     }
     std::string sql =

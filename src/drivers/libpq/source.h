@@ -40,6 +40,7 @@ struct Source {
     std::map<std::string, std::string> own_settings;
     std::shared_ptr<const Settings> last_settings;
     std::string settings_calls; // for those
+    bool has_limited_lock_waits = false;
 
     std::unordered_map<std::string, Shape> shapes; // by probe
     remote::LooseCollations is_loose_collation;

@@ -6,6 +6,7 @@
 #include "executor/writes.h"
 #include "fdw/modify/statement.h"
 #include "fdw/restriction.h"
+#include "pg/arrays.h"
 #include "pg/compat_writes.h"
 #include "query/partitions.h"
 #include "query/workspace.h"
@@ -56,7 +57,7 @@ RowWriter::RowWriter(ModifyTableState* node, ResultRelInfo* target, CmdType comm
       command_(command), endpoint_{GetForeignServerIdByRelId(RelationGetRelid(relation_)),
                                    pg::writing_role(target, node->ps.state)},
       abilities_(write_abilities(endpoint_.server)),
-      overrides_identity_(plan.overrides_identity && abilities_.returns_rows),
+      overrides_identity_(plan.overrides_identity && abilities_.returns_rows), ignores_identity_(plan.ignores_identity),
       ignores_conflicts_(node->ps.plan != nullptr &&
                          castNode(ModifyTable, node->ps.plan)->onConflictAction != ONCONFLICT_NONE) {
     if (ignores_conflicts_ && !abilities_.ignores_conflicts)
@@ -72,12 +73,15 @@ RowWriter::RowWriter(ModifyTableState* node, ResultRelInfo* target, CmdType comm
     }
     if (command != CMD_INSERT)
         identity_ = make<RowIdentity>(relation_, outerPlan(node->ps.plan), plan.by_address, plan.has_join);
+    if (node->ps.plan != nullptr)
+        defaults_position_ =
+            ExecFindJunkAttributeInTlist(outerPlan(node->ps.plan)->targetlist, executor::defaults_column);
 }
 
 void RowWriter::start() {
     EState* state = node_->ps.state;
     const Oid relid = RelationGetRelid(relation_);
-    executor::before_write(state, relid);
+    executor::before_write(nullptr, relid);
     row_context_ = AllocSetContextCreate(CurrentMemoryContext, "Braid written row", ALLOCSET_DEFAULT_SIZES);
     // A column that only the hub generates is an ordinary one at the source.
     if (!recomputed_.empty()) {
@@ -85,6 +89,8 @@ void RowWriter::start() {
         assigned_.append(recomputed_.where([&](AttrNumber number) { return !generated.contains(number); }));
         recomputed_ = recomputed_.where([&](AttrNumber number) { return generated.contains(number); });
     }
+    if (ignores_identity_)
+        ignored_ = ask_about_target(endpoint_, relid).identity;
     if (Expr* bounds = command_ == CMD_DELETE || ignores_bounds(relation_) ? nullptr : restriction_of(relation_)) {
         // A boundary that a stable function reads from a table is read once.
         bounds = expr_of(estimate_expression_value(new_workspace(nullptr)->root, node_of(bounds)));
@@ -112,7 +118,7 @@ RowWrite RowWriter::statement_for(const Vec<AttrNumber>& columns) const {
                    .overrides_identity = overrides_identity_,
                    .user = endpoint_.user};
     if (command_ == CMD_UPDATE)
-        write.recomputed = recomputed_;
+        write.recomputed = recomputed_ + assigned_.where([&](AttrNumber number) { return !columns.contains(number); });
     if (identity_ != nullptr)
         identity_->describe(write);
     if (abilities_.returns_rows && (is_row_needed() || defaults_are_bounded_))
@@ -121,10 +127,17 @@ RowWrite RowWriter::statement_for(const Vec<AttrNumber>& columns) const {
 }
 
 // What is left out keeps its value, or gets the source's default.
-Vec<AttrNumber> RowWriter::columns_to_send(TupleTableSlot* row) const {
+Vec<AttrNumber> RowWriter::columns_to_send(TupleTableSlot* row, TupleTableSlot* plan_row) const {
+    Vec<AttrNumber> defaulted;
+    if (bool is_null = false; defaults_position_ != InvalidAttrNumber)
+        for (Text name : pg::texts_in(ExecGetJunkAttribute(plan_row, defaults_position_, &is_null)))
+            defaulted.push(get_attnum(RelationGetRelid(relation_), name));
+    const Vec<AttrNumber> given = assigned_.where([&](AttrNumber number) {
+        return !ignored_.contains(number) && (!defaulted.contains(number) || !row->tts_isnull[number - 1]);
+    });
     const bool is_updated_by_trigger =
         command_ == CMD_UPDATE && target_->ri_TrigDesc != nullptr && target_->ri_TrigDesc->trig_update_before_row;
-    return assigned_ + unassigned_.where([&](AttrNumber number) {
+    return given + unassigned_.where([&](AttrNumber number) {
         return command_ == CMD_INSERT ? !row->tts_isnull[number - 1]
                                       : is_updated_by_trigger && differs(row, target_->ri_oldTupleSlot, number);
     });
@@ -132,12 +145,13 @@ Vec<AttrNumber> RowWriter::columns_to_send(TupleTableSlot* row) const {
 
 void RowWriter::use_columns(const Vec<AttrNumber>& columns) {
     flush();
-    const auto is_left_to_source = [&](AttrNumber number) {
-        return command_ == CMD_INSERT && unassigned_.contains(number) && !columns.contains(number);
-    };
-    defaults_are_bounded_ = bounded_.any(is_left_to_source);
+    const Vec<AttrNumber> defaulted =
+        (command_ == CMD_INSERT ? assigned_ + unassigned_ : assigned_).where([&](AttrNumber number) {
+            return !columns.contains(number);
+        });
+    defaults_are_bounded_ = bounded_.any([&](AttrNumber number) { return defaulted.contains(number); });
     if (!abilities_.returns_rows &&
-        (defaults_are_bounded_ || (target_->ri_projectReturning != nullptr && unassigned_.any(is_left_to_source))))
+        (defaults_are_bounded_ || (target_->ri_projectReturning != nullptr && !defaulted.empty())))
         refuse_feature("report the defaults of omitted columns", relation_);
     if (abilities_.only_loads && columns.empty())
         refuse_feature("insert a row without values", relation_);
@@ -186,8 +200,8 @@ bool RowWriter::send(TupleTableSlot* row, TupleTableSlot* plan_row) {
         return false;
     if (command_ != CMD_DELETE)
         slot_getallattrs(row);
-    if (sender_ == nullptr || !unassigned_.empty())
-        if (const Vec<AttrNumber> columns = columns_to_send(row);
+    if (sender_ == nullptr || !unassigned_.empty() || defaults_position_ != InvalidAttrNumber)
+        if (const Vec<AttrNumber> columns = columns_to_send(row, plan_row);
             sender_ == nullptr || !(columns == sender_->write().columns))
             use_columns(columns);
     if (!defaults_are_bounded_)

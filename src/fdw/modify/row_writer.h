@@ -27,7 +27,7 @@ private:
     void start();
     bool is_row_needed() const;
     RowWrite statement_for(const Vec<AttrNumber>& columns) const;
-    Vec<AttrNumber> columns_to_send(TupleTableSlot* row) const;
+    Vec<AttrNumber> columns_to_send(TupleTableSlot* row, TupleTableSlot* plan_row) const;
     void use_columns(const Vec<AttrNumber>& columns);
     void check_bounds(TupleTableSlot* row) const;
     void gather_parameters(TupleTableSlot* row, TupleTableSlot* plan_row);
@@ -40,12 +40,15 @@ private:
     remote::Endpoint endpoint_;
     WriteAbilities abilities_;
     bool overrides_identity_;
+    bool ignores_identity_;
     bool ignores_conflicts_;
     Vec<AttrNumber> stored_;     // neither dropped nor virtual
-    Vec<AttrNumber> assigned_;   // always sent
+    Vec<AttrNumber> assigned_;   // sent unless the row says DEFAULT
     Vec<AttrNumber> unassigned_; // sent only if a trigger gives them a value
     Vec<AttrNumber> recomputed_; // generated at the source as on the hub
+    Vec<AttrNumber> ignored_;    // identity columns, under OVERRIDING USER VALUE
     RowIdentity* identity_ = nullptr;
+    AttrNumber defaults_position_ = InvalidAttrNumber; // of executor::defaults_column in the plan's rows
 
     MemoryContext row_context_ = nullptr;
     ExprState* bounds_ = nullptr;

@@ -1,0 +1,109 @@
+// PostgreSQL's rewriter has turned such a DEFAULT into a null constant. Only its want of a place in the statement's
+// text tells it from a NULL that the user wrote.
+
+#include "planner/source_defaults.h"
+
+#include "executor/writes.h"
+#include "pg/arrays.h"
+#include "query/partitions.h"
+
+extern "C" {
+#include <executor/executor.h>
+#include <parser/parsetree.h>
+}
+
+namespace braid::planner {
+namespace {
+
+bool was_default(const void* value) {
+    const Const* constant = AS(Const, strip_implicit_coercions(node_of(value)));
+    return constant != nullptr && constant->constisnull && constant->location < 0;
+}
+
+Const* name_list(const Vec<Text>& names) {
+    return makeConst(TEXTARRAYOID, -1, InvalidOid, -1, pg::text_array(names), false, false);
+}
+
+void add_junk_column(Query* write, const void* value) {
+    AttrNumber last = MaxHeapAttributeNumber;
+    for (const TargetEntry* target : each<TargetEntry>(write->targetList))
+        last = Max(last, target->resno);
+    write->targetList = lappend(write->targetList, makeTargetEntry(expr_of(value), static_cast<AttrNumber>(last + 1),
+                                                                   pstrdup(executor::defaults_column), true));
+}
+
+// Through a view, DEFAULT means the view's default, or else NULL.
+void mark_update(Query* update) {
+    Vec<Text> names;
+    for (const TargetEntry* target : each<TargetEntry>(update->targetList))
+        if (!target->resjunk && was_default(target->expr))
+            names.push(target->resname);
+    if (!names.empty() && update->resultRelation == 1)
+        add_junk_column(update, name_list(names));
+}
+
+// Of a single row, the rewriter has dropped the column instead.
+void mark_values(Query* insert, int index) {
+    RangeTblEntry* values = rt_fetch(index, insert->rtable);
+    const Vec<Vec<Text>> rows = vec_of<List>(values->values_lists).map([&](const List* row) {
+        Vec<Text> names;
+        for (const TargetEntry* target : each<TargetEntry>(insert->targetList))
+            if (const Var* column = AS(Var, target->expr);
+                column != nullptr && column->varno == index && was_default(list_nth(row, column->varattno - 1)))
+                names.push(target->resname);
+        return names;
+    });
+    if (rows.all([](const Vec<Text>& names) { return names.empty(); }))
+        return;
+    for (int row = 0; row < rows.size(); ++row)
+        lfirst(list_nth_cell(values->values_lists, row)) =
+            lappend(nth<List>(values->values_lists, row), name_list(rows[row]));
+    values->coltypes = lappend_oid(values->coltypes, TEXTARRAYOID);
+    values->coltypmods = lappend_int(values->coltypmods, -1);
+    values->colcollations = lappend_oid(values->colcollations, InvalidOid);
+    values->eref->colnames = lappend(values->eref->colnames, makeString(pstrdup(executor::defaults_column)));
+    add_junk_column(insert, makeVar(index, static_cast<AttrNumber>(list_length(values->coltypes)), TEXTARRAYOID, -1,
+                                    InvalidOid, 0));
+}
+
+} // namespace
+
+void mark_source_defaults(Query* statement) {
+    for (const CommonTableExpr* cte : each<CommonTableExpr>(statement->hasModifyingCTE ? statement->cteList : NIL))
+        mark_source_defaults(castNode(Query, cte->ctequery));
+    // In a statement from the catalogs, such as a rule's, no constant has a place.
+    if (statement->resultRelation == 0 || statement->stmt_location < 0 ||
+        !holds_braid_table(rt_fetch(statement->resultRelation, statement->rtable)->relid, true))
+        return;
+    if (statement->commandType == CMD_UPDATE)
+        mark_update(statement);
+    for (int index = 1; statement->commandType == CMD_INSERT && index <= list_length(statement->rtable); ++index)
+        if (rt_fetch(index, statement->rtable)->rtekind == RTE_VALUES)
+            mark_values(statement, index);
+}
+
+// To drop a junk column, an INSERT computes its input's other columns again, from the row that the input has
+// yielded. That works only if they merely name the columns of such a row.
+void shield_junk_of_inserts(const PlannedStmt* plan) {
+    for (const Plan* part : vec_of<Plan>(plan->subplans) + Vec{plan->planTree}) {
+        ModifyTable* insert = AS(ModifyTable, part);
+        if (insert == nullptr || insert->operation != CMD_INSERT ||
+            ExecFindJunkAttributeInTlist(outerPlan(insert)->targetlist, executor::defaults_column) == InvalidAttrNumber)
+            continue;
+        Plan* rows = outerPlan(insert);
+        Plan* relay = &makeNode(Result)->plan;
+        *relay = *rows;
+        relay->type = T_Result;
+        relay->targetlist = relay->qual = relay->initPlan = NIL;
+        relay->lefttree = rows;
+        for (TargetEntry* column : each<TargetEntry>(rows->targetlist)) {
+            TargetEntry* relayed = flatCopyTargetEntry(column);
+            if (!IsA(column->expr, Const)) // a dropped column must stay one
+                relayed->expr = expr_of(makeVarFromTargetEntry(OUTER_VAR, column));
+            relay->targetlist = lappend(relay->targetlist, relayed);
+        }
+        outerPlan(insert) = relay;
+    }
+}
+
+} // namespace braid::planner
