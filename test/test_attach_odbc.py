@@ -3,20 +3,20 @@
 import pytest
 
 from harness.machine import HOST
-from harness.odbc import MariaDB, MariaDBSource, SQLiteSource
+from harness.odbc import MariaDBSource, SQLiteSource
 
 
 @pytest.fixture(params=["mariadb", "sqlite"])
-def other(request, cleanup):
+def other(request):
     """A source, and two ways to write its address."""
     if request.param == "sqlite":
         source = SQLiteSource()
-        return source, [f"sqlite://{source.file}", f"Driver=SQLite3;Database={source.file}"]
-    server = cleanup.enter_context(MariaDB())
+        return source, [f"sqlite://{source.file}", f"Driver=SQLite3;Database={source.file};StepAPI=1"]
+    server = request.getfixturevalue("mariadb_server")
     source = MariaDBSource(server)
     return source, [f"mysql://braid:{server.password}@{HOST}:{server.port}/{source.schema}?charset=utf8mb4",
                     f"Driver={{MariaDB Unicode}};Server={HOST};Port={server.port};Database={source.schema};"
-                    f"UID=braid;PWD={{{server.password.replace('}', '}}')}}}"]
+                    f"Option=3;UID=braid;PWD={{{server.password.replace('}', '}}')}}}"]
 
 
 def test_attach_verify_and_sync(hub, other):

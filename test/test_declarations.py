@@ -104,6 +104,16 @@ def test_bad_table_options(hub, source):
         hub.error(f"CREATE FOREIGN TABLE t (a int) SERVER source OPTIONS ({option})", sqlstate)
 
 
+def test_limits_of_size_and_nesting(hub, source):
+    hub.link("t", "a int")
+    for predicate, sqlstate in [("a IN (" + "1, " * 100000 + "1)", "54000"), ("(" * 501 + "a > 0" + ")" * 501, "54001"),
+                                ("a > 0" + " + a" * 600, "54001"), ("NOT " * 60000 + "true", "42601"),
+                                ("a > 0" + "+a" * 100000, "54001")]:
+        hub.error(f"ALTER FOREIGN TABLE t OPTIONS (partition_predicate '{predicate}')", sqlstate)
+    hub.error(f"SELECT braid.declare('t', unique_keys => '{'(a);' * 70000}')", "54000")
+    hub.execute(f"ALTER FOREIGN TABLE t OPTIONS (partition_predicate '{'(' * 500}a > 0{')' * 500}')")
+
+
 def test_a_wrong_option_gets_a_hint(hub):
     for option, hint in [("hots", 'meant the option "host"'), ("database", 'meant the option "dbname"'),
                          ("password", "belongs on the user mapping"), ("primary_key", "belongs on the foreign table")]:

@@ -39,6 +39,37 @@ def test_columns_with_a_view_and_a_grant(hub, source):
     assert hub.value("SELECT has_table_privilege('public', 'edw.item', 'SELECT')")
 
 
+def test_comments_follow_and_the_users_own_stay(hub, source):
+    def comments():
+        return hub.column("""SELECT description FROM pg_description WHERE objoid = 'edw.item'::regclass
+            ORDER BY objsubid""")
+    source.execute("""COMMENT ON TABLE item IS 'it''s {"odd"}'; COMMENT ON COLUMN item.name IS 'NULL';
+        COMMENT ON COLUMN item.size IS 'cm'""")
+    assert [row[1] for row in hub.rows("SELECT * FROM braid.sync_schema('edw')")] == ["change comment"] * 3
+    assert comments() == ['it\'s {"odd"}', "NULL", "cm"]
+    hub.execute("COMMENT ON COLUMN edw.item.size IS 'mine'")
+    source.execute("COMMENT ON COLUMN item.name IS NULL; COMMENT ON COLUMN item.size IS 'mm'")
+    assert sync(hub) == [("edw.item", "change comment", "name", "applied")]
+    assert (comments(), sync(hub)) == (['it\'s {"odd"}', "mine"], [])
+
+
+def test_defaults_and_generation_expressions(hub, source):
+    source.execute("""CREATE TABLE t (a int, b int GENERATED ALWAYS AS (a + 1) STORED, c int, n int DEFAULT 1,
+        d int GENERATED ALWAYS AS (c + 1) STORED)""")
+    hub.execute("""IMPORT FOREIGN SCHEMA public LIMIT TO (t) FROM SERVER source INTO public
+        OPTIONS (import_default 'on')""")
+    source.execute("ALTER TABLE t ALTER b DROP EXPRESSION; ALTER TABLE t DROP a, DROP c CASCADE, ALTER n SET DEFAULT 2")
+    assert {row[3] for row in sync(hub, "'public'")} == {"applied"}
+    assert (hub.rows("INSERT INTO t (b) VALUES (7) RETURNING *"), sync(hub, "'public'")) == ([(7, 2)], [])
+
+
+def test_a_table_built_aside_takes_the_old_ones_place(hub, source):
+    source.execute("CREATE TABLE sale_new (LIKE sale)")
+    sync(hub)
+    source.execute("DROP TABLE sale; ALTER TABLE sale_new RENAME TO sale")
+    assert [row[:2] for row in sync(hub)] == [("edw.sale", "drop constraint"), ("edw.sale_new", "drop table")]
+
+
 def test_says_what_blocks_a_change_and_tries_again(hub, source):
     hub.execute("CREATE VIEW v AS SELECT name, secret, n FROM edw.item, edw.sale")
     source.execute("ALTER TABLE item DROP secret, ALTER name TYPE varchar(9), ADD extra int; DROP TABLE sale")

@@ -50,6 +50,12 @@ constexpr std::pair<Text, Text> spellings[] = {
     {"connecttimeout", "connect_timeout"},
     {"timeout", "connect_timeout"},
     {"channelbinding", "channel_binding"},
+    {"pghost", "host"},
+    {"pgport", "port"},
+    {"pgdatabase", "database"},
+    {"pguser", "user"},
+    {"pgpassword", "password"},
+    {"pgsslmode", "sslmode"},
 };
 
 // These tune a client's pool or text encoding. Anything else that is unknown is refused: it may concern security.
@@ -112,6 +118,14 @@ bool is_off(Text value) {
 
 void finish_postgres(Address& address) {
     set(address, "dbname", take(address, "database"));
+    take(address, "trustservercertificate"); // sslmode alone decides that
+    Text host = take(address, "host");
+    if (Text colon = host == nullptr ? nullptr : strchr(host, ':');
+        colon != nullptr && host[0] != '/' && strpbrk(colon + 1, ":,") == nullptr) {
+        set(address, "port", colon + 1);
+        host = pnstrdup(host, colon - host);
+    }
+    set(address, "host", host);
     Text tls = take_tls(address);
     Text mode = take(address, "sslmode");
     mode = mode != nullptr ? folded(mode) : tls == nullptr ? nullptr : is_off(tls) ? "disable" : "require";

@@ -65,10 +65,11 @@ View unquoted(View text) {
     return is_quoted ? trimmed(text.substr(1, text.size() - 2)) : text;
 }
 
-// What comes along when an address is copied from a shell or an environment file: psql "…", export DATABASE_URL='…'
+// What comes along when an address is copied from a shell or an environment file: export DATABASE_URL='…'
 View unwrapped(View text) {
+    skip(text, "\xef\xbb\xbf"); // a byte order mark
     text = trimmed(text);
-    if (skip(text, "psql ") || skip(text, "export "))
+    if (skip(text, "export "))
         skip_blanks(text);
     if (View rest = text; starts_with_keyword(rest)) {
         const View name = take_until(rest, "=");
@@ -80,10 +81,43 @@ View unwrapped(View text) {
     return unquoted(text);
 }
 
+// One word of a shell's command line, without its quotes.
+View take_word(View& text) {
+    char* const word = copy(text);
+    char* end = word;
+    for (char quote = '\0'; !text.empty() && (quote != '\0' || blanks.find(text[0]) == none);) {
+        const char letter = take(text, 1)[0];
+        if (letter == quote || (quote == '\0' && (letter == '\'' || letter == '"')))
+            quote = quote == '\0' ? letter : '\0';
+        else if (letter != '\\' || text.empty() || quote == '\'' || (quote == '"' && text[0] != '"' && text[0] != '\\'))
+            *end++ = letter;
+        else if (const char escaped = take(text, 1)[0]; blanks.find(escaped, 2) == none)
+            *end++ = escaped;
+    }
+    skip_blanks(text);
+    return {word, end};
+}
+
+bool is_psql_command(View text) {
+    if (text.starts_with("PGPASSWORD="))
+        take_word(text);
+    return skip(text, "psql ");
+}
+
+struct PsqlFlag {
+    View brief, full;
+    Text name;
+};
+
+constexpr PsqlFlag psql_flags[] = {
+    {"-h", "--host", "host"}, {"-p", "--port", "port"}, {"-U", "--username", "user"}, {"-d", "--dbname", "dbname"}};
+
 class Reader {
 public:
     AddressSyntax read(View text) {
-        if (starts_with_url(text))
+        if (is_psql_command(text))
+            read_psql_command(text);
+        else if (starts_with_url(text))
             read_url(text);
         else if (has_semicolon_list(text))
             read_semicolon_list(text);
@@ -94,6 +128,36 @@ public:
 
 private:
     void fail(Text error) { result_.error = result_.error != nullptr ? result_.error : error; }
+
+    // As psql does, this takes an address in place of the database's name.
+    void add_psql_value(Text name, View value) {
+        if (!same_text(name, "dbname") || (!starts_with_url(value) && value.find('=') == none))
+            result_.parts.push({name, copy(value)});
+        else
+            starts_with_url(value) ? read_url(value) : read_keywords(value);
+    }
+
+    void read_psql_command(View text) {
+        if (skip(text, "PGPASSWORD="))
+            add_psql_value("password", take_word(text));
+        take_word(text);
+        for (int plain_words = 0; !text.empty();) {
+            View word = take_word(text);
+            const auto* flag = std::ranges::find_if(psql_flags, [&](const PsqlFlag& known) {
+                return word.starts_with(known.brief) || word.substr(0, word.find('=')) == known.full;
+            });
+            if (flag != std::end(psql_flags)) {
+                take(word, word.starts_with("--") ? flag->full.size() + 1 : flag->brief.size());
+                add_psql_value(flag->name, word.empty() ? take_word(text) : word);
+            } else if (word.empty() || word == "-W" || word == "--password") {
+                continue;
+            } else if (word[0] != '-' && plain_words < 2) {
+                add_psql_value(plain_words++ == 0 ? "dbname" : "user", word);
+            } else {
+                return fail("Of psql's options, only those for the host, port, user and database are understood.");
+            }
+        }
+    }
 
     // A percent sign without two hexadecimal digits is one that the user did not escape.
     Text decoded(View text) {
@@ -162,7 +226,8 @@ private:
             }
             read_hosts(take_until(place, "/?"));
         }
-        result_.path = decoded(take_until(place, "?"));
+        const View path = take_until(place, "?");
+        result_.path = decoded(path.substr(0, path.find_last_not_of("/; ") + 1));
         if (skip(text, ";"))
             read_semicolon_list(text);
         else if (skip(text, "?"))

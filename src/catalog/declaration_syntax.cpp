@@ -31,26 +31,48 @@ Vec<Text> names_in(List* strings) {
     return vec_of<String>(strings).map([](String* name) -> Text { return name->sval; });
 }
 
-} // namespace
-
-Vec<Text> split_items(Text text) {
+// Calls visit(token, position), at last with the token 0.
+template <typename Visitor> void each_token(Text text, Visitor visit) {
     core_yy_extra_type state;
     core_yyscan_t scanner = scanner_init(text, &state, &ScanKeywords, ScanKeywordTokens);
-    Vec<Text> items;
-    int start = -1;
     for (int token = -1; token != 0;) {
         core_YYSTYPE value;
         YYLTYPE position = 0;
         token = core_yylex(&value, &position, scanner);
+        visit(token, position);
+    }
+    scanner_finish(scanner);
+}
+
+} // namespace
+
+Vec<Text> split_items(Text text) {
+    Vec<Text> items;
+    int start = -1;
+    each_token(text, [&](int token, int position) {
         if (token != 0 && token != ';') {
             start = start < 0 ? position : start;
         } else if (start >= 0) {
             items.push(token == 0 ? text + start : pnstrdup(text + start, position - start));
             start = -1;
         }
-    }
-    scanner_finish(scanner);
+    });
     return items;
+}
+
+void check_declaration_limits(Text text) {
+    constexpr Text hint = "Put a long condition into a function. The limit also holds for the form in which a "
+                          "declaration is stored, with all its brackets and casts.";
+    if (strlen(text) > longest_declaration)
+        ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
+                errmsg("declaration is longer than %d bytes", longest_declaration), errhint("%s", hint));
+    int depth = 0;
+    each_token(text, [&](int token, int /*position*/) {
+        depth += token == '(' || token == '[' ? 1 : token == ')' || token == ']' ? -1 : 0;
+        if (depth > deepest_declaration)
+            ereport(ERROR, errcode(ERRCODE_STATEMENT_TOO_COMPLEX),
+                    errmsg("declaration is nested more than %d levels deep", deepest_declaration), errhint("%s", hint));
+    });
 }
 
 KeySyntax parse_key(Text text) {

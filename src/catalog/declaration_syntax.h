@@ -10,6 +10,11 @@ namespace braid::catalog {
 // The parts between semicolons that stand outside quotes and comments, without the empty ones.
 Vec<Text> split_items(Text text);
 
+constexpr int longest_declaration = 256 * 1024, deepest_declaration = 500; // in bytes, and in brackets
+
+// Raises an error if the text exceeds those.
+void check_declaration_limits(Text text);
+
 struct KeySyntax {
     Vec<Text> columns;
     Node* condition;

@@ -169,6 +169,7 @@ void read_declaration(Oid relid, Text option, Text text, Reading reading, Meanin
     Reader reader{relid, option, reading, meaning};
     ErrorContextCallback context{error_context_stack, name_the_option, &reader};
     error_context_stack = &context;
+    check_declaration_limits(text);
     const bool is_list = is_list_option(option);
     // Without a key queries only get slower. Without a predicate or a required filter they would mean something else.
     const bool may_go = reading == Reading::surviving && (is_list || same_text(option, "primary_key"));

@@ -207,7 +207,7 @@ Text nearest_name(Wrapper wrapper, int place, Text name) {
         if (pg_strcasecmp(name, theirs) == 0 && find_option(wrapper, ours) != nullptr)
             return ours;
     Text nearest = nullptr;
-    int least = PG_INT32_MAX;
+    int least = 2 + static_cast<int>(strlen(name)) / 4; // a name further off is no slip of the hand
     for (const Option* option : options_of(wrapper)) {
         const int distance = varstr_levenshtein(name, static_cast<int>(strlen(name)), option->name,
                                                 static_cast<int>(strlen(option->name)), 1, 1, 1, true);
@@ -224,7 +224,12 @@ Text nearest_name(Wrapper wrapper, int place, Text name) {
     const Option* meant = find_option(wrapper, name);
     if (Text nearest = nearest_name(wrapper, place, name); meant == nullptr && nearest != nullptr)
         meant = find_option(wrapper, nearest);
-    Text hint = "Set options on servers, user mappings, foreign tables and columns.";
+    Vec<Text> valid;
+    for (const Option* option : options_of(wrapper))
+        if ((option->places & place) != 0)
+            valid.push(option->name);
+    Text hint = valid.empty() ? "Set options on servers, user mappings, foreign tables and columns."
+                              : psprintf("Valid options are: %s.", join_text(valid, ", "));
     if (meant != nullptr && (meant->places & place) != 0)
         hint = psprintf("Perhaps you meant the option \"%s\".", meant->name);
     else if (meant != nullptr)

@@ -28,7 +28,8 @@ struct Changes {
     }
 };
 
-// Renames, drops, retypes and adds the table's columns, where the source differs from the record. Updates the record.
+// Renames, drops, retypes and adds the table's columns, and changes comments, where the source differs from the record.
+// Updates the record.
 void follow_columns(Oid relid, fdw::ImportRecord& record, const fdw::SourceTable& source, fdw::Destination& destination,
                     Changes& changes);
 

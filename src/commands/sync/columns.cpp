@@ -5,6 +5,8 @@
 #include "fdw/statistics_store.h"
 
 extern "C" {
+#include <catalog/pg_class_d.h>
+#include <commands/comment.h>
 #include <foreign/foreign.h>
 }
 
@@ -82,6 +84,15 @@ struct Follower {
         });
     }
 
+    // Of a column, or of the table for a null name. One that the user has written or removed stays so.
+    void follow_comment(Text name, Text old, Text now) const {
+        const AttrNumber number = name == nullptr ? InvalidAttrNumber : get_attnum(relid, name);
+        if (record.settings.comments && !same_text(old, now) &&
+            same_text(old, GetComment(relid, RelationRelationId, number)))
+            changes.make(relation, "change comment", name,
+                         [&] { CreateComments(relid, RelationRelationId, number, now); });
+    }
+
     // Returns what to record: of a blocked change the old state, so that the next call tries again.
     SourceColumn follow(const SourceColumn& old, const SourceColumn& now) const {
         SourceColumn state = fdw::as_recorded(now);
@@ -91,12 +102,21 @@ struct Follower {
         if (!same_text(old.name, now.name) && !rename(name, old, now))
             return old;
         name = hub_name(now.name);
+        // An ordinary column gets its value from the source, however that computes it.
+        if (old.generated_as != nullptr && !same_text(old.generated_as, now.generated_as) &&
+            get_attgenerated(relid, get_attnum(relid, name)) != '\0' &&
+            !changes.make(relation, "drop expression", name, [&] { alter_column(name, "DROP EXPRESSION"); }))
+            state.generated_as = old.generated_as;
         if (!same_text(old.type.name, state.type.name) && !retype(name, old, now))
             state.type = old.type;
         if (old.not_null != now.not_null && record.settings.not_null &&
             !changes.make(relation, now.not_null ? "set not null" : "drop not null", name,
                           [&] { alter_column(name, now.not_null ? "SET NOT NULL" : "DROP NOT NULL"); }))
             state.not_null = old.not_null;
+        if (record.settings.defaults && !same_text(old.default_value, now.default_value) &&
+            !changes.make(relation, "change default", name, [&] { fdw::set_default(relid, name, now); }))
+            state.default_value = old.default_value;
+        follow_comment(name, old.comment, now.comment);
         return state;
     }
 
@@ -126,23 +146,30 @@ void follow_columns(Oid relid, fdw::ImportRecord& record, const fdw::SourceTable
     const Follower follower{relid, catalog::qualified_name(relid), record, source, destination, changes};
     Vec<SourceColumn> recorded;
     Vec<const SourceColumn*> matched;
+    Vec<SourceColumn> gone;
     for (const SourceColumn& old : record.table.columns)
         if (const SourceColumn* now = follower.successor(old)) {
             recorded.push(follower.follow(old, *now));
             matched.push(now);
-        } else if (!follower.drop(old)) {
-            recorded.push({.name = old.name, .type = old.type, .not_null = old.not_null});
+        } else {
+            gone.push(old);
         }
+    // A generated column goes before those that it reads.
+    for (const bool is_generated : {true, false})
+        for (const SourceColumn& old : gone)
+            if ((old.generated_as != nullptr) == is_generated && !follower.drop(old))
+                recorded.push({.name = old.name, .type = old.type, .not_null = old.not_null});
     for (const SourceColumn& now : source.columns)
         if (!matched.contains(&now) && follower.add(now))
             recorded.push(fdw::as_recorded(now));
     record.table.columns = recorded;
     record.table.id = source.id;
+    follower.follow_comment(nullptr, std::exchange(record.table.comment, source.comment), source.comment);
 }
 
 fdw::ImportRecord* assumed_record(Oid relid, const fdw::SourceTable& source) {
     auto* record = make<fdw::ImportRecord>();
-    record->settings.whole_schema = false;
+    record->settings.whole_schema = record->settings.comments = false;
     fdw::TypeNames types;
     const catalog::RemoteTable* table = catalog::remote_table(relid);
     for (const catalog::Column& column : catalog::columns_of(relid)) {

@@ -116,23 +116,42 @@ private:
             if (Text schema = table.remote->schema_name; !fdw::has_name(selection.schemas, schema))
                 selection.schemas.push(schema);
         sources_ = fdw::describe_existing({server_, GetUserId()}, selection, &missing_schemas_);
+        add_new_schemas(selection.schemas);
         for (const SourceTable& source : sources_)
             by_name_.add(source.schema, source.name, &source);
         // braid.attach found the source empty.
         if (const Oid schema = get_namespace_oid(GetForeignServer(server_)->servername, true);
             OidIsValid(schema) && catalog::tables_of(server_).empty())
             for (const SourceTable& source : sources_)
-                add_scope({schema, source.schema, {}});
+                add_scope({schema, source.schema, {.whole_source = true}});
     }
 
+    void add_new_schemas(const fdw::Names& known) {
+        const Vec<Scope> attached = scopes_.where([](const Scope& scope) { return scope.settings.whole_source; });
+        if (attached.empty())
+            return;
+        for (const SourceTable& source : fdw::describe_existing({server_, GetUserId()}, {})) {
+            if (!fdw::has_name(known, source.schema))
+                sources_.push(source);
+            add_scope({attached[0].schema, source.schema, attached[0].settings});
+        }
+    }
+
+    // A name counts before an identity: a table that was built aside and then renamed takes the old one's place.
     const SourceTable* source_of(const Table& table) {
         if (const SourceTable* same = by_name_.find(table.remote->schema_name, table.remote->table_name))
             return same;
         if (table.record != nullptr && table.record->table.id != nullptr)
             for (const SourceTable& source : sources_)
                 if (same_text(source.id, table.record->table.id))
-                    return &source;
+                    return is_imported(source) ? nullptr : &source;
         return nullptr;
+    }
+
+    bool is_imported(const SourceTable& source) const {
+        return tables_.any([&](const Table& table) {
+            return table.record != nullptr && keeps_name({table.relid, table.remote, table.record, &source});
+        });
     }
 
     void note(Oid relid, Text kind, const Vec<Text>& details) {

@@ -127,6 +127,13 @@ void add_column(Destination& destination, Oid relid, const SourceColumn& column)
     comment_on(destination, relid, get_attnum(relid, name), column.comment);
 }
 
+void set_default(Oid relid, Text name, const SourceColumn& column) {
+    run_with_values_if_possible(get_rel_name(relid), column.default_value != nullptr, [&](bool with_value) {
+        return concat("ALTER FOREIGN TABLE ", catalog::qualified_name(relid), " ALTER COLUMN ", quote_identifier(name),
+                      with_value ? concat(" SET DEFAULT ", expression_sql(column.default_value)) : " DROP DEFAULT");
+    });
+}
+
 void alter_table(Oid relid, Text action) {
     pg::run_sql(concat("ALTER FOREIGN TABLE ", catalog::qualified_name(relid), " ", action));
 }

@@ -18,6 +18,9 @@ Oid create_table(Destination& destination, const SourceTable& source, Text name)
 
 void add_column(Destination& destination, Oid relid, const SourceColumn& column);
 
+// Gives the column the source's default, or none.
+void set_default(Oid relid, Text name, const SourceColumn& column);
+
 struct TypeClauses {
     Text type;
     Text collation; // empty, or " COLLATE name"

@@ -64,7 +64,8 @@ Vec<Oid> import_tables(Oid server, Oid schema, const ImportSettings& settings, c
         for_each_table(tables, [&](int index) {
             pg::with_own_memory([&] {
                 const SourceTable& table = tables[index];
-                ImportRecord record{settings, {.columns = table.columns.map(as_recorded), .id = table.id}};
+                ImportRecord record{
+                    settings, {.columns = table.columns.map(as_recorded), .comment = table.comment, .id = table.id}};
                 adopt_constraints(created[index], record, table, referable);
                 store_import_record(created[index], record);
             });

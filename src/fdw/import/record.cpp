@@ -1,5 +1,5 @@
 // The record is an option list in the table's security label. Each value is an array, such as
-//   column '{amount,3,"numeric(8,2)",t}', unique_key '{NULL,"{shop,number}"}'
+//   column '{amount,3,"numeric(8,2)",t,NULL,NULL,NULL}', unique_key '{NULL,"{shop,number}"}'
 
 #include "fdw/import/record.h"
 
@@ -41,9 +41,16 @@ void read_entry(ImportRecord& record, Text kind, const Names& words) {
             record.settings.*member = has_name(names(1), name);
         record.settings.whole_schema = same_text(word(2), "t");
         record.settings.excepted = names(3);
+        table.comment = optional(4);
+        record.settings.whole_source = same_text(word(5), "t");
     } else if (same_text(kind, "column")) {
-        table.columns.push(
-            {.name = word(0), .type = {word(2)}, .not_null = same_text(word(3), "t"), .id = optional(1)});
+        table.columns.push({.name = word(0),
+                            .type = {word(2)},
+                            .not_null = same_text(word(3), "t"),
+                            .comment = optional(4),
+                            .id = optional(1),
+                            .default_value = optional(5),
+                            .generated_as = optional(6)});
     } else if (same_text(kind, "primary_key")) {
         table.primary_key = names(0);
     } else if (same_text(kind, "unique_key")) {
@@ -65,10 +72,11 @@ List* entries_of(const ImportRecord& record) {
         if (record.settings.*member)
             enabled.push(name);
     const SourceTable& table = record.table;
-    add("table",
-        {table.id, literal(enabled), record.settings.whole_schema ? "t" : "f", literal(record.settings.excepted)});
+    add("table", {table.id, literal(enabled), record.settings.whole_schema ? "t" : "f",
+                  literal(record.settings.excepted), table.comment, record.settings.whole_source ? "t" : "f"});
     for (const SourceColumn& column : table.columns)
-        add("column", {column.name, column.id, column.type.name, column.not_null ? "t" : "f"});
+        add("column", {column.name, column.id, column.type.name, column.not_null ? "t" : "f", column.comment,
+                       record.settings.defaults ? column.default_value : nullptr, column.generated_as});
     if (!table.primary_key.empty())
         add("primary_key", {literal(table.primary_key)});
     for (const SourceKey& key : table.unique_keys)
@@ -109,7 +117,13 @@ Text type_signature(const SourceColumn& column) {
 }
 
 SourceColumn as_recorded(const SourceColumn& column) {
-    return {.name = column.name, .type = {type_signature(column)}, .not_null = column.not_null, .id = column.id};
+    return {.name = column.name,
+            .type = {type_signature(column)},
+            .not_null = column.not_null,
+            .comment = column.comment,
+            .id = column.id,
+            .default_value = column.default_value,
+            .generated_as = column.generated_as};
 }
 
 ImportRecord* import_record(Oid relid) {

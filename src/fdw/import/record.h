@@ -17,6 +17,7 @@ struct ImportSettings {
     bool statistics = true;
     bool whole_schema = true; // so the source's new tables are wanted too
     Names excepted;
+    bool whole_source = false; // and its new schemas
 };
 
 // Reads the options of IMPORT FOREIGN SCHEMA.
