@@ -1,7 +1,7 @@
 """Fixtures that all tests share. Servers last for the session; databases and roles last for one test."""
 
 import re
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 
 import pytest
 
@@ -63,28 +63,27 @@ def watch(cleanup):
 
 
 @pytest.fixture
-def new_hub(hub_server, watch, cleanup):
-    """new_hub(clauses) connects to a new database that has the extension."""
-    watch(hub_server)
-
-    def create(clauses=""):
-        db = hub_server.create_database(clauses=clauses)
-        cleanup.callback(db.close)
-        db.execute("CREATE EXTENSION braid_fdw")
-        return db
-    return create
+def databases_on(watch, cleanup):
+    def maker(server, setup=""):
+        def create(clauses=""):
+            db = cleanup.enter_context(closing(server.create_database(clauses=clauses)))
+            db.execute(setup)
+            return db
+        watch(server)
+        return create
+    return maker
 
 
 @pytest.fixture
-def new_source(source_server, watch, cleanup):
-    """new_source(clauses) connects to a new, empty database on the source server."""
-    watch(source_server)
+def new_hub(hub_server, databases_on):
+    """new_hub(clauses) connects to a new database that has the extension."""
+    return databases_on(hub_server, "CREATE EXTENSION braid_fdw")
 
-    def create(clauses=""):
-        db = source_server.create_database(clauses=clauses)
-        cleanup.callback(db.close)
-        return db
-    return create
+
+@pytest.fixture
+def new_source(source_server, databases_on):
+    """new_source(clauses) connects to a new, empty database on the source server."""
+    return databases_on(source_server)
 
 
 @pytest.fixture

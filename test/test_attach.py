@@ -32,6 +32,11 @@ def test_every_way_to_write_an_address(hub, shop):
     for number, address in enumerate([
             url(shop), f"  postgres://shopper:{PASSWORD}@{place}\r\n", f'psql "{url(shop)}"',
             f"export DATABASE_URL='{url(shop)}'", f"PostgreSQL+psycopg://shopper:{ENCODED}@{place}?pgbouncer=true",
+            f"\ufeff{url(shop)}/;",
+            f"psql 'host={HOST} port={shop.port} dbname={shop.name} user=shopper password={PASSWORD}'",
+            f"PGPASSWORD='{PASSWORD}' psql -h {HOST} --port={shop.port} \\\n  -Ushopper {shop.name}",
+            f"PGHOST={HOST}\nPGPORT={shop.port}\nPGDATABASE={shop.name}\nPGUSER=shopper\nPGPASSWORD={PASSWORD}\n",
+            f"Server={HOST}:{shop.port};Database={shop.name};Uid=shopper;Pwd={PASSWORD};Trust Server Certificate=true",
             f"jdbc:postgresql://{place}?user=shopper&password={ENCODED}",
             f"host={HOST} port = {shop.port}\ndbname='{shop.name}' user=shopper password={PASSWORD}",
             f'Host={HOST};Port={shop.port};Database={shop.name}; User ID=shopper;Password="{PASSWORD}";Pooling=true;']):
@@ -53,6 +58,14 @@ def test_schemas_and_tables(hub, shop):
     assert hub.rows("SELECT * FROM braid.sync_schema('every')") == []
 
 
+def test_new_schemas_follow_where_none_was_named(hub, shop):
+    hub.execute("SELECT braid.attach('every', %s), braid.attach('one', %s, '{app}')", [url(shop)] * 2)
+    shop.execute("CREATE SCHEMA later CREATE TABLE fresh (); ALTER TABLE app.customer SET SCHEMA later")
+    assert hub.rows("SELECT relation, change FROM braid.sync_schema('every')") == [
+        ("every.customer", "rename table"), ("every.fresh", "add table")]
+    assert hub.rows("SELECT relation, change FROM braid.sync_schema('one')") == [("one.customer", "drop table")]
+
+
 def test_an_empty_source_fills_later(hub, new_source):
     source = new_source()
     assert hub.value("SELECT braid.attach('s', %s)", [url(source, "postgres")]) == 0
@@ -68,6 +81,8 @@ def test_a_mistake_is_explained_and_leaves_nothing(hub_server, hub, shop):
             (url(shop, name="nope"), "", 'database "nope" does not exist'),
             (url(shop, port=free_port()), "", "refused"),
             (url(shop) + "?sslmod=require", "", '"sslmode"'),
+            (url(shop) + "?colour=blue", "", "Valid options"),
+            (url(shop) + "?target_session_attrs=standby", "", "target_session_attrs"),
             (url(shop) + "?sslmode=require", "", "SSL"),
             (url(shop), ", schemas => '{ap}'", "app, "),
             (url(shop), ", tables => '{Item}'", '"Item"'),

@@ -75,6 +75,14 @@ def test_a_write_that_waits_for_the_sessions_own_lock_is_a_deadlock(hub, a):
     hub.execute("ROLLBACK; DROP USER MAPPING FOR twin SERVER a")
 
 
+def test_so_is_one_through_two_servers_for_one_database(hub, a):
+    hub.add_server("again", a)
+    hub.link("again", "id int", "again", table_name="t")
+    a.execute("INSERT INTO t VALUES (1)")
+    hub.execute("BEGIN; SET LOCAL statement_timeout = '20s'; UPDATE a SET id = 2")
+    hub.error("UPDATE again SET id = 3", "40P01")
+
+
 def test_lost_writes_fail_the_commit(hub, a):
     hub.execute("CREATE TABLE here (id int)")
     hub.execute("BEGIN; INSERT INTO here VALUES (1); INSERT INTO a VALUES (1)")

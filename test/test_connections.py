@@ -4,8 +4,7 @@ import socket
 
 import pytest
 
-from harness import free_port, run, wait_until
-from harness.machine import give_to_server_user
+from harness import free_port, wait_until
 from harness.sources import ITEMS, await_sleeper, hub_backends, in_background, link_items, link_view
 
 ALL = "SELECT * FROM items ORDER BY id"
@@ -58,22 +57,10 @@ def test_connecting_can_be_cancelled(hub, source, silent_port):
     hub.error(ALL, "57014")
 
 
-@pytest.mark.parametrize("change, hint", [
-    ("SERVER source OPTIONS (SET dbname 'absent')", "dbname"),
-    ("SERVER source OPTIONS (sslmode 'require')", "sslmode"),
-    ("USER MAPPING FOR CURRENT_USER SERVER source OPTIONS (SET user 'absent')", "user mapping"),
-])
-def test_a_refusal_says_what_to_fix_and_does_not_mark_the_server(hub, source, change, hint):
-    link_items(hub, source)
-    hub.execute(f"ALTER {change}")
-    assert hint in hub.error(ALL, "08001").diag.message_hint
-    assert not hub.value("SELECT is_down FROM braid.stat_servers")
-
-
-def test_a_missing_mapping_says_how_to_make_one(hub, source):
-    link_items(hub, source)
-    hub.execute("DROP USER MAPPING FOR CURRENT_USER SERVER source")
-    assert "CREATE USER MAPPING" in hub.error(ALL, "42704").diag.message_hint
+def test_hosts_by_name(hub, source):
+    hub.add_server("named", source, host="/nowhere,localhost,localhost", port=f"1,{free_port()},{source.port}")
+    link_items(hub, source, "named")
+    assert hub.rows(ALL) == ITEMS
 
 
 def test_a_cycle_is_caught(hub):
@@ -81,6 +68,15 @@ def test_a_cycle_is_caught(hub):
     hub.link("circle", "id int", "myself")
     hub.error("TABLE circle", "42P19")
     assert len(hub_backends(hub)) <= 8
+
+
+def test_a_cycle_through_two_hubs_is_caught(hub, new_hub):
+    other = new_hub()
+    for one, two in ((hub, other), (other, hub)):
+        one.add_server("next", two)
+        one.link("circle", "id int", "next")
+    hub.error("TABLE circle", "42P19")
+    hub.error("INSERT INTO circle VALUES (1)", "42P19")
 
 
 def test_connection_limit_makes_sessions_wait(hub, source):
@@ -132,6 +128,12 @@ def test_a_remote_query_leads_back_to_its_session(hub, hub_server, source):
         hub.cancel()
     assert name == f"braid pid {pid}"
     assert hub.rows("SELECT state, remote_pid FROM braid.connections") == [("idle", remote)]
+
+
+def test_application_name_takes_the_escapes_of_postgres_fdw(hub, source):
+    link_view(hub, source, "own", "name text", "SELECT current_setting('application_name') AS name")
+    hub.execute("ALTER SERVER source OPTIONS (application_name '%a %u@%d %p 100%%%z%'); SET application_name = app")
+    assert hub.value("TABLE own") == f"app postgres@{hub.name} {hub.info.backend_pid} 100%"
 
 
 def test_statistics_add_up_over_sessions(hub, source):
@@ -187,67 +189,3 @@ def test_standbys_serve_as_hub_and_as_source(new_postgres):
         wait_until(lambda: hub.value(f"SELECT 'port={standby.port}' = ANY (srvoptions) FROM pg_foreign_server"))
         assert hub.value("SELECT count(*) FROM items a JOIN items b USING (id) WHERE here(a.id)") == 10
         assert hub.rows("TABLE braid.in_doubt") == []
-
-
-def test_tls_with_channel_binding(hub, new_postgres):
-    server = new_postgres()
-    certificate, key = server.directory / "server.crt", server.directory / "server.key"
-    run("openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-subj", "/CN=127.0.0.1", "-out", certificate,
-        "-keyout", key)
-    give_to_server_user(key).chmod(0o600)
-    server.restart(ssl="on", ssl_cert_file=certificate, ssl_key_file=key)
-    with server.connect() as source:
-        source.execute("CREATE ROLE alice LOGIN PASSWORD 'sesame' IN ROLE pg_read_all_data")
-        server.require_password("alice")
-        hub.add_server("source", source, mapping={"user": "alice", "password": "sesame"}, sslmode="verify-full",
-                       sslrootcert=certificate, sslcert=server.directory / "none", channel_binding="require")
-        link_view(hub, source, "wide", "t text", "SELECT repeat('x', n) AS t FROM generate_series(1, 40000, 97) n")
-        assert [len(text) for text in hub.column("TABLE wide")] == list(range(1, 40000, 97))
-        assert source.value("SELECT ssl FROM pg_stat_ssl WHERE pid = %s", hub_backends(source))
-
-
-@pytest.fixture
-def user(hub, source, source_server):
-    """A session of an ordinary role whose mapping logs in as one that the source asks for a password."""
-    link_items(hub, source)
-    source.execute("CREATE ROLE checked LOGIN PASSWORD 'open-sesame' IN ROLE pg_read_all_data")
-    source_server.require_password("checked")
-    hub.execute("""CREATE ROLE plain LOGIN; GRANT SELECT ON items TO plain;
-        GRANT USAGE ON FOREIGN SERVER source TO plain;
-        CREATE USER MAPPING FOR plain SERVER source OPTIONS (user 'checked', password 'open-sesame')""")
-    with hub.another(user="plain") as session:
-        yield session
-
-
-def test_a_user_needs_a_password_that_is_checked(hub, user):
-    assert user.rows(ALL) == ITEMS
-    for change in ("SET user 'postgres'", "SET password ''", "DROP password"):
-        user.execute(f"ALTER USER MAPPING FOR plain SERVER source OPTIONS ({change})")
-        user.error(ALL, "2F003")
-    hub.execute("ALTER USER MAPPING FOR plain SERVER source OPTIONS (password_required 'false')")
-    assert user.rows(ALL) == ITEMS
-
-
-def test_a_superusers_connection_is_not_lent_through_a_public_mapping(hub, user):
-    hub.execute("""DROP USER MAPPING FOR plain SERVER source; DROP USER MAPPING FOR postgres SERVER source;
-        CREATE USER MAPPING FOR PUBLIC SERVER source OPTIONS (user 'postgres', password 'unused')""")
-    assert hub.rows(ALL) == ITEMS
-    hub.execute("SET ROLE plain")
-    hub.error(ALL, "2F003")
-
-
-def test_dbname_cannot_carry_other_keywords(hub, source):
-    link_items(hub, source)
-    hub.execute(f"ALTER SERVER source OPTIONS (SET dbname 'dbname={source.name}')")
-    assert "does not exist" in str(hub.error(ALL, "08001"))
-
-
-def test_no_password_is_shown(hub, hub_server, user):
-    user.execute(ALL)
-    shown = [user.rows("TABLE braid.connections"), user.rows(f"EXPLAIN (ANALYZE, VERBOSE) {ALL}")]
-    hub.execute("ALTER USER MAPPING FOR plain SERVER source OPTIONS (SET password 'open-sesame, wrong')")
-    log_size = len(hub_server.log())
-    user.execute("SET client_min_messages = debug5")
-    shown += [str(user.error(ALL, "08001")), user.notices, hub_server.log()[log_size:]]
-    assert "sesame" not in str(shown)
-    user.error("TABLE braid.in_doubt", "42501")

@@ -277,6 +277,41 @@ def test_a_large_scan_is_split_over_connections_on_one_snapshot(hub, source):
     assert hub.value("SELECT count(*) FROM braid.connections WHERE rows > 1000") > 1
 
 
+@pytest.mark.parametrize("obstacle", ["load balancer", "no export"])
+def test_a_snapshot_that_cannot_be_shared_keeps_to_one_connection(hub, hub_server, source, new_proxy, obstacle):
+    source.execute("""CREATE ROLE reader LOGIN IN ROLE pg_read_all_data;
+        CREATE TABLE big AS SELECT generate_series(1, 200000) AS n; ANALYZE big""")
+    if obstacle == "no export":
+        source.execute("REVOKE EXECUTE ON FUNCTION pg_export_snapshot FROM PUBLIC")
+    proxy = new_proxy(source.port)
+    hub.add_server("far", source, mapping={"user": "reader"}, port=proxy.port, parallelism=8)
+    hub.link("big", "n int", "far")
+    hub.execute("ANALYZE big")
+    if obstacle == "load balancer":
+        with hub_server.create_database(source.name) as twin:
+            twin.execute("CREATE ROLE reader SUPERUSER LOGIN; CREATE TABLE big AS SELECT -1 AS n")
+        proxy.target = hub_server.port
+    with hub.cursor().copy("COPY (TABLE big) TO STDOUT") as copy:
+        first = bytes(copy.read())
+        source.execute("DELETE FROM big WHERE n % 1000 = 0")
+        numbers = (first + b"".join(copy)).split()
+    assert sorted(map(int, numbers)) == list(range(1, 200001))
+    assert proxy.connections > 1
+    assert hub.value("SELECT count(*) FROM braid.connections WHERE rows > 1000") == 1
+
+
+def test_a_function_that_the_source_lacks_runs_on_the_hub(hub, hub_server, new_postgres):
+    older = Path("/usr/lib/postgresql/15/bin")
+    if hub_server.major == 15 or not (older / "initdb").exists():
+        pytest.skip("needs a newer hub, and Debian's PostgreSQL 15")
+    with new_postgres(bindir=older).connect() as source:
+        hub.add_server("source", source)
+        link_items(hub, source)
+    query = "SELECT id FROM items WHERE erf(id) < 0.9 AND gcd(id, 10) = 1"
+    assert hub.column(query) == [1]
+    assert ["gcd" in sql and "erf" not in sql for sql in hub.plan(query).remote_sql] == [True]
+
+
 def test_lookups_share_a_prepared_statement(hub, source):
     link_items(hub, source)
     link_view(hub, source, "kept", "statement text", "SELECT statement FROM pg_prepared_statements")

@@ -3,6 +3,7 @@
 #include "catalog/address.h"
 #include "catalog/options.h"
 #include "catalog/privileges.h"
+#include "commands/preload.h"
 #include "fdw/import/import.h"
 #include "pg/arrays.h"
 #include "pg/result_rows.h"
@@ -45,6 +46,25 @@ catalog::Address read_address(Text text) {
     return address;
 }
 
+// ODBC drivers each have keywords of their own, which Braid hands on.
+List* options_of(const catalog::Address& address) {
+    List* options = NIL;
+    Vec<Text> for_driver;
+    for (const auto& [name, value] : address.options) {
+        if (address.wrapper != catalog::Wrapper::odbc ||
+            catalog::is_valid_option(address.wrapper, ForeignServerRelationId, name) ||
+            catalog::is_valid_option(address.wrapper, UserMappingRelationId, name) ||
+            strpbrk(concat(name, value), ";{}=") != nullptr)
+            options = catalog::with_option(options, name, value);
+        else
+            for_driver.push(concat(name, "=", value));
+    }
+    if (Text given = catalog::option_text(options, "connection_string"))
+        for_driver.push(given);
+    return catalog::with_option(options, "connection_string",
+                                for_driver.empty() ? nullptr : join_text(for_driver, ";"));
+}
+
 // As nodes, not as SQL text, which an error's context would show.
 Oid create_server_and_mapping(Text name, const catalog::Address& address) {
     constexpr Text wrapper_names[] = {nullptr, "braid_postgres", "braid_odbc", "braid_trino"};
@@ -55,10 +75,11 @@ Oid create_server_and_mapping(Text name, const catalog::Address& address) {
     catalog::require_wrapper_usage(server->fdwname);
     mapping->user = makeNode(RoleSpec);
     mapping->user->roletype = ROLESPEC_CURRENT_USER;
-    for (const auto& [option, value] : address.options) {
-        List*& options = catalog::is_valid_option(address.wrapper, UserMappingRelationId, option) ? mapping->options
-                                                                                                  : server->options;
-        options = catalog::with_option(options, option, value);
+    for (DefElem* option : each<DefElem>(options_of(address))) {
+        List*& options = catalog::is_valid_option(address.wrapper, UserMappingRelationId, option->defname)
+                             ? mapping->options
+                             : server->options;
+        options = lappend(options, option);
     }
     const Oid oid = CreateForeignServer(server).objectId;
     CommandCounterIncrement();
@@ -105,7 +126,8 @@ int attach(Text name, Text connection, Names schemas, const Names& names) {
     if (tables.empty())
         ereport(WARNING, errmsg("server \"%s\" has no tables to import", name),
                 errhint("Check the name of the database, and the privileges of the source's user."));
-    const fdw::ImportSettings settings{.whole_schema = names.empty()};
+    advise_preloading();
+    const fdw::ImportSettings settings{.whole_schema = names.empty(), .whole_source = names.empty() && schemas.empty()};
     return fdw::import_tables(server, LookupCreationNamespace(name), settings, tables, fdw::IfNameTaken::choose_another)
         .size();
 }

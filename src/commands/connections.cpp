@@ -1,34 +1,33 @@
 // The views and functions that show and manage connections and two-phase commits.
 
+#include "pg/result_rows.h"
 #include "remote/in_doubt.h"
 #include "remote/pool.h"
 
 extern "C" {
 #include <foreign/foreign.h>
-#include <funcapi.h>
 #include <utils/timestamp.h>
-#include <utils/tuplestore.h>
 }
 
 namespace braid::commands {
 namespace {
 
 using remote::Connection;
-using Value = std::optional<Datum>;
 
-void return_row(FunctionCallInfo fcinfo, const Vec<Value>& row) {
-    const auto* result = reinterpret_cast<ReturnSetInfo*>(fcinfo->resultinfo);
-    Vec<Datum> values = row.map([](const Value& value) { return value.value_or(0); });
-    Vec<bool> nulls = row.map([](const Value& value) { return !value; });
-    tuplestore_putvalues(result->setResult, result->setDesc, values.begin(), nulls.begin());
+Text flag(bool value) {
+    return value ? "t" : "f";
 }
 
-Value text_value(Text text) {
-    return text == nullptr ? Value() : CStringGetTextDatum(text);
+Text count(int64 value) {
+    return psprintf(INT64_FORMAT, value);
 }
 
-Value measured(double figure) {
-    return figure == 0 ? Value() : Float8GetDatum(figure);
+Text amount(double value) {
+    return psprintf("%.3f", value);
+}
+
+Text measured(double figure) {
+    return figure == 0 ? nullptr : amount(figure);
 }
 
 Text state_name(const Connection& connection) {
@@ -52,32 +51,28 @@ using namespace braid;
 using namespace braid::commands;
 
 BRAID_SQL_FUNCTION(braid_session_connections) {
-    InitMaterializedSRF(fcinfo, 0);
+    pg::ResultRows rows(fcinfo);
     for (const Connection& connection : remote::connections()) {
         const remote::Traffic& traffic = connection.traffic;
-        return_row(fcinfo, {text_value(connection.login().server_name.c_str()),
-                            text_value(connection.login().option("user")), text_value(state_name(connection)),
-                            BoolGetDatum(connection.transaction.stake > remote::Stake::locks),
-                            connection.remote_id() == 0 ? Value() : Int64GetDatum(connection.remote_id()),
-                            Int64GetDatum(connection.statements), Int64GetDatum(traffic.rows),
-                            Int64GetDatum(traffic.bytes_sent), Int64GetDatum(traffic.bytes_received),
-                            Int64GetDatum(traffic.round_trips)});
+        rows.add({connection.login().server_name.c_str(), connection.login().option("user"), state_name(connection),
+                  flag(connection.transaction.stake > remote::Stake::locks),
+                  connection.remote_id() == 0 ? nullptr : count(connection.remote_id()), count(connection.statements),
+                  count(traffic.rows), count(traffic.bytes_sent), count(traffic.bytes_received),
+                  count(traffic.round_trips)});
     }
     PG_RETURN_VOID();
 }
 
 BRAID_SQL_FUNCTION(braid_server_statistics) {
     constexpr double bytes_per_ms_in_mbps = 125, us_in_ms = 1000;
-    InitMaterializedSRF(fcinfo, 0);
+    pg::ResultRows rows(fcinfo);
     for (const Oid server : catalog::all_servers()) {
         const remote::ServerState& state = remote::state_of(server);
-        return_row(fcinfo,
-                   {text_value(GetForeignServer(server)->servername), BoolGetDatum(state.is_down()),
-                    Int32GetDatum(state.connections), Int64GetDatum(state.connects),
-                    Int64GetDatum(state.failed_connects), Int64GetDatum(state.statements), Int64GetDatum(state.errors),
-                    Int64GetDatum(state.rows), Int64GetDatum(state.bytes_sent), Int64GetDatum(state.bytes_received),
-                    Int64GetDatum(state.round_trips), Float8GetDatum(static_cast<double>(state.waited_us) / us_in_ms),
-                    measured(state.round_trip_ms), measured(state.bytes_per_ms / bytes_per_ms_in_mbps)});
+        rows.add({GetForeignServer(server)->servername, flag(state.is_down()), count(state.connections),
+                  count(state.connects), count(state.failed_connects), count(state.statements), count(state.errors),
+                  count(state.rows), count(state.bytes_sent), count(state.bytes_received), count(state.round_trips),
+                  amount(static_cast<double>(state.waited_us) / us_in_ms), measured(state.round_trip_ms),
+                  measured(state.bytes_per_ms / bytes_per_ms_in_mbps)});
     }
     PG_RETURN_VOID();
 }
@@ -100,11 +95,11 @@ BRAID_SQL_FUNCTION(braid_disconnect) {
 }
 
 BRAID_SQL_FUNCTION(braid_in_doubt_transactions) {
-    InitMaterializedSRF(fcinfo, 0);
+    pg::ResultRows rows(fcinfo);
     for (const remote::InDoubt& one : remote::list_in_doubt())
-        return_row(fcinfo, {text_value(GetForeignServer(one.server)->servername), text_value(one.name),
-                            one.prepared_at == 0 ? Value() : TimestampTzGetDatum(one.prepared_at),
-                            text_value(outcome_name(one.outcome)), text_value(one.problem)});
+        rows.add({GetForeignServer(one.server)->servername, one.name,
+                  one.prepared_at == 0 ? nullptr : timestamptz_to_str(one.prepared_at), outcome_name(one.outcome),
+                  one.problem});
     PG_RETURN_VOID();
 }
 

@@ -7,6 +7,7 @@
 #include "catalog/options.h"
 #include "catalog/privileges.h"
 #include "catalog/system_scan.h"
+#include "commands/preload.h"
 #include "pg/result_rows.h"
 #include "pg/spi.h"
 #include "pg/subtransaction.h"
@@ -154,6 +155,7 @@ const ForeignServer* named_server(FunctionCallInfo call) {
 
 BRAID_SQL_FUNCTION(braid_convert_server) {
     braid::convert(braid::named_server(fcinfo));
+    braid::advise_preloading();
     PG_RETURN_VOID();
 }
 

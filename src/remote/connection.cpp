@@ -101,13 +101,14 @@ void Connection::start(Job& job) {
         job.fail(password_error(*login_, "The source is not known to have checked the password."));
         job.work.reset();
     }
+    if (has_refused_export_)
+        std::erase_if(job.steps, [](const Step& step) { return step.kind == Step::export_snapshot; });
     started_at_ = Clock::now();
     session_->start(job);
 }
 
 bool Connection::run_first_job() {
     Job& job = *jobs_.front();
-
     if (!started_at_)
         start(job);
     if (!job.wants_rows() && must_make_way()) {
@@ -180,7 +181,10 @@ void Connection::finish_first_job() {
 void Connection::recover(const pg::Error& error) {
     Job& job = *jobs_.front();
     const bool is_untouched = needs_no_earlier_job(job) && job.traffic.rows == 0;
-    if (may_be_stale_ && is_untouched && !job.is_abandoned) {
+    const bool is_export_refused = is_connected_ && has_step(job, Step::export_snapshot) && job.snapshot.empty() &&
+                                   error.sqlstate != ERRCODE_CONNECTION_FAILURE;
+    if ((may_be_stale_ || is_export_refused) && is_untouched && !job.is_abandoned) {
+        has_refused_export_ = has_refused_export_ || is_export_refused;
         close_session();
         job.error.reset();
         job.row_counts.clear();

@@ -85,7 +85,8 @@ private:
     std::optional<Clock::time_point> started_at_; // of the first job, once the session has it
     bool has_slot_ = false;
     bool is_connected_ = false;
-    bool may_be_stale_ = false; // the session has finished a job, so it may have died while idle
+    bool may_be_stale_ = false;       // the session has finished a job, so it may have died while idle
+    bool has_refused_export_ = false; // so reads take turns here
 };
 
 } // namespace braid::remote

@@ -68,11 +68,9 @@ void on_transaction(XactEvent event, void*) {
             return commit_or_prepare_writes();
         case XACT_EVENT_COMMIT:
         case XACT_EVENT_PARALLEL_COMMIT:
-
             return end_all(Step::commit);
         case XACT_EVENT_ABORT:
         case XACT_EVENT_PARALLEL_ABORT:
-
             return end_all(Step::rollback);
         case XACT_EVENT_PREPARE:
             return;

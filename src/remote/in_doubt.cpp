@@ -14,7 +14,6 @@ extern "C" {
 #include <access/xlog.h>
 #include <catalog/namespace.h>
 #include <catalog/pg_authid_d.h>
-
 #include <catalog/pg_user_mapping.h>
 #include <foreign/foreign.h>
 #include <storage/procarray.h>

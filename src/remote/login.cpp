@@ -4,6 +4,7 @@
 #include <map>
 
 #include "catalog/options.h"
+#include "pg/compat_login.h"
 
 extern "C" {
 #include <foreign/foreign.h>
@@ -52,12 +53,15 @@ CurrentLogin read_login(const ForeignServer* server, const UserMapping* mapping)
     auto login = std::make_shared<Login>();
     CurrentLogin current{login, 0, 0};
     double timeout_s = 0;
+    pg::ScramKeys keys{};
     pg::call([&] {
         login->wrapper = catalog::wrapper_of(server->serverid);
         login->password_required = catalog::option_flag(mapping->options, "password_required", true);
         login->keep_connections = catalog::option_flag(server->options, "keep_connections", true);
         login->connection_limit = static_cast<int>(catalog::option_number(server->options, "connection_limit", 0));
         timeout_s = catalog::option_number(server->options, "connect_timeout", default_connect_timeout_s);
+        if (catalog::option_flag(list_concat_copy(mapping->options, server->options), "use_scram_passthrough", false))
+            keys = pg::scram_keys();
         current.server_hash = GetSysCacheHashValue1(FOREIGNSERVEROID, ObjectIdGetDatum(server->serverid));
         current.mapping_hash = GetSysCacheHashValue1(USERMAPPINGOID, ObjectIdGetDatum(mapping->umid));
     });
@@ -69,6 +73,10 @@ CurrentLogin read_login(const ForeignServer* server, const UserMapping* mapping)
     for (List* options : {server->options, mapping->options})
         for (DefElem* option : each<DefElem>(options))
             login->options.emplace_back(option->defname, option->arg == nullptr ? "" : strVal(option->arg));
+    if (keys.client != nullptr && keys.server != nullptr)
+        login->options.insert(
+            login->options.end(),
+            {{"scram_client_key", keys.client}, {"scram_server_key", keys.server}, {"require_auth", "scram-sha-256"}});
     login->connect_timeout *= login->host_count();
     return current;
 }

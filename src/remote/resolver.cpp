@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "pg/settings.h"
-
 #include "remote/in_doubt.h"
 #include "remote/scratch.h"
 #include "remote/workers.h"

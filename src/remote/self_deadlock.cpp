@@ -13,23 +13,26 @@ constexpr Clock::duration check_interval = 1s;
 Clock::time_point next_check;
 bool is_checking = false; // the check itself waits
 
-// The source's process ids, as a list, of those that will hold their locks until the hub goes on.
+// A condition on pg_stat_activity for those that will hold their locks until the hub goes on; empty if there is none.
+// Another server may stand for the same database. Its process id could be anyone's here, but not with our name.
 std::string other_holders(const Connection& writer) {
-    std::string ids;
+    std::string condition;
     for (const Connection& other : connections()) {
         const bool is_paused = other.is_busy() && !other.interest().read;
-        if (&other != &writer && other.login().server == writer.login().server && other.remote_id() != 0 &&
-            (other.transaction.is_open || is_paused))
-            ids += (ids.empty() ? "" : ", ") + std::to_string(other.remote_id());
+        if (&other == &writer || other.remote_id() == 0 || !(other.transaction.is_open || is_paused))
+            continue;
+        condition += (condition.empty() ? "pid = " : " OR pid = ") + std::to_string(other.remote_id());
+        if (other.login().server != writer.login().server)
+            condition += " AND application_name = current_setting('application_name')";
     }
-    return ids;
+    return condition;
 }
 
 bool waits_for(const Connection& writer, const std::string& holders) {
     const std::string sql = "WITH RECURSIVE ahead(pid) AS (SELECT " + std::to_string(writer.remote_id()) +
                             " UNION SELECT unnest(pg_blocking_pids(pid)) FROM ahead) "
-                            "SELECT FROM ahead WHERE pid IN (" +
-                            holders + ")";
+                            "SELECT FROM ahead LEFT JOIN pg_stat_activity USING (pid) WHERE " +
+                            holders;
     const Vec<Vec<Parameter>> no_parameters = pg::call([] { return Vec<Vec<Parameter>>{Vec<Parameter>()}; });
     const auto job = std::make_shared<Job>();
     job->work = driver_for(writer.login().wrapper).prepare(writer.login(), {sql.c_str()}, no_parameters, false);
@@ -58,7 +61,7 @@ void check_for_self_deadlock() {
             throw pg::Error(ERRCODE_T_R_DEADLOCK_DETECTED,
                             "deadlock detected on server \"" + writer.login().server_name + '"',
                             "A write waits for a lock that another connection of this session holds there.",
-                            "Close open cursors first, and write to a table through one user mapping.");
+                            "Close open cursors first, and write to a table through one server and user mapping.");
     }
 }
 

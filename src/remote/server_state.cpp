@@ -167,6 +167,10 @@ Vec<Doubts> doubts_by_database() {
     return all;
 }
 
+bool is_state_shared() {
+    return shared_slots != nullptr;
+}
+
 void request_shared_state() {
     if (!process_shared_preload_libraries_in_progress)
         return;

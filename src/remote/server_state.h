@@ -52,6 +52,8 @@ struct Doubts {
 // Summed for each database that has ever had any.
 Vec<Doubts> doubts_by_database();
 
+bool is_state_shared();
+
 // Called from _PG_init.
 void request_shared_state();
 

@@ -118,7 +118,8 @@ std::shared_ptr<Job> new_job(const Login& login, Oid user) {
     auto job = std::make_shared<Job>();
     job->subtransaction = GetCurrentSubTransactionId();
     job->needs_password = must_use_password(login, user);
-    if (const char* password = login.option("password"); job->needs_password && (!password || *password == '\0'))
+    if (const char* password = login.option("password");
+        job->needs_password && (!password || *password == '\0') && !login.option("scram_client_key"))
         job->fail(password_error(login, "The user is not a superuser, and the user mapping has no password."));
     if (settings::hops >= max_hops)
         job->fail({ERRCODE_INVALID_RECURSION, "foreign tables form a cycle through server \"" + login.server_name + '"',

@@ -2,10 +2,7 @@
 
 #include <poll.h>
 
-#include "catalog/options.h"
-
 extern "C" {
-#include <mb/pg_wchar.h>
 #include <storage/fd.h>
 }
 
@@ -26,6 +23,9 @@ constexpr std::pair<std::string_view, const char*> complaint_hints[] = {
     {"no password supplied", "Add a password to the user mapping."},
     {"does not support SSL", "Turn on ssl at the source, or change the server's sslmode."},
     {"certificate", "Check the server's sslmode and sslrootcert."},
+    {"could not match", "Give one port, or one for each host."},
+    {"invalid response", "Check the server's port: what answers there is not PostgreSQL."},
+    {"expected authentication request", "Check the server's port: what answers there is not PostgreSQL."},
     {"invalid ", "Check the server's options."},
     {"FATAL:  08P01", "Check the user mapping, and the server's dbname."},
 };
@@ -41,23 +41,6 @@ std::string without_codes(std::string message) {
     return trimmed(std::move(message));
 }
 
-std::vector<std::string> split(const std::string& list) {
-    std::vector<std::string> items(1);
-    for (const char character : list)
-        if (character == ',')
-            items.emplace_back();
-        else
-            items.back() += character;
-    return items;
-}
-
-std::string join_without(const std::vector<std::string>& items, size_t skipped) {
-    std::string list;
-    for (size_t index = 0; index < items.size(); ++index)
-        list += index == skipped ? "" : ',' + items[index];
-    return list.substr(1);
-}
-
 bool is_ready(const remote::Interest& interest) {
     pollfd socket{interest.socket, static_cast<short>(interest.read ? POLLIN : POLLOUT), 0};
     return poll(&socket, 1, 0) > 0;
@@ -66,14 +49,10 @@ bool is_ready(const remote::Interest& interest) {
 } // namespace
 
 Link::Link(const remote::Login& login)
-    : server_name_(login.server_name), time_for_host_(login.connect_timeout / login.host_count()) {
-    options_["application_name"] = remote::application_name();
-    for (const auto& option : login.options)
-        if (pg::call([&] { return catalog::is_connection_option(login.wrapper, option.first.c_str()); }))
-            options_[option.first] = option.second;
-    options_.erase("connect_timeout");
-    options_["client_encoding"] = GetDatabaseEncodingName();
-    start();
+    : server_name_(login.server_name), options_(keywords_for(login)), lookup_(HostLookup::start(options_)),
+      time_for_host_(login.connect_timeout / login.host_count()) {
+    if (lookup_ == nullptr)
+        start();
     if (!pg::call(AcquireExternalFD))
         throw remote::connect_error(server_name_, "The session has too many open files.",
                                     "Raise max_files_per_process, or lower braid.max_idle_connections.");
@@ -104,8 +83,8 @@ void Link::start() {
 
 // libpq moves on from a silent host only when it may block, so start again without that one. False for the last.
 bool Link::skip_current_host() {
-    std::vector<std::string> hosts = split(options_["host"]), addresses = split(options_["hostaddr"]),
-                             ports = split(options_["port"]);
+    std::vector<std::string> hosts = split_list(options_["host"]), addresses = split_list(options_["hostaddr"]),
+                             ports = split_list(options_["port"]);
     const size_t count = std::max(hosts.size(), addresses.size());
     const auto has = [&](const std::vector<std::string>& list, size_t index, const char* value) {
         return list.size() != count || list[index].empty() || list[index] == value;
@@ -114,9 +93,11 @@ bool Link::skip_current_host() {
         if (!has(hosts, index, PQhost(get())) || !has(addresses, index, PQhostaddr(get())) ||
             !has(ports, index, PQport(get())))
             continue;
-        for (const auto& [keyword, list] : {std::pair("host", &hosts), {"hostaddr", &addresses}, {"port", &ports}})
+        for (const auto& [keyword, list] : {std::pair("host", &hosts), {"hostaddr", &addresses}, {"port", &ports}}) {
             if (list->size() == count)
-                options_[keyword] = join_without(*list, index);
+                list->erase(list->begin() + static_cast<ptrdiff_t>(index));
+            options_[keyword] = join_list(*list);
+        }
         start();
         return true;
     }
@@ -130,7 +111,19 @@ Link::~Link() {
     ReleaseExternalFD();
 }
 
+void Link::start_at_addresses() {
+    if (!lookup_->failure.empty())
+        throw remote::Unreachable(remote::connect_error(server_name_, lookup_->failure,
+                                                        "Check the spelling of the server's host, and the hub's DNS."));
+    options_ = std::exchange(lookup_, nullptr)->keywords;
+    start();
+}
+
 bool Link::connect() {
+    if (lookup_ != nullptr && !lookup_->is_done)
+        return false;
+    if (lookup_ != nullptr)
+        start_at_addresses();
     if (remote::Clock::now() >= host_deadline_ && !skip_current_host())
         host_deadline_ = remote::Clock::time_point::max();
     while (polling_ != PGRES_POLLING_OK) {
@@ -147,6 +140,8 @@ bool Link::connect() {
 }
 
 remote::Interest Link::connect_interest() const {
+    if (lookup_ != nullptr)
+        return {.deadline = remote::Clock::now() + std::chrono::milliseconds(1)};
     return {PQsocket(get()), polling_ == PGRES_POLLING_READING, polling_ == PGRES_POLLING_WRITING, host_deadline_};
 }
 
@@ -159,7 +154,10 @@ void Link::throw_connect_error() const {
         if (message.find(words) != std::string::npos)
             throw remote::connect_error(server_name_, message, hint);
     throw remote::Unreachable(
-        remote::connect_error(server_name_, message, "Check the server's host and port, and that the source is up."));
+        remote::connect_error(server_name_, message,
+                              options_.contains("target_session_attrs")
+                                  ? "Check the server's host, port and target_session_attrs, and that the source is up."
+                                  : "Check the server's host and port, and that the source is up."));
 }
 
 pg::Error Link::loss() const {

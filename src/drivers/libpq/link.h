@@ -1,9 +1,7 @@
 // Opens a libpq connection without blocking.
 #pragma once
 
-#include <map>
-
-#include "remote/driver.h"
+#include "drivers/libpq/host_lookup.h"
 
 extern "C" {
 #include <libpq-fe.h>
@@ -31,12 +29,14 @@ public:
 
 private:
     void start();
+    void start_at_addresses();
     bool skip_current_host();
     [[noreturn]] void throw_connect_error() const;
 
     std::string server_name_;
-    std::map<std::string, std::string> options_;
-    remote::Clock::duration time_for_host_; // zero: no limit
+    Keywords options_;
+    std::shared_ptr<const HostLookup> lookup_; // until it is done
+    remote::Clock::duration time_for_host_;    // zero: no limit
     remote::Clock::time_point host_deadline_ = remote::Clock::time_point::max();
     std::unique_ptr<PGconn, decltype(&PQfinish)> connection_{nullptr, PQfinish};
     PostgresPollingStatusType polling_ = PGRES_POLLING_WRITING;
