@@ -1,8 +1,10 @@
 """braid_odbc on real MariaDB, SQLite and PostgreSQL: what it pushes, what it reads, and what it refuses."""
 
 import re
+import sqlite3
 import threading
 import time
+from contextlib import closing
 from decimal import Decimal
 
 import pytest
@@ -71,6 +73,17 @@ def test_an_overflow_is_an_error_as_on_the_hub(hub, odbc):
 
 
 @engines("mariadb", "sqlite")
+@pytest.mark.parametrize("other", ["local.near", "near"])
+def test_no_overflow_comes_of_rows_that_do_not_join(hub, odbc, other):
+    odbc.store("near", [("r", "float4"), ("n", "int")], [("1", "1"), ("2", "-2147483648")])
+    odbc.store("far", [("r", "float4"), ("n", "int")], [("1", "1")])
+    hub.link("near", "r float4, n int")
+    hub.link("far", "r float4, n int")
+    hub.execute("CREATE TABLE local.near AS SELECT * FROM near; ANALYZE local.near; SET braid.join_strategy = send_rows")
+    assert hub.column(f"SELECT y.n FROM far x JOIN {other} y USING (r) WHERE -y.n <> x.n") == [1]
+
+
+@engines("mariadb", "sqlite")
 def test_exact_text_comparison_uses_an_index(hub, odbc):
     hub.link("words", "word text")
     if odbc.engine == "mariadb":
@@ -123,7 +136,8 @@ def test_values_that_psqlodbc_would_change(hub, odbc):
 @pytest.mark.parametrize("declared, value", [
     ("int", "'abc'"), ("int", "1.5"), ("smallint", "40000"), ("numeric(5,2)", "'abc'"), ("numeric(5,2)", "1234.5"),
     ("date", "'2024-02-30'"), ("date", "'2024-01-31 12:00:00'"), ("timestamp", "1706700000"), ("varchar(2)", "'abc'"),
-    ("text", "CAST(X'ff' AS TEXT)"), ("text", "'a' || char(0) || 'b'"), ("uuid", "'abc'")])
+    ("text", "CAST(X'ff' AS TEXT)"), ("text", "'a' || char(0) || 'b'"), ("boolean", "'banana'"),
+ ("uuid", "'abc'")])
 def test_a_value_that_the_column_cannot_hold(hub, odbc, declared, value):
     odbc.execute(f"CREATE TABLE odd (x); INSERT INTO odd VALUES ({value})")
     hub.link("odd", f"x {declared}")
@@ -222,6 +236,31 @@ def test_queries_and_procedures(hub, odbc):
     assert hub.rows("SELECT price FROM wrapped WHERE id = (SELECT max(id) FROM local.t)") == [("$1",)]
 
 
+@engines("mariadb")
+def test_queries_that_fail_late_or_give_no_rows(hub, odbc):
+    odbc.execute("""DELIMITER //
+        CREATE PROCEDURE late() BEGIN SELECT 1; SIGNAL SQLSTATE '45000'; END//
+        CREATE PROCEDURE silent() DO 1""")
+    for name, query, sqlstate in (("late", "/* a */ -- b\n call late()", "45000"), ("silent", "CALL silent()", "42804"),
+                                  ("crash", "SET STATEMENT max_statement_time = 5 FOR SELECT 1", "0A000")):
+        hub.link(name, "n int", query=query, query_wrap="false")
+        hub.error(f"SELECT * FROM {name}", sqlstate)
+        assert_same(hub, "SELECT * FROM t")
+
+
+@engines("sqlite")
+def test_a_locked_file_is_waited_for_until_a_cancel(hub, odbc):
+    with closing(sqlite3.connect(odbc.file, isolation_level=None, check_same_thread=False)) as other:
+        for sql in ("SELECT * FROM t", "DELETE FROM t WHERE id = 1"):
+            other.execute("BEGIN EXCLUSIVE")
+            threading.Timer(0.4, other.execute, ["COMMIT"]).start()
+            hub.execute(sql)
+        other.execute("BEGIN EXCLUSIVE")
+        hub.execute("SET statement_timeout = 150")
+        hub.error("SELECT * FROM t", "57014")
+        assert hub.value("SELECT count(*) FROM braid.connections") == 1
+
+
 def test_a_replica_on_another_engine_takes_over(hub, new_odbc):
     down, up = new_odbc("mariadb"), new_odbc("sqlite")
     down.add_to(hub, "down", port=hub.port, connect_timeout=1)
@@ -261,6 +300,8 @@ def test_import_from_mariadb(hub, odbc):
     assert option(hub, "s.child", "foreign_keys") == "(parent) REFERENCES s.parent (id)"
     assert hub.value("SELECT count(*) FROM s.child JOIN s.parent USING (code)") == 0
     assert hub.rows("SELECT * FROM braid.verify()") == []
+    hub.execute("INSERT INTO s.child (span) VALUES ('-30 hours')")
+    assert odbc.rows("SELECT span FROM child WHERE id IS NULL") == [("-30:00:00",)]
     hub.error("IMPORT FOREIGN SCHEMA nowhere FROM SERVER source INTO s", "HV00Q")
 
 
@@ -269,7 +310,8 @@ def test_import_from_sqlite(hub, odbc):
     odbc.execute("""
         CREATE TABLE a (id INTEGER PRIMARY KEY, price DECIMAL(7, 2), at DATETIME, email TEXT UNIQUE, flag BOOLEAN, x);
         CREATE UNIQUE INDEX partial ON a (x) WHERE flag;
-        CREATE TABLE b (code TEXT PRIMARY KEY, a REFERENCES a)""")
+        CREATE TABLE b (code TEXT PRIMARY KEY, a UNIQUE REFERENCES a);
+        CREATE VIEW broken AS SELECT * FROM gone""")
     hub.execute(f"SELECT braid.attach('s', 'sqlite://{odbc.file}')")
     assert described(hub, "s.a") == ["id bigint not null", "price numeric(7,2)", "at timestamp without time zone",
                                      "email text", "flag boolean", "x text"]

@@ -103,6 +103,20 @@ def test_ranges_of_any_index_hold_each_row_once(hub, odbc, key):
 
 
 @engines("mariadb")
+def test_the_parts_of_a_split_scan_hold_each_row_once(hub, odbc):
+    ids = [-2**63, -5, 0, 7, 2**62, 2**63 - 1]
+    odbc.store("big", [("id", "bigint")], [(str(number),) for number in ids], ", PRIMARY KEY (id)")
+    hub.link("big", "id bigint", primary_key="id")
+    hub.execute("ANALYZE big; UPDATE pg_class SET reltuples = 1e7 WHERE oid = 'big'::regclass")
+    for workers in (2, 3):
+        hub.execute(f"ALTER SERVER source OPTIONS ({'ADD' if workers == 2 else 'SET'} parallelism '{workers}')")
+        hub.rows("SELECT * FROM t")
+        before = hub.value("SELECT sum(statements) FROM braid.connections")
+        assert sorted(hub.column("SELECT id FROM big WHERE id <> 0")) == [number for number in ids if number]
+        assert hub.value("SELECT sum(statements) FROM braid.connections") - before > workers
+
+
+@engines("mariadb")
 def test_a_result_that_would_fill_the_driver_is_made_on_the_hub(hub, odbc):
     hub.execute("UPDATE pg_class SET reltuples = 1e9, relpages = 1e7 WHERE oid = 't'::regclass")
     for sql in ("SELECT * FROM t ORDER BY n", "SELECT * FROM t a JOIN t b USING (n)"):

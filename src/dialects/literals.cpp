@@ -113,6 +113,19 @@ Text date_text(const Dialect& dialect, DateADT date) {
     return day_text(year, month, day);
 }
 
+// Without days or months it is written in hours, which MariaDB's TIME takes too.
+Text span_text(Datum value) {
+    const Interval* span = DatumGetIntervalP(value);
+    if (span->day != 0 || span->month != 0)
+        return text_of(INTERVALOID, value);
+    const auto part = [&](int64 unit, int64 units) {
+        return static_cast<long long>(std::abs(span->time / unit % units));
+    };
+    return psprintf("%s%02lld:%02lld:%02lld.%06lld", span->time < 0 ? "-" : "", part(USECS_PER_HOUR, PG_INT64_MAX),
+                    part(USECS_PER_MINUTE, MINS_PER_HOUR), part(USECS_PER_SEC, SECS_PER_MINUTE),
+                    part(1, USECS_PER_SEC));
+}
+
 // With an exponent, or the source would read a decimal.
 Text float_text(double value) {
     constexpr int most_bytes = 32;
@@ -220,7 +233,7 @@ Text content_of(const Dialect& dialect, Oid type, Datum value, int scale) {
         return hex_of(VARDATA_ANY(bytes), VARSIZE_ANY_EXHDR(bytes));
     }
     default:
-        return string_literal(dialect, text_of(type, value));
+        return string_literal(dialect, type == INTERVALOID ? span_text(value) : text_of(type, value));
     }
 }
 

@@ -14,15 +14,15 @@ constexpr std::array<Type, 11> types_with(Text key, Text padded_key, Text join) 
         {boolean, "BOOLEAN", "{0}", true, "({0} <> 0)"},
         {integer, "BIGINT", "{0}"},
         {decimal, "DECIMAL", "{0}"},
-        {real, "DOUBLE", "{0}"},
+        // As text, a FLOAT has only six digits.
+        {.family = real, .name = "DOUBLE", .literal = "{0}", .result = "({0} * 1e0)"},
         {.family = text, .name = "LONGTEXT CHARACTER SET utf8mb4", .literal = "{0}", .key = key, .join = join},
         {.family = padded, .name = "LONGTEXT CHARACTER SET utf8mb4", .literal = "{0}", .key = padded_key},
         // IS NULL also matches 0000-00-00.
         {.family = date, .name = "DATE", .literal = "DATE '{0}'", .is_null = "({r0} <=> NULL)"},
         {.family = timestamp, .name = "DATETIME(6)", .literal = "TIMESTAMP '{0}'", .is_null = "({r0} <=> NULL)"},
         {.family = instant, .name = "DATETIME(6)", .literal = "TIMESTAMP '{0}'", .is_null = "({r0} <=> NULL)"},
-        // As text, a FLOAT has only six digits.
-        {.family = single, .name = "FLOAT", .literal = "{0}", .is_compared = false, .result = "({0} + 0e0)"},
+        {.family = single, .name = "FLOAT", .literal = "{0}", .is_compared = false, .result = "({0} * 1e0)"},
         {bytes, "LONGBLOB", "X'{0}'", false},
     }};
 }

@@ -9,8 +9,8 @@ using enum Family;
 
 // The driver prints a double with 15 digits, and printf prints NULL as 0.
 constexpr Text all_digits = "CASE typeof({0}) WHEN 'real' THEN printf('%!.20e', {0}) ELSE {0} END";
-// The driver would cut a string at a zero byte. It becomes a byte that the hub refuses instead.
-constexpr Text whole_text = "iif(instr({0}, char(0)), CAST(X'FF' AS TEXT), {0})";
+// The driver would cut a string at a zero byte, and spell out a blob. They become a byte that the hub refuses.
+constexpr Text whole_text = "iif(typeof({0}) = 'blob' OR instr({0}, char(0)), CAST(X'FF' AS TEXT), {0})";
 // As text, 12:00:00.5 and 12:00:00.500 would differ.
 constexpr Text full_timestamp =
     "substr(rtrim(replace({0}, 'T', ' '), 'Z') || substr('0000-00-00 00:00:00.000000', length(rtrim({0}, 'Z')) + 1), "
@@ -18,7 +18,8 @@ constexpr Text full_timestamp =
 
 constexpr Type types[] = {
     {boolean, "BOOLEAN", "{0}", true,
-     "CASE typeof({0}) WHEN 'text' THEN lower({0}) IN ('1', 't', 'true', 'y', 'yes', 'on') ELSE {0} <> 0 END"},
+     "CASE WHEN typeof({0}) <> 'text' THEN {0} <> 0 WHEN lower({0}) IN ('1', 't', 'true', 'y', 'yes', 'on') THEN 1 "
+     "WHEN lower({0}) IN ('0', 'f', 'false', 'n', 'no', 'off') THEN 0 ELSE {0} END"},
     {integer, "INTEGER", "{0}"},
     // {1} is ten to the power of the scale. What is no number is spoilt, so that the hub refuses it.
     {.family = decimal,
@@ -37,7 +38,7 @@ constexpr Type types[] = {
     // Its parser misreads a few doubles.
     {.family = real, .name = "REAL", .literal = "{0}", .is_compared = false, .result = all_digits},
     {.family = single, .name = "REAL", .literal = "{0}", .is_compared = false, .result = all_digits},
-    {bytes, "BLOB", "X'{0}'", false},
+    {.family = bytes, .name = "BLOB", .literal = "X'{0}'", .is_compared = false, .result = "CAST({0} AS BLOB)"},
 };
 
 // A sum that may pass 64 bits is added up in two parts, and put together as text if it does.

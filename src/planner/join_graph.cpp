@@ -116,10 +116,20 @@ JoinPair JoinGraph::pair(int target, int other) const {
     const Cols both = outputs(into) | outputs(pair.other.rel);
     Region rest = region_;
     rest.conditions = {};
+    const auto is_inside = [&](Expr* condition) {
+        return (columns_in(condition) & region_.columns()).within(both) && columns_in(condition).meets(both);
+    };
+    const auto joins = [&](Expr* condition) {
+        return is_inside(condition) && columns_in(condition).meets(outputs(into)) &&
+               columns_in(condition).meets(outputs(pair.other.rel));
+    };
+    // A condition that may fail must not see the pairs of rows that another, left on the hub, would have rejected.
+    const bool stay_together = region_.conditions.any(
+        [&](Expr* condition) { return may_fail(condition) && joins(condition) && ships_with(condition, into); });
     for (Expr* condition : region_.conditions) {
-        const bool moves = members()[target].kind == JoinKind::inner &&
-                           (columns_in(condition) & region_.columns()).within(both) &&
-                           columns_in(condition).meets(both) && ships_with(condition, into);
+        const bool moves =
+            members()[target].kind == JoinKind::inner && is_inside(condition) &&
+            (ships_with(condition, into) || (stay_together && joins(condition) && !is_volatile(condition)));
         (moves ? pair.conditions : rest.conditions).push(condition);
     }
     pair.wanted = rest.used_columns(needed_, other);

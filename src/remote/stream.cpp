@@ -149,12 +149,7 @@ void let_go(Job& job) noexcept {
 
 Stream* open(Endpoint endpoint, const Statement& statement) {
     const Vec<Vec<Parameter>> parameter_sets{statement.parameters};
-    const Vec<Statement> parts = split_scan(endpoint, statement).map([&](PageRange pages) {
-        Statement part = statement;
-        part.tables[0].pages = pages;
-        part.is_alone = false;
-        return part;
-    });
+    const Vec<Statement> parts = split_scan(endpoint, statement);
     return pg::entry([&] {
         const auto login = login_for(endpoint);
         Stream* stream = nullptr;

@@ -72,7 +72,8 @@ std::string connection_string(const remote::Login& login, Library library) {
     std::string place = option("Server", "host") + option("Port", "port") + option("Database", "database");
     switch (library) {
     case Library::sqlite: // the first of two keywords counts here, and the last elsewhere
-        return head + raw + option("Database", "database") + "NoCreat=1;StepAPI=1;NoWCHAR=1";
+        return head + raw + option("Database", "database") +
+               "NoCreat=1;StepAPI=1;NoWCHAR=1;Timeout=" + std::to_string(sqlite_lock_wait.count());
     case Library::mariadb: // option 2 counts the rows that an UPDATE finds, changed or not
         return head + place + account + "CHARSET=utf8mb4;OPTION=2;FORWARDONLY=1;NO_CACHE=1;" + raw;
     case Library::postgres: // no savepoint around each statement, and no change to line ends

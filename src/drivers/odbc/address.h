@@ -10,6 +10,8 @@ enum class Library { other, mariadb, sqlite, postgres };
 
 Library library_of(const remote::Login& login);
 
+inline constexpr std::chrono::milliseconds sqlite_lock_wait(100);
+
 struct Address {
     std::string server_name;
     std::string connection_string;

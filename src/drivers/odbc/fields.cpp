@@ -5,6 +5,8 @@
 #include <charconv>
 #include <chrono>
 #include <cmath>
+#include <cstring>
+#include <endian.h>
 #include <utility>
 
 #include "remote/row_queue.h"
@@ -13,10 +15,14 @@ namespace braid::odbc {
 namespace {
 
 template <typename Word> char* put_word(char* place, Word word) {
-#pragma GCC unroll 8
-    for (size_t index = 0; index < sizeof word; ++index)
-        *place++ = static_cast<char>(word >> (8 * (sizeof word - 1 - index)));
-    return place;
+    if constexpr (sizeof word == sizeof(uint16_t))
+        word = static_cast<Word>(htobe16(word));
+    else if constexpr (sizeof word == sizeof(uint32_t))
+        word = static_cast<Word>(htobe32(word));
+    else if constexpr (sizeof word == sizeof(uint64_t))
+        word = static_cast<Word>(htobe64(word));
+    memcpy(place, &word, sizeof word);
+    return place + sizeof word;
 }
 
 template <typename Word> bool append_fixed(std::string& row, Word word) {

@@ -12,10 +12,10 @@ constexpr int64 first_rows = 1000, range_bytes = int64{4} << 20, most_growth = 8
 
 // The leading columns of the first index that has any which are ordered, whole and never null. The primary key is
 // first.
-TextRow key_of(Link& link, const std::string& table, const Task& task) {
+TextRow key_of(Link& link, const std::string& table) {
     enum { position = 3, name, direction, prefix = 7, is_nullable = 9, method, width };
     TextRow key;
-    for (const TextRow& part : link.ask("SHOW KEYS FROM " + table, width, task)) {
+    for (const TextRow& part : link.ask("SHOW KEYS FROM " + table, width)) {
         const bool is_usable = !part[name].empty() && part[direction] == "A" && part[prefix].empty() &&
                                part[is_nullable] != "YES" && part[method] == "BTREE";
         if (!is_usable || part[position] != std::to_string(key.size() + 1)) {
@@ -57,11 +57,10 @@ std::string compared(const TextRow& key, const TextRow& bound, bool is_after) {
 
 } // namespace
 
-void read_in_key_ranges(Link& link, const std::string& sql, const Task& task) {
-    const PlainScan& scan = *task.script->scan;
-    const TextRow key = key_of(link, sql.substr(scan.table_offset, scan.table_length), task);
+void read_in_key_ranges(Link& link, const std::string& sql, const PlainScan& scan) {
+    const TextRow key = key_of(link, sql.substr(scan.table_offset, scan.table_length));
     if (key.empty()) {
-        link.execute(sql, task);
+        link.execute(sql);
         return;
     }
     const std::string whole = sql + (scan.has_conditions ? "" : " WHERE TRUE");
@@ -70,10 +69,9 @@ void read_in_key_ranges(Link& link, const std::string& sql, const Task& task) {
         const TextRow end = bound_of(key, static_cast<int>(range % 2));
         const bool has_end =
             link.execute("SELECT " + listed(key) + " INTO " + listed(end) + " FROM " + rest.substr(scan.table_offset) +
-                             " ORDER BY " + listed(key) + " LIMIT 1 OFFSET " + std::to_string(rows - 1),
-                         task) > 0;
+                         " ORDER BY " + listed(key) + " LIMIT 1 OFFSET " + std::to_string(rows - 1)) > 0;
         const int64 bytes_before = link.traffic.bytes_received;
-        link.execute(has_end ? rest + " AND " + compared(key, end, false) : rest, task);
+        link.execute(has_end ? rest + " AND " + compared(key, end, false) : rest);
         if (!has_end)
             return;
         const int64 bytes = link.traffic.bytes_received - bytes_before;

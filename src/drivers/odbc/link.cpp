@@ -73,7 +73,7 @@ const dialects::Dialect& Link::detect_dialect() const {
 
 void Link::connect() {
     try {
-        open();
+        while_locked([&] { open(); });
         dialect_ = address_.dialect != nullptr ? address_.dialect : &detect_dialect();
         for (const Text sql : dialect_->setup)
             command(sql);
@@ -113,6 +113,25 @@ pg::Error Link::error_from(const Failure& failure, const std::string& sql) const
     return error;
 }
 
+// Nothing interrupts SQLite's driver while it waits for a lock, so it waits briefly and is asked again. It gives up at
+// once where waiting would be a deadlock.
+void Link::while_locked(const std::function<void()>& attempt) const {
+    constexpr std::chrono::seconds patience(60);
+    const auto start = remote::Clock::now();
+    for (const int64 received = traffic.bytes_received;;) {
+        const auto latest_start = remote::Clock::now();
+        try {
+            return attempt();
+        } catch (const Failure& failure) {
+            const auto now = remote::Clock::now();
+            if (address_.library != Library::sqlite || failure.sqlstate(false) != ERRCODE_LOCK_NOT_AVAILABLE ||
+                now - latest_start < sqlite_lock_wait / 2 || now - start > patience ||
+                traffic.bytes_received != received || (task_ != nullptr && task_->is_cancelled))
+                throw;
+        }
+    }
+}
+
 void Link::command(const std::string& sql) {
     waiting_ += waiting_.empty() ? sql : "; " + sql;
     if (!dialect_->is_postgres)
@@ -125,7 +144,7 @@ void Link::flush() {
         return;
     traffic.bytes_sent += std::ssize(sql);
     ++traffic.round_trips;
-    send(Handle(SQL_HANDLE_STMT, &connection_), sql);
+    while_locked([&] { send(Handle(SQL_HANDLE_STMT, &connection_), sql); });
 }
 
 // Fails only at a source without transactions, which can still be read.
@@ -148,7 +167,7 @@ std::string Link::value_of(const std::string& sql) {
     return rows.empty() ? "" : rows[0][0];
 }
 
-void Link::run(const Handle& statement, const std::string& sql, const Task& task, const std::function<void()>& body) {
+void Link::run(const Handle& statement, const std::string& sql, const std::function<void()>& body) {
     flush();
     const auto mark_running = [this](const Task* running, SQLHSTMT handle) {
         const std::lock_guard lock(interruption_);
@@ -157,18 +176,18 @@ void Link::run(const Handle& statement, const std::string& sql, const Task& task
     };
     const auto unmark = [&](void* /*link*/) { mark_running(nullptr, SQL_NULL_HANDLE); };
     const std::unique_ptr<void, decltype(unmark)> running(this, unmark);
-    mark_running(&task, statement.get());
+    mark_running(task_, statement.get());
     traffic.bytes_sent += std::ssize(sql);
     ++traffic.round_trips;
     try {
-        if (!task.is_cancelled)
-            body();
+        if (!task_->is_cancelled)
+            while_locked(body);
     } catch (const Failure& failure) {
         if (failure.is_link_lost() || (is_in_transaction && !dialect_->is_postgres && failure.state == "40001"))
             throw; // the source has undone the whole transaction
         throw error_from(failure, sql);
     }
-    if (task.is_cancelled)
+    if (task_->is_cancelled)
         throw pg::Error(ERRCODE_QUERY_CANCELED, "remote statement was stopped");
 }
 
@@ -185,8 +204,8 @@ const Handle* Link::prepared(const std::string& sql) {
     return known->second.get();
 }
 
-int64 Link::execute(const std::string& sql, const Task& task, int64 most_rows) {
-    const Script& script = *task.script;
+int64 Link::execute(const std::string& sql, int64 most_rows) {
+    const Script& script = *task_->script;
     const bool is_mariadb = address_.library == Library::mariadb;
     Lookup lookup = is_mariadb && script.is_lookup() && sql.size() <= longest_lookup
                         ? without_keys(sql, dialect_->quote)
@@ -196,16 +215,21 @@ int64 Link::execute(const std::string& sql, const Task& task, int64 most_rows) {
     std::unique_ptr<Handle> statement =
         kept != nullptr ? std::move(lookups_[lookup.sql]) : std::make_unique<Handle>(SQL_HANDLE_STMT, &connection_);
     int64 count = 0;
-    run(*statement, sql, task, [&] {
+    run(*statement, sql, [&] {
         if (!(kept != nullptr ? send_keys(*statement, lookup.keys) : send(*statement, sql, script.names)))
             return;
         count = row_count(*statement);
-        const bool wants_rows = task.scope != remote::Request::exposed || !script.columns.empty();
-        if (count <= most_rows && wants_rows && find_rows(*statement))
+        const bool wants_rows = task_->scope != remote::Request::exposed || !script.columns.empty();
+        const bool has_rows = count <= most_rows && wants_rows && find_rows(*statement);
+        if (has_rows)
             count = fetch_rows(*statement, script, is_mariadb, [&](std::string_view row) {
-                traffic.bytes_received += std::ssize(row);
-                return task.take_row(row);
+                traffic.bytes_received += std::ssize(row) + 1;
+                return task_->take_row(row);
             });
+        if (script.is_verbatim && !has_rows)
+            throw pg::Error(ERRCODE_DATATYPE_MISMATCH, "remote query returns no result");
+        while (script.is_verbatim && !task_->is_cancelled && statement->check(SQLMoreResults(statement->get())))
+            continue; // a procedure may fail after its rows
     });
     // Unlike closing the cursor, this takes no round trip.
     if (kept != nullptr && SQLMoreResults(statement->get()) == SQL_NO_DATA)
@@ -213,20 +237,20 @@ int64 Link::execute(const std::string& sql, const Task& task, int64 most_rows) {
     return count;
 }
 
-std::vector<TextRow> Link::ask(const std::string& sql, int width, const Task& task) {
+std::vector<TextRow> Link::ask(const std::string& sql, int width) {
     const Handle statement(SQL_HANDLE_STMT, &connection_);
     std::vector<TextRow> rows;
-    run(statement, sql, task, [&] {
+    run(statement, sql, [&] {
         if (send(statement, sql) && find_rows(statement))
             rows = fetch_texts(statement, width);
     });
     return rows;
 }
 
-TextRow Link::describe(const std::string& sql, int width, const Task& task) {
+TextRow Link::describe(const std::string& sql, int width) {
     const Handle statement(SQL_HANDLE_STMT, &connection_);
     TextRow codes;
-    run(statement, sql, task, [&] {
+    run(statement, sql, [&] {
         send(statement, sql);
         for (int index = 0; index < width; ++index) {
             const Description column = describe_column(statement, index);

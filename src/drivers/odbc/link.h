@@ -25,6 +25,9 @@ public:
     // Whether the driver takes a whole result into memory before it gives a row, and then knows how many there are.
     bool holds_whole_results() const { return holds_whole_results_; }
 
+    // What follows is done for this task, until the next call. It may be null.
+    void serve(const Task* task) { task_ = task; }
+
     // A command waits for the next round trip if the source takes several at once. These throw a Failure.
     void command(const std::string& sql);
     void flush();
@@ -36,9 +39,9 @@ public:
     // These can be interrupted. They throw a pg::Error, or a Failure if the connection or its transaction is lost.
     // `execute` returns the rows that the statement gave or changed. If the driver holds more than `most_rows`, it
     // passes on none of them.
-    int64 execute(const std::string& sql, const Task& task, int64 most_rows = PG_INT64_MAX);
-    std::vector<TextRow> ask(const std::string& sql, int width, const Task& task);
-    TextRow describe(const std::string& sql, int width, const Task& task); // the codes of the columns' SQL types
+    int64 execute(const std::string& sql, int64 most_rows = PG_INT64_MAX);
+    std::vector<TextRow> ask(const std::string& sql, int width);
+    TextRow describe(const std::string& sql, int width); // the codes of the columns' SQL types
 
     // From another thread: stops the task's statement, if that is what the link is running.
     void interrupt(const Task& task);
@@ -51,13 +54,15 @@ public:
 private:
     void open();
     const dialects::Dialect& detect_dialect() const;
+    void while_locked(const std::function<void()>& attempt) const;
     const Handle* prepared(const std::string& sql);
-    void run(const Handle& statement, const std::string& sql, const Task& task, const std::function<void()>& body);
+    void run(const Handle& statement, const std::string& sql, const std::function<void()>& body);
 
     const Address address_;
     Handle environment_{SQL_HANDLE_ENV, nullptr};
     Handle connection_{SQL_HANDLE_DBC, &environment_};
     const dialects::Dialect* dialect_ = nullptr;
+    const Task* task_ = nullptr;
     bool is_open_ = false;
     bool holds_whole_results_ = false;
     int64 remote_id_ = 0;

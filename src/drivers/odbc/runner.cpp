@@ -16,6 +16,7 @@ constexpr auto trust_for_lookups = 1s;
 } // namespace
 
 void Runner::run(Task& task) {
+    link_.serve(&task);
     link_.traffic = {};
     try {
         transaction_.run_steps(task);
@@ -28,6 +29,7 @@ void Runner::run(Task& task) {
             throw link_.error_from(failure, "");
         throw remote::link_error(link_.address().server_name, link_.error_from(failure, "").message);
     }
+    link_.serve(nullptr);
     task.traffic = link_.traffic;
 }
 
@@ -77,14 +79,14 @@ void Runner::run_statements(Task& task, bool must_probe) {
     const std::string adapted = must_probe ? probed_statement(task) : "";
     const std::string& first = adapted.empty() ? script.statements[0] : adapted;
     if (script.is_large && link_.dialect().is_postgres)
-        read_through_cursor(first, task);
+        read_through_cursor(first);
     else if (script.scan && link_.holds_whole_results())
         read_plain_scan(first, task);
     else if (!adapted.empty())
-        task.row_counts.push_back(link_.execute(adapted, task));
+        task.row_counts.push_back(link_.execute(adapted));
     else if (!first.empty())
         for (const std::string& sql : script.statements)
-            task.row_counts.push_back(link_.execute(sql, task));
+            task.row_counts.push_back(link_.execute(sql));
 }
 
 bool Runner::is_probe_due(const Script& script) const {
@@ -102,8 +104,8 @@ std::string Runner::probed_statement(Task& task) {
     const Probe& probe = task.script->probe;
     TextRow answer;
     if (!probe.has_row)
-        answer = link_.describe(probe.sql, probe.width, task);
-    else if (std::vector<TextRow> rows = link_.ask(probe.sql, probe.width, task); !rows.empty())
+        answer = link_.describe(probe.sql, probe.width);
+    else if (std::vector<TextRow> rows = link_.ask(probe.sql, probe.width); !rows.empty())
         answer = std::move(rows[0]);
     answer.resize(probe.width);
 
@@ -117,9 +119,9 @@ std::string Runner::probed_statement(Task& task) {
     return adapted;
 }
 
-void Runner::read_through_cursor(const std::string& sql, Task& task) {
-    link_.execute("DECLARE braid NO SCROLL CURSOR FOR " + sql, task);
-    while (link_.execute("FETCH " + std::to_string(rows_of_a_fetch) + " FROM braid", task) == rows_of_a_fetch)
+void Runner::read_through_cursor(const std::string& sql) {
+    link_.execute("DECLARE braid NO SCROLL CURSOR FOR " + sql);
+    while (link_.execute("FETCH " + std::to_string(rows_of_a_fetch) + " FROM braid") == rows_of_a_fetch)
         continue;
     link_.command("CLOSE braid");
 }
@@ -130,23 +132,22 @@ void Runner::read_plain_scan(const std::string& sql, Task& task) {
     const auto has_snapshot = [&] {
         // A table without transactions would show a second connection what the first writes meanwhile.
         return !transaction_.has_imported_snapshot() ||
-               link_.ask("SHOW CREATE TABLE " + sql.substr(scan.table_offset, scan.table_length), 2, task)
+               link_.ask("SHOW CREATE TABLE " + sql.substr(scan.table_offset, scan.table_length), 2)
                        .at(0)[1]
                        .find(") ENGINE=InnoDB") != std::string::npos;
     };
     if (transaction_.is_open() && !transaction_.has_one_snapshot()) {
-        link_.execute(sql, task);
+        link_.execute(sql);
         return;
     }
     if (task.script->expected_rows <= static_cast<double>(scan.rows_at_once) &&
-        link_.execute(sql + " LIMIT " + std::to_string(scan.rows_at_once + 1), task, scan.rows_at_once) <=
-            scan.rows_at_once)
+        link_.execute(sql + " LIMIT " + std::to_string(scan.rows_at_once + 1), scan.rows_at_once) <= scan.rows_at_once)
         return;
     open_own_transaction(task);
     if (has_snapshot())
-        read_in_key_ranges(link_, sql, task);
+        read_in_key_ranges(link_, sql, scan);
     else
-        link_.execute(sql, task);
+        link_.execute(sql);
 }
 
 } // namespace braid::odbc

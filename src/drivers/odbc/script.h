@@ -42,6 +42,7 @@ struct Script {
     Probe probe;
     std::optional<PlainScan> scan;
     double expected_rows = 1;
+    bool is_verbatim = false;        // a user's own statement
     bool is_large = false;           // a read that is worth a cursor
     bool reads_large_tables = false; // so a second connection could shorten the wait for what follows it
 

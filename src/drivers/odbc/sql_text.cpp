@@ -1,5 +1,6 @@
 #include "drivers/odbc/sql_text.h"
 
+#include <algorithm>
 #include <charconv>
 
 namespace braid::odbc {
@@ -45,6 +46,17 @@ Lookup without_keys(std::string_view sql, char quote) {
     }
     lookup.sql.append(sql.substr(copied));
     return lookup;
+}
+
+std::string first_word(std::string_view sql) {
+    for (;;) {
+        sql.remove_prefix(std::min(sql.find_first_not_of(" \t\r\n"), sql.size()));
+        const bool is_block = sql.starts_with("/*") && !sql.starts_with("/*!") && !sql.starts_with("/*M!"); // those run
+        if (!is_block && !sql.starts_with("-- ") && !sql.starts_with('#'))
+            return {sql.begin(), std::ranges::find_if_not(sql, [](unsigned char one) { return isalpha(one) != 0; })};
+        const size_t end = is_block ? sql.find("*/", 2) : sql.find('\n');
+        sql.remove_prefix(end == std::string_view::npos ? sql.size() : end + (is_block ? 2 : 1));
+    }
 }
 
 std::string with_argument(std::string form, const std::string& argument) {

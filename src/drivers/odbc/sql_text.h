@@ -1,4 +1,4 @@
-// Small steps through SQL that Braid has written, which has no comments and no backslash escapes.
+// Small steps through SQL. What Braid writes has no comments and no backslash escapes.
 #pragma once
 
 #include <string>
@@ -21,6 +21,9 @@ struct Lookup {
 };
 
 Lookup without_keys(std::string_view sql, char quote);
+
+// Of a user's statement, after any comments. Empty if something else comes first.
+std::string first_word(std::string_view sql);
 
 // A form of the dialect that has at most the placeholder {0}.
 std::string with_argument(std::string form, const std::string& argument);

@@ -5,6 +5,7 @@
 
 #include "catalog/system_scan.h"
 #include "drivers/odbc/driver.h"
+#include "drivers/odbc/sql_text.h"
 #include "pg/settings.h"
 
 extern "C" {
@@ -123,6 +124,17 @@ std::optional<PlainScan> as_plain_scan(const remote::Expansion& statement, const
                      1 + static_cast<int64>(bytes_at_once / (row_bytes + driver_bytes_of_a_row))};
 }
 
+// MariaDB's driver judges by the first word whether rows will come, and crashes if they come unexpectedly.
+void require_statement_with_rows(std::string_view sql) {
+    const std::string word = first_word(sql);
+    for (const Text known : {"SELECT", "WITH", "CALL", "SHOW", "EXECUTE", "EXPLAIN", "DESCRIBE", "DESC"})
+        if (pg_strcasecmp(known, word.c_str()) == 0)
+            return;
+    throw pg::Error(ERRCODE_FEATURE_NOT_SUPPORTED,
+                    "cannot read rows from this kind of statement through MariaDB's driver", "",
+                    "Begin the table's query with SELECT, WITH, CALL, SHOW or EXECUTE.");
+}
+
 class Loader : public remote::Loader {
 public:
     Loader(const dialects::Dialect& dialect, const remote::LoadTarget& target)
@@ -198,6 +210,9 @@ std::unique_ptr<Work> make_work(const dialects::Dialect& dialect, const remote::
     }
     if (dialect.is_postgres)
         script->settings = pg::call(hub_settings);
+    script->is_verbatim = statement.is_verbatim && !statement.tables.empty();
+    if (script->is_verbatim && (&dialect == &dialects::mariadb || &dialect == &dialects::mysql))
+        require_statement_with_rows(statement.sql);
     script->is_large = !writes && !statement.is_verbatim && statement.expected_rows >= rows_of_a_large_result;
     if (parameter_sets.size() == 1 && !statement.is_verbatim) {
         work->check = check_columns(dialect, pg::call([&] { return as_sent(expanded); }));

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "fdw/odbc/catalog.h"
+#include "pg/subtransaction.h"
 
 namespace braid::fdw::odbc {
 namespace {
@@ -36,7 +37,7 @@ Text hub_type_of(Text type) {
         return contains(type, "tz") || contains(type, "with time") ? "timestamptz" : "timestamp";
     if (pg_strcasecmp(type, "date") == 0)
         return "date";
-    if (contains(type, "int"))
+    if (contains(type, "int") && !contains(type, "point") && !contains(type, "interval"))
         return "bigint";
     if (contains(type, "blob"))
         return "bytea";
@@ -52,10 +53,12 @@ Text hub_type_of(Text type) {
     return precision > 0 && scale >= 0 && scale <= precision ? psprintf("numeric(%d,%d)", precision, scale) : "numeric";
 }
 
-// 1.001 and 1.002 may round to one decimal, and two texts may spell one timestamp.
+// 1.001 and 1.002 may round to one decimal, two texts may spell one timestamp, and a column without
+// a type tells 1 from '1'.
 bool is_key_column(const SourceColumn* column) {
-    return column != nullptr && Names{"bigint", "text", "date", "bytea"}.any(
-                                    [&](Text type) { return same_text(type, column->type.hub_type); });
+    return column != nullptr && !same_text(column->type.name, "") && !contains(column->type.name, "any") &&
+           Names{"bigint", "text", "date", "bytea"}.any(
+               [&](Text type) { return same_text(type, column->type.hub_type); });
 }
 
 Names schemas(remote::Endpoint endpoint, bool /*with_system*/) {
@@ -83,9 +86,16 @@ SourceTable table(remote::Endpoint endpoint, Text schema, Text name) {
 }
 
 Vec<SourceTable> tables(remote::Endpoint endpoint, Text schema) {
-    return column_of(ask(endpoint, tables_sql, 1, {schema}), 0).map([&](Text name) {
-        return table(endpoint, schema, name);
-    });
+    Vec<SourceTable> found;
+    for (const Text name : column_of(ask(endpoint, tables_sql, 1, {schema}), 0)) {
+        // A view outlives the tables and columns that it reads.
+        ErrorData* error = pg::attempt([&] { found.push(table(endpoint, schema, name)); });
+        if (error != nullptr && strncmp(error->message, "no such ", strlen("no such ")) != 0)
+            ReThrowError(error);
+        if (error != nullptr)
+            ereport(NOTICE, errmsg("skipping \"%s\", which the source cannot read: %s", name, error->message));
+    }
+    return found;
 }
 
 TableStatistics statistics(remote::Endpoint endpoint, const catalog::RemoteTable& remote) {
