@@ -159,6 +159,17 @@ def test_a_near_miss_is_explained_alike_through_a_view(retail, summarize):
         assert_declines(retail, f"SELECT channel, sum(amount) FROM {table} GROUP BY 1", "channel")
 
 
+@pytest.mark.parametrize("other, wanted", [
+    ("SELECT sum(amount + {}) FROM sales", "SELECT sum(amount + 40) FROM sales"),
+    ("SELECT count(*) FROM sales WHERE store_id = -{}", "SELECT count(*) FROM sales WHERE store_id = 2"),
+    ("SELECT count(*) FROM sales WHERE channel = '{}'", "SELECT count(*) FROM sales WHERE channel = 'online'")])
+def test_many_near_misses_do_not_crowd_out_a_match(retail, summarize, other, wanted):
+    for number in range(1, 34):
+        summarize(other.format(number), f"other {number}")
+    summarize(wanted)
+    assert_answers(retail, wanted)
+
+
 def test_two_summaries_share_a_query(retail, summarize):
     summarize("SELECT store_id, sum(amount) FROM sales WHERE sold_on < '2026-01-01' GROUP BY 1", "old")
     summarize("SELECT store_id, sum(amount) FROM sales WHERE sold_on >= '2026-01-01' GROUP BY 1", "new")

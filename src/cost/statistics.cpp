@@ -79,6 +79,13 @@ Expr* over_attributes(const Expr* condition, const Rel* leaf) {
 
 } // namespace
 
+bool is_analyzed(Oid relid) {
+    Relation relation = table_open(relid, AccessShareLock);
+    const bool has_size = relation->rd_rel->reltuples >= 0;
+    table_close(relation, AccessShareLock);
+    return has_size;
+}
+
 double table_rows(const Rel* leaf) {
     return size_of(leaf).rows;
 }

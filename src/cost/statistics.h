@@ -5,6 +5,8 @@
 
 namespace braid {
 
+bool is_analyzed(Oid relid);
+
 // Of a scan or a local table.
 double table_rows(const Rel* leaf);
 double table_pages(const Rel* leaf);

@@ -22,13 +22,15 @@ FILTERS = ["s.day < '2026-01-01'", "s.day >= '2026-01-01'", "s.day >= '2025-01-0
            "s.day > '2025-06-15'", "s.day = '2026-01-01'", "s.day < new_year()", "s.channel = 'store'",
            "s.channel IN ('store', 'online')", "s.channel <> 'phone'", "s.channel IS NULL", "s.paid", "NOT s.paid",
            "s.quantity > 0", "s.quantity > 2", "s.customer_id IS NOT NULL", "s.item_id = 3", "s.discount = 0.5",
-           "(s.channel = 'store' OR s.quantity < 2)", "s.item_id IN (SELECT item_id FROM promotion)"]
+           "(s.channel = 'store' OR s.quantity < 2)", "s.channel = 'online'", "s.quantity BETWEEN 1 AND 3",
+           "s.amount >= 1.5", "s.amount > 1", "s.at < '2025-06-15 12:00+00'",
+           "s.item_id IN (SELECT item_id FROM promotion)"]
 TOTALS = ["sum(s.amount)", "avg(s.amount)", "avg(s.quantity)", "max(s.amount)", "min(s.channel)", "stddev(s.quantity)",
           "sum(s.discount)", "bool_or(s.paid)", "sum(s.amount * s.quantity)", "count(DISTINCT s.customer_id)",
-          "sum(s.amount) FILTER (WHERE s.paid)"]
+          "sum(s.amount) FILTER (WHERE s.paid)", "avg(s.quantity + 1)", "variance(s.quantity::numeric)", "max(s.at)"]
 DERIVED = ["count(*)", "count(s.id)", "count(s.amount)", "count(DISTINCT s.channel)", "sum(s.item_id)", "max(s.day)",
            "avg(DISTINCT s.item_id)", "count(*) FILTER (WHERE s.channel = 'online')", "sum(s.quantity)",
-           "sum(CASE WHEN s.day < '2025-06-01' THEN s.amount END)"]
+           "sum(CASE WHEN s.day < '2025-06-01' THEN s.amount END)", "sum(s.quantity + 1)", "sum(s.quantity + 2)"]
 MATCHING = ["day < '2025-06-15'", "day >= '2025-12-01'", "channel = 'store'", "channel > 'phone'", "channel IS NULL"]
 
 
@@ -77,8 +79,9 @@ def aggregate_query(choose: Choices) -> str:
     totals = TOTALS + DERIVED + [f"{name}({join[1][0]})" for join in joins for name in ("count", "min")]
     grouping = sorted(set(choose.several("key", lambda: choose.pick(keys), 0.55, most=3)))
     outputs = grouping + choose.several("total", lambda: choose.pick(totals), 0.5, least=1, most=3)
+    table = choose.weighted((12, "sales"), (1, "sales_since('2025-01-01')"), (1, "(TABLE sales UNION ALL TABLE sales)"))
     form = choose.weighted((6, "{}"), (1, "ROLLUP ({})"), (1, "CUBE ({})")) if grouping else "()"
-    return (f"SELECT {', '.join(outputs)} FROM sales s {' '.join(join[0] for join in joins)} "
+    return (f"SELECT {', '.join(outputs)} FROM {table} s {' '.join(join[0] for join in joins)} "
             f"WHERE {' AND '.join(choose.several('filter', lambda: choose.pick(filters), 0.45, most=3)) or 'true'} "
             f"GROUP BY {form.format(', '.join(grouping))}"
             + choose.maybe("having", lambda: " HAVING count(*) > 1", 0.1))

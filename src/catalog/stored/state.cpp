@@ -26,10 +26,7 @@ enum Field {
     location_field,
     rows_field,
     refreshed_at_field,
-    anchor_field,
-    keys_field,
-    totals_field,
-    extremes_field,
+    outline_field,
     tables_field,
     ancestors_field,
     pieces_field,
@@ -51,9 +48,9 @@ State* state_in(HeapTuple tuple, Relation table) {
     State* state = make<State>(DatumGetObjectId(values[relid_field]), DatumGetInt64(values[version_field]),
                                DatumGetInt64(values[generation_field]), TextDatumGetCString(values[fingerprint_field]),
                                TextDatumGetCString(values[context_field]), TextDatumGetCString(values[location_field]),
-                               DatumGetInt64(values[rows_field]), DatumGetTimestampTz(values[refreshed_at_field]),
-                               Outline{DatumGetObjectId(values[anchor_field]), DatumGetUInt64(values[keys_field]),
-                                       DatumGetUInt64(values[totals_field]), DatumGetUInt64(values[extremes_field])});
+                               DatumGetInt64(values[rows_field]), DatumGetTimestampTz(values[refreshed_at_field]));
+    const bytea* outline = DatumGetByteaPP(values[outline_field]);
+    memcpy(&state->outline, VARDATA_ANY(outline), Min(VARSIZE_ANY_EXHDR(outline), sizeof(Outline)));
     state->tables = oids_in(values[tables_field]);
     state->ancestors = oids_in(values[ancestors_field]);
     state->pieces = TextDatumGetCString(values[pieces_field]);
@@ -61,21 +58,19 @@ State* state_in(HeapTuple tuple, Relation table) {
 }
 
 HeapTuple tuple_for(const State& state, Relation table) {
-    Datum values[field_count] = {ObjectIdGetDatum(state.relid),
-                                 Int64GetDatum(state.version),
-                                 Int64GetDatum(state.generation),
-                                 CStringGetTextDatum(state.fingerprint),
-                                 CStringGetTextDatum(state.context),
-                                 CStringGetTextDatum(state.location),
-                                 Int64GetDatum(state.rows),
-                                 TimestampTzGetDatum(state.refreshed_at),
-                                 ObjectIdGetDatum(state.outline.anchor),
-                                 UInt64GetDatum(state.outline.keys),
-                                 UInt64GetDatum(state.outline.totals),
-                                 UInt64GetDatum(state.outline.extremes),
-                                 PointerGetDatum(buildoidvector(state.tables.begin(), state.tables.size())),
-                                 PointerGetDatum(buildoidvector(state.ancestors.begin(), state.ancestors.size())),
-                                 CStringGetTextDatum(state.pieces)};
+    Datum values[field_count] = {
+        ObjectIdGetDatum(state.relid),
+        Int64GetDatum(state.version),
+        Int64GetDatum(state.generation),
+        CStringGetTextDatum(state.fingerprint),
+        CStringGetTextDatum(state.context),
+        CStringGetTextDatum(state.location),
+        Int64GetDatum(state.rows),
+        TimestampTzGetDatum(state.refreshed_at),
+        PointerGetDatum(cstring_to_text_with_len(reinterpret_cast<const char*>(&state.outline), sizeof(Outline))),
+        PointerGetDatum(buildoidvector(state.tables.begin(), state.tables.size())),
+        PointerGetDatum(buildoidvector(state.ancestors.begin(), state.ancestors.size())),
+        CStringGetTextDatum(state.pieces)};
     bool nulls[field_count] = {};
     return heap_form_tuple(RelationGetDescr(table), values, nulls);
 }

@@ -26,13 +26,24 @@ struct Pieces {
     Expr* settled;   // of an incremental cache: the rows below its highest key; else null
 };
 
+// The values of a column that a condition lets through, by their place on a scale; see rules/stored/digest.h.
+struct Range {
+    int column; // 0: none
+    double lowest;
+    double highest;
+};
+
 // Enough of a summary to turn most queries away without reading its definition.
 // Columns of the anchor are bits, by attribute number modulo 64.
 struct Outline {
-    Oid anchor;      // the table that a cache stands for, or one that a query must read to use the summary
-    uint64 keys;     // may be grouped or filtered by
-    uint64 totals;   // may be summed or counted
-    uint64 extremes; // have a minimum or a maximum
+    Oid anchor;        // the table that a cache stands for, or one that a query must read to use the summary
+    uint64 keys;       // may be grouped or filtered by
+    uint64 totals;     // may be summed or counted
+    uint64 extremes;   // have a minimum or a maximum
+    uint64 fixed;      // of the keys, those that only its own conditions read
+    uint64 narrowing;  // those that its conditions read, if they leave too few rows to serve as a part of an answer
+    uint64 signatures; // of the expressions that it aggregates
+    Range ranges[3];
 };
 
 struct State {

@@ -5,15 +5,15 @@
 #include "catalog/options.h"
 #include "catalog/stored/registry.h"
 #include "commands/advisor/advice.h"
+#include "commands/stored/indexes.h"
 #include "cost/rows.h"
+#include "cost/statistics.h"
 #include "query/facts.h"
 #include "query/workspace.h"
 #include "remote/traits.h"
 
 extern "C" {
-#include <access/table.h>
 #include <foreign/foreign.h>
-#include <utils/rel.h>
 }
 
 namespace braid::advisor {
@@ -38,13 +38,6 @@ Text literal_name(Oid relid) {
 
 Oid server_of(const Rel* scan) {
     return catalog::remote_table(scan->table->relid)->server;
-}
-
-bool is_analyzed(Oid relid) {
-    Relation relation = table_open(relid, AccessShareLock);
-    const bool has_size = relation->rd_rel->reltuples >= 0;
-    table_close(relation, AccessShareLock);
-    return has_size;
 }
 
 class Proposals {
@@ -128,12 +121,20 @@ private:
         if (calls < least_calls_to_cache || profile.row_count > most_cached_rows || stored::is_cached(table) ||
             is_name_taken(name) || !profile.scans.all([](const Rel* scan) { return is_analyzed(scan->table->relid); }))
             return;
-        const Text indexes =
-            join_text(searched.map([&](AttrNumber column) { return column_name(table, column); }), "; ");
+        const stored::Indexes usual =
+            stored::indexes_of(profile.scans.map([](const Rel* scan) { return scan->table->relid; }));
+        stored::Indexes more;
+        for (const Text column :
+             searched.map([&](AttrNumber number) -> Text { return get_attname(table, number, false); }))
+            if (!usual.any([&](const Vec<Text>& index) { return same_text(index[0], column); }))
+                more.push({column});
+        const stored::Indexes all = more + usual.where([&](const Vec<Text>& index) {
+            return index.all([&](Text column) { return get_attnum(table, column) > 0; });
+        });
         add("cache",
             concat("SELECT braid.create_cache(", quote_literal_cstr(name), ", ", literal_name(table),
                    ", max_staleness => '1 hour'",
-                   searched.empty() ? "" : concat(", indexes => ", quote_literal_cstr(indexes)), ");"),
+                   more.empty() ? "" : concat(", indexes => ", quote_literal_cstr(stored::indexes_as_text(all))), ");"),
             psprintf("Queries went to the source " INT64_FORMAT " times for a table of %.0f rows.", calls,
                      profile.row_count),
             Min(time, remote::link_to(server_of(profile.scans[0])).round_trip_ms + time_for_statement +

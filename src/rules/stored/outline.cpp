@@ -1,6 +1,12 @@
 #include "rules/stored/outline.h"
 
+#include <algorithm>
+
+#include "cost/rows.h"
+#include "cost/statistics.h"
 #include "query/expr.h"
+#include "rules/normalize/normalize.h"
+#include "rules/stored/digest.h"
 #include "rules/stored/stored.h"
 
 extern "C" {
@@ -12,11 +18,17 @@ namespace braid::stored {
 namespace {
 
 constexpr uint64 all_columns = ~uint64{0};
+// Of its table's rows. A summary with fewer saves a query that wants them all less than planning the parts costs.
+constexpr double least_share_as_part = 0.05;
+
+uint64 bit_of(int number) {
+    return uint64{1} << (number & 63);
+}
 
 uint64 bits_of(const Rel* table, Cols columns) {
     uint64 bits = 0;
     for (const Col column : columns& outputs(table))
-        bits |= uint64{1} << (origin_of(table, column) & 63);
+        bits |= bit_of(origin_of(table, column));
     return bits;
 }
 
@@ -25,16 +37,24 @@ bool is_extreme(const Expr* call) {
     return same_text(name, "min") || same_text(name, "max");
 }
 
+// Null unless the aggregate takes the result of an operator or a function.
+const Expr* computed_argument(const Expr* call) {
+    const Aggref* total = AS(Aggref, call);
+    const Expr* argument = total != nullptr && total->args != NIL ? nth<TargetEntry>(total->args, 0)->expr : nullptr;
+    return argument != nullptr && (IsA(argument, OpExpr) || IsA(argument, FuncExpr)) ? argument : nullptr;
+}
+
 // What is read of the members other than to join them.
 struct Reads {
-    Cols keys;
+    Cols grouped;
+    Cols filtered;
     Cols totals;
     Cols extremes;
     Vec<ColumnPair> joins;
 
     explicit Reads(const Question& question) {
         for (const Def& key : question.keys)
-            keys |= columns_in(key.value);
+            grouped |= columns_in(key.value);
         for (const Def& call : question.calls)
             if (IsA(call.value, Aggref))
                 (is_extreme(call.value) ? extremes : totals) |= columns_in(call.value);
@@ -45,8 +65,16 @@ struct Reads {
             if (const ColumnPair pair = as_equal_columns(condition))
                 joins.append(Vec<ColumnPair>{pair, {pair.right, pair.left}});
             else if (!IsA(condition, NullTest))
-                keys |= columns_in(condition);
+                filtered |= columns_in(condition);
         }
+    }
+
+    // With the columns whose joins lead to them.
+    Cols reaching(Cols columns) const {
+        for (int round = 0; round < joins.size() / 2; ++round)
+            for (const ColumnPair& pair : joins)
+                columns |= columns.has(pair.right) ? Cols::only(pair.left) : Cols();
+        return columns;
     }
 };
 
@@ -54,14 +82,32 @@ struct Reads {
 struct Demand {
     const Rel* table;
     Outline columns;
-    Vec<std::pair<Vec<Oid>, uint64>> joins; // other tables that are read, and the column that leads to them
+    Vec<std::pair<Vec<Oid>, uint64>> joins;     // other tables that are read, and the column that leads to them
+    Vec<std::pair<uint64, uint64>> expressions; // that are aggregated: their columns and their signature
+    Vec<Range> ranges;
+    uint64 filtered;
 
     uint64 lacking_in(const State& state) const {
         const Outline& held = state.outline;
         uint64 keys = columns.keys;
         for (const auto& [others, bits] : joins)
             keys |= others.any([&](Oid other) { return state.tables.contains(other); }) ? 0 : bits;
-        return (keys | (columns.totals & ~held.totals) | (columns.extremes & ~held.extremes)) & ~held.keys;
+        for (const auto& [bits, signature] : expressions)
+            keys |= (signature & ~held.signatures) != 0 ? bits : 0;
+        uint64 lacking = (keys | (columns.totals & ~held.totals) | (columns.extremes & ~held.extremes)) & ~held.keys;
+        for (const Range& wanted : ranges)
+            for (const Range& kept : held.ranges)
+                if (kept.column == wanted.column && (kept.lowest < wanted.lowest || kept.highest > wanted.highest))
+                    lacking |= held.fixed & bit_of(kept.column);
+        return lacking;
+    }
+
+    bool wants_other_rows_than(const Outline& held) const {
+        return (held.narrowing & ~filtered) != 0 || ranges.any([&](const Range& wanted) {
+            return std::ranges::any_of(held.ranges, [&](const Range& kept) {
+                return kept.column == wanted.column && (kept.highest < wanted.lowest || kept.lowest > wanted.highest);
+            });
+        });
     }
 };
 
@@ -90,13 +136,18 @@ Demand demand_on(const Rel* table, const Question& question, const Reads& reads)
             total != nullptr && !is_extreme(call.value) &&
             (total->aggdistinct != NIL || !same_text(get_func_name(total->aggfnoid), "count")))
             totals |= columns_in(call.value);
-    Demand demand{
-        table,
-        {table->table->relid, bits_of(table, reads.keys), bits_of(table, totals), bits_of(table, reads.extremes)}};
+    Demand demand{table,
+                  {table->table->relid, bits_of(table, reads.grouped | reads.filtered), bits_of(table, totals),
+                   bits_of(table, reads.extremes)}};
+    demand.filtered = bits_of(table, reads.reaching(reads.filtered));
+    demand.ranges = ranges_in(question.block.conditions, table);
+    for (const Def& call : question.calls)
+        if (const Expr* argument = computed_argument(call.value))
+            demand.expressions.push({bits_of(table, columns_in(argument)), signature_of(argument)});
     for (const ColumnPair& pair : reads.joins) {
         const Vec<const Rel*> others =
             outputs(table).has(pair.left) ? joined_through(pair, question.block, reads) : Vec<const Rel*>();
-        const Cols read = (reads.keys | reads.totals | reads.extremes) - Cols::only(pair.right);
+        const Cols read = (reads.grouped | reads.filtered | reads.totals | reads.extremes) - Cols::only(pair.right);
         if (others.all([](const Rel* other) { return other->op == Op::table; }) &&
             others.any([&](const Rel* other) { return outputs(other).meets(read); }))
             demand.joins.push({others.map([](const Rel* other) { return other->table->relid; }),
@@ -111,6 +162,34 @@ void note_lack(const Entry& entry, const Rel* table, uint64 lacking) {
     for (const Col column : table->columns)
         if ((bits_of(table, Cols::only(column)) & lacking) != 0)
             return note_refusal(entry, concat("it does not hold what the query needs of ", type_of(column).name));
+}
+
+bool leaves_few_rows(Region block) {
+    const auto estimated = [](const Region& region) {
+        return push_conditions(push_conditions(region.assemble(), Stage::declared), Stage::dissolved);
+    };
+    const Rel* filtered = estimated(block);
+    block.conditions = block.conditions.where([](const Expr* term) { return bool(as_equal_columns(term)); });
+    const Rel* whole = estimated(block);
+    const bool is_guess =
+        any_rel(whole, [](const Rel* part) { return part->op == Op::scan && !is_analyzed(part->table->relid); });
+    return !is_guess && rows_of(filtered) < rows_of(whole) * least_share_as_part;
+}
+
+Outline outline_of(const Question& question, const Rel* anchor) {
+    const Reads reads(question);
+    const auto bits = [&](Cols columns) { return bits_of(anchor, reads.reaching(columns)); };
+    Cols tested = reads.filtered;
+    for (const Expr* condition : question.block.conditions)
+        tested |= IsA(condition, NullTest) ? columns_in(condition) : Cols();
+    Outline outline{anchor->table->relid, bits(reads.grouped | tested), bits(reads.totals), bits(reads.extremes),
+                    bits(tested) & ~bits(reads.grouped)};
+    outline.narrowing = !reads.filtered.empty() && leaves_few_rows(question.block) ? bits(reads.filtered) : 0;
+    for (const Def& call : question.calls)
+        outline.signatures |= signatures_in(call.value);
+    const Vec<Range> ranges = ranges_in(question.block.conditions, anchor);
+    std::copy_n(ranges.begin(), Min(ranges.size(), static_cast<int>(lengthof(outline.ranges))), outline.ranges);
+    return outline;
 }
 
 } // namespace
@@ -129,7 +208,7 @@ Vec<const Entry*> shortlist(const Question& question) {
             if (demand.columns.anchor == anchor)
                 return &demand;
         // Of a table that is read twice, or within a view, nothing is demanded here.
-        demands.push({.columns = {anchor}});
+        demands.push({.columns = {anchor}, .filtered = all_columns});
         for (const Member& member : question.block.members)
             if (member.rel->op == Op::table && member.rel->table->relid == anchor &&
                 tables.where([&](Oid relid) { return relid == anchor; }).size() == 1)
@@ -146,8 +225,10 @@ Vec<const Entry*> shortlist(const Question& question) {
             const Demand* demand = demand_for(state->outline.anchor);
             if (const uint64 lacking = demand->lacking_in(*state))
                 note_lack(entry, demand->table, lacking);
-            else
+            else if (!demand->wants_other_rows_than(state->outline))
                 entries.push(&entry);
+            else if (wants_refusals())
+                note_refusal(entry, "it leaves out rows that the query wants");
         } else if (state->ancestors.any([&](Oid ancestor) { return tables.contains(ancestor); })) {
             entries.push(&entry);
         }
@@ -178,18 +259,8 @@ void outline_summary(const Subquery& definition, State& state) {
     const List* ancestors = get_partition_ancestors(state.outline.anchor);
     for (int index = 0; index < list_length(ancestors); ++index)
         state.ancestors.push(list_nth_oid(ancestors, index));
-    if (anchor != core.members[0].rel)
-        return;
-
-    Reads reads(question);
-    for (const Expr* condition : question.block.conditions)
-        reads.keys |= IsA(condition, NullTest) ? columns_in(condition) : Cols();
-    for (Cols* columns : {&reads.keys, &reads.totals, &reads.extremes})
-        for (int round = 0; round < question.block.members.size(); ++round)
-            for (const ColumnPair& pair : reads.joins)
-                *columns |= columns->has(pair.right) ? Cols::only(pair.left) : Cols();
-    state.outline = {anchor->table->relid, bits_of(anchor, reads.keys), bits_of(anchor, reads.totals),
-                     bits_of(anchor, reads.extremes)};
+    if (anchor == core.members[0].rel)
+        state.outline = outline_of(question, anchor);
 }
 
 } // namespace braid::stored
