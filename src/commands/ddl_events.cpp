@@ -107,15 +107,23 @@ void after_alter_table(const AlterTableStmt* statement) {
     }
 }
 
+// An import creates thousands of tables that declare nothing yet.
+bool may_declare(const Node* statement) {
+    if (const auto* label = AS(SecLabelStmt, statement))
+        return label->provider == nullptr || same_text(label->provider, "braid");
+    const auto* creation = AS(CreateForeignTableStmt, statement);
+    return creation != nullptr && vec_of<DefElem>(creation->options).any([](const DefElem* option) {
+        return !same_text(option->defname, "schema_name") && !same_text(option->defname, "table_name");
+    });
+}
+
 void after_command(const Node* statement) {
     if (changes_names(statement)) {
         restore_meanings(statement);
         stored::rewrite_definitions(statement);
     } else if (const auto* alter = AS(AlterTableStmt, statement)) {
         after_alter_table(alter);
-    } else if (const auto* label = AS(SecLabelStmt, statement);
-               IsA(statement, CreateForeignTableStmt) ||
-               (label != nullptr && (label->provider == nullptr || same_text(label->provider, "braid")))) {
+    } else if (may_declare(statement)) {
         Vec<Text> all;
         for (Text option : catalog::declaration_options)
             all.push(option);

@@ -7,6 +7,7 @@
 #include "query/facts.h"
 #include "query/workspace.h"
 #include "remote/traits.h"
+#include "rules/joins/joins.h"
 #include "rules/unions/unions.h"
 #include "writer/writer.h"
 
@@ -110,7 +111,10 @@ Route FragmentSetBuilder::route_for(const RemoteSql& written, const Rel* branch,
 void FragmentSetBuilder::add(Rel* branch, const Vec<Expr*>& above, Notes& notes) {
     const Vec<Site> sites = with_a_way_out(branch, ranked_sites(branch, Cols::of(columns_)));
     note_replicas(branch, sites[0], notes);
-    const Gated gated = gate_branches(branch, sites[0]);
+    Gated gated = gate_branches(branch, sites[0]);
+    if (sites.size() == 1 && dialect_at(sites[0]).is_postgres &&
+        any_rel(branch, [](const Rel* rel) { return rel->has_limit(); }))
+        gated.rel = with_sent_keys(gated.rel);
     Expr* gate = above.empty() ? gated.gate : gate_branches(restricted(branch, above), sites[0]).gate;
     if (gate != nullptr && gated.gate != nullptr && !equal(gate, gated.gate))
         gate = all_of({gate, gated.gate});

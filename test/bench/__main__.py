@@ -14,13 +14,13 @@ from .lab import LOCAL, Lab
 from .mariadb import run_mariadb
 from .matrix import GROUPS, run_matrix
 from .measure import WrongAnswer, print_worst
-from .overheads import run_memory, run_planning, run_preload
+from .overheads import run_direct, run_memory, run_planning, run_preload
 from .reports import run_reports
 from .strategies import run_strategies
 from .writes import run_writes
 
 MATRIX = ["grid"] + [group.__name__ for group in GROUPS]
-OTHERS = {"write_speed": run_writes,
+OTHERS = {"direct": run_direct, "write_speed": run_writes,
           "strategies": run_strategies, "planning": run_planning, "memory": run_memory, "preload": run_preload,
           "mariadb": run_mariadb}
 PARTS = ["reports", *MATRIX, *OTHERS]

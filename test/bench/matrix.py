@@ -109,7 +109,7 @@ def awkward_data(lab: Lab, sales: int) -> Iterator[Cell]:
         Table("grown", "customer_id int", "SELECT 1", ("lake",)),
         Table("unknown", "customer_id int", numbered(rows, pick(3, 20000)), analyzed=False))
     for db in (lab.sources["lake"], lab.engines[LOCAL]):
-        db.execute(f"INSERT INTO grown {numbered(rows, pick(3, 20000))}")
+        db.execute(f"TRUNCATE grown; INSERT INTO grown {numbered(rows, pick(3, 20000))}")
     yield scan("rows of 200 columns", "TABLE wide")
     yield scan("text of 19 kB", "TABLE essays")
     yield scan("jsonb and arrays", "TABLE documents")

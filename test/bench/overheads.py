@@ -9,7 +9,7 @@ from harness import Database, run
 
 from .lab import BRAID, LOCAL, SERVERS, Lab, Table
 from .matrix import partition_readings
-from .measure import milliseconds, print_table, size
+from .measure import milliseconds, print_table, size, timed
 from .retailer import load_retailer, numbered
 
 
@@ -40,12 +40,33 @@ def run_planning(lab: Lab, sales: int) -> None:
                 (compare(name, sql) for name, sql in queries.items()))
 
 
+def run_direct(lab: Lab, sales: int) -> None:
+    load_retailer(lab, sales)
+    hub, crm, lake = lab.engines[BRAID], lab.sources["crm"], lab.sources["lake"]
+
+    def lookup_seconds(db: Database) -> float:
+        report = run(*lab.hub.client("pgbench", "-p", db.port, "-n", "-Mprepared", "-t5000", "-f-", db.name),
+                     input="\\set id random(1, 20000)\nSELECT * FROM customer WHERE id = :id;\n")
+        return 1 / float(re.findall(r"tps = ([\d.]+)", report)[0])
+
+    def row(name: str, braid: float, direct: float) -> list[str]:
+        return [name, milliseconds(braid), milliseconds(direct), f"{braid / direct:.2f}"]
+
+    scan = "SELECT * FROM sales WHERE sold_on < '2026-01-01'"
+    copy = lab.hub.client("psql", "-p", lake.port, "-Xo/dev/null", "-c", f"COPY ({scan}) TO STDOUT (FORMAT binary)",
+                          lake.name)
+    print_table("Beside asking the source directly, in milliseconds", ["Work", BRAID, "Direct", "Ratio"], [
+        row("a prepared lookup", *(median(lookup_seconds(db) for _ in range(3)) for db in (hub, crm))),
+        row("a scan of the lake, beside a binary COPY",
+            timed(lambda: hub.execute(f"EXPLAIN (ANALYZE, TIMING OFF) {scan}"), 5)[0], timed(lambda: run(*copy), 5)[0])])
+
+
 def run_memory(lab: Lab, sales: int) -> None:
     def status(pid: int, field: str) -> int:
         return 1024 * int(re.findall(rf"{field}:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())[0])
 
     def rows() -> Iterator[list[str]]:
-        for name, condition in (("a month", "sold_on >= '2026-12-01'"), (f"all {sales:,} sales", "true")):
+        for name, condition in ((f"{sales // 10:,} sales", f"id <= {sales // 10}"), (f"{sales:,} sales", "true")):
             with lab.engines[BRAID].another() as db:
                 db.execute("SET work_mem = '4MB'; SELECT * FROM sales WHERE id = 1")
                 before = status(db.info.backend_pid, "VmRSS")

@@ -28,6 +28,7 @@ void Source::introduce() {
         may_be_hub = value_of(result, 3) == "t";
         for (int index = 0; is_direct && index < std::ssize(followed_settings); ++index)
             own_settings[followed_settings[index]] = value_of(result, 4 + index);
+        has_plain_search_path = is_direct;
         last_settings.reset();
         if (is_direct)
             pipeline.allow_prepared_statements();
@@ -41,6 +42,7 @@ void Source::introduce() {
     for (const char* name : followed_settings)
         sql += ", pg_catalog.set_config(" + literal(name) + ", pg_catalog.current_setting(" + literal(name) + "), " +
                is_pooled + ")";
+    sql += ", pg_catalog.set_config('search_path', 'pg_catalog', " + is_pooled + ")";
     pipeline.run({sql, learn});
     pipeline.end_flight(); // BEGIN and COMMIT PREPARED must each come first in their transaction
 }
@@ -62,11 +64,14 @@ void Source::apply_settings(const Work& work, bool must_not_wait_for_locks, Hand
         has_limited_lock_waits = has_limited_lock_waits || limits_lock_waits;
         last_settings = work.settings;
     }
-    std::string sql =
-        "SELECT " + set_locally("search_path", work.has_users_sql ? users_search_path : "pg_catalog") + settings_calls;
+    has_plain_search_path &= !work.has_users_sql;
+    std::string calls = settings_calls;
+    if (!has_plain_search_path)
+        calls += ", " + set_locally("search_path", work.has_users_sql ? users_search_path : "pg_catalog");
     if (must_not_wait_for_locks)
-        sql += ", " + set_locally("lock_timeout", "1s");
-    pipeline.run({sql, std::move(handler), Keep::always});
+        calls += ", " + set_locally("lock_timeout", "1s");
+    if (!calls.empty())
+        pipeline.run({"SELECT" + calls.substr(1), std::move(handler), Keep::always});
 }
 
 bool Source::knows_shapes(const Work& work) const {

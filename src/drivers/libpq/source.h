@@ -11,7 +11,7 @@ struct Source {
     // Asks what kind of source this is, unless that is known. Does not wait for the answer.
     void introduce();
 
-    // Adds to the flight the statement that applies the work's settings.
+    // Adds to the flight the statement that applies the work's settings, unless the session has them all.
     void apply_settings(const Work& work, bool must_not_wait_for_locks, Handler handler);
 
     bool knows_shapes(const Work& work) const;
@@ -35,6 +35,7 @@ struct Source {
     std::string users_search_path; // a user's own SQL may leave tables unqualified; built-in names still come first
 
     bool may_be_hub = true;
+    bool has_plain_search_path = false; // for the whole session, and no statement has set another
 
     // Each call of set_config costs the source 2 microseconds, so what the session has anyway is not set.
     std::map<std::string, std::string> own_settings;

@@ -39,6 +39,8 @@ Expr* key_condition(const Expr* condition, Site site);
 // For a statement with sent rows: true if one of their arrays was cut short; null if it has none.
 Expr* too_many_sent(const Rel* fragment);
 
+// The statement, with each join to sent rows preceded by a test that the key is among theirs.
+Rel* with_sent_keys(Rel* fragment);
 // The same rows without sending any.
 Rel* without_sending(Rel* fragment);
 

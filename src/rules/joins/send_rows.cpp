@@ -140,6 +140,28 @@ Expr* too_many_sent(const Rel* fragment) {
     return tests.empty() ? nullptr : any_of(tests);
 }
 
+// Under a limit, a source expects early matches and compares each of its rows with every sent one. An array it hashes.
+Rel* with_sent_keys(Rel* fragment) {
+    Rel* rel = map_inputs(fragment, with_sent_keys);
+    Vec<Expr*> filters;
+    for (const Member& member : rel->op == Op::join ? members_of(rel) : Vec<Member>()) {
+        if (member.rel->op != Op::sent || member.kind == JoinKind::left || member.kind == JoinKind::anti)
+            continue;
+        for (const Expr* condition : rel->conditions + member.on) {
+            Comparison equality = as_comparison(condition, outputs(rel) - outputs(member.rel));
+            const int position = equality.is_equality() && as_relabeled_column(equality.left) != 0
+                                     ? member.rel->columns.index_of(as_column(equality.right))
+                                     : -1;
+            if (position < 0)
+                continue;
+            equality.right = member.rel->exprs[position];
+            equality.with_any = true;
+            filters.push(compare(equality));
+        }
+    }
+    return filter(rel, filters);
+}
+
 Rel* without_sending(Rel* fragment) {
     if (fragment->op != Op::sent)
         return map_inputs(fragment, without_sending);
