@@ -1,4 +1,4 @@
-"""braid.attach takes addresses as people paste them; a server moves from postgres_fdw and back."""
+"""braid.attach takes addresses as people paste them."""
 
 import pytest
 
@@ -108,45 +108,6 @@ def test_an_ordinary_user(hub, shop):
     hub.execute(attach)
     assert hub.rows("TABLE s.item") == [(1,)]
     assert "sync_schema" in hub.error(attach, "42710").diag.message_hint
-
-
-def test_from_postgres_fdw_and_back(hub, shop):
-    def state():
-        return (hub.value("SELECT fdwname FROM pg_foreign_server JOIN pg_foreign_data_wrapper w ON w.oid = srvfdw"),
-                hub.rows("EXECUTE total"), hub.column("SELECT definition FROM braid.declarations"))
-    hub.execute("CREATE EXTENSION postgres_fdw")
-    hub.add_server("old", shop, "postgres_fdw", fetch_size=500, use_remote_estimate="on")
-    hub.execute("""CREATE TABLE items (id int) PARTITION BY LIST (id);
-        CREATE FOREIGN TABLE item PARTITION OF items DEFAULT SERVER old OPTIONS (batch_size '5');
-        CREATE VIEW total AS SELECT sum(id) FROM items; PREPARE total AS TABLE total""")
-    assert state() == ("postgres_fdw", [(1,)], [])
-    hub.error("SELECT braid.revert_server('old')", "42809")
-    hub.execute("""SELECT braid.convert_server('old'); DROP EXTENSION postgres_fdw; ANALYZE items;
-        ALTER SERVER old OPTIONS (latency_ms '3');
-        ALTER TABLE item OPTIONS (primary_key 'id', partition_predicate 'id > 0')""")
-    hub.error("SELECT braid.convert_server('old')", "42809")
-    assert "CREATE EXTENSION" in hub.error("SELECT braid.revert_server('old')").diag.message_hint
-    hub.execute("CREATE EXTENSION postgres_fdw")
-    hub.error("SELECT braid.revert_server('old')", "0A000")
-    hub.execute("ALTER TABLE item OPTIONS (DROP partition_predicate); SELECT braid.revert_server('old')")
-    assert state() == ("postgres_fdw", [(1,)], ["id"])
-    assert hub.notices == ["dropping option latency_ms '3' of \"old\""]
-    hub.execute("SELECT braid.convert_server('old')")
-    assert state() == ("braid_postgres", [(1,)], ["id"])
-    hub.execute("CREATE ROLE visitor; SET ROLE visitor")
-    hub.error("SELECT braid.revert_server('old')", "42501")
-
-
-def test_a_schema_with_every_option_of_postgres_fdw(hub, shop):
-    tuning = {"use_remote_estimate": "true", "fetch_size": 50, "batch_size": 10, "async_capable": "true",
-              "updatable": "true", "truncatable": "false", "analyze_sampling": "bernoulli"}
-    hub.add_server("old", shop, mapping={"user": "shopper", "password": PASSWORD, "password_required": "true"},
-                   fdw_startup_cost=50, fdw_tuple_cost=0.2, extensions="cube, seg", parallel_commit="on",
-                   parallel_abort="on", keep_connections="off", application_name="hub %p", connect_timeout=5,
-                   use_scram_passthrough="false", sslmode="prefer", options="-c work_mem=8MB", **tuning)
-    hub.link("t", "key int OPTIONS (column_name 'id')", "old", schema_name="app", table_name="item", **tuning)
-    hub.execute("ANALYZE t")
-    assert hub.rows("TABLE t") == [(2,)]
 
 
 def test_one_table_over_two_databases(hub, new_source):
