@@ -84,6 +84,17 @@ def test_no_overflow_comes_of_rows_that_do_not_join(hub, odbc, other):
 
 
 @engines("mariadb", "sqlite")
+def test_expressions_too_large_for_the_source_stay_on_the_hub(hub, odbc):
+    hub.execute("SET statement_timeout = '10s'")
+    for size in (4, 8, 12, 16, 20, 40):
+        for value in (" + ".join(["id"] * size), "coalesce(" * size + "n" + ", id)" * size,
+                      "greatest(" * size + "n" + ", id)" * size, f"length({' || '.join(['word'] * size * 3)})"):
+            assert_same(hub, f"SELECT {value}, count(*) FROM t WHERE {value} > 5 GROUP BY 1")
+    assert_same(hub, "SELECT id FROM t WHERE " + " OR ".join(f"id < {-number}" for number in range(1200)))
+    assert_same(hub, f"SELECT id FROM t WHERE word NOT LIKE '{'a' * 60000}%'")
+
+
+@engines("mariadb", "sqlite")
 def test_exact_text_comparison_uses_an_index(hub, odbc):
     hub.link("words", "word text")
     if odbc.engine == "mariadb":
@@ -335,6 +346,7 @@ def test_the_generic_dialect_is_careful(hub, odbc):
     hub.execute("ALTER SERVER source OPTIONS (ADD dialect 'Generic'); CREATE SCHEMA s")
     hub.execute(f"IMPORT FOREIGN SCHEMA {odbc.schema} FROM SERVER source INTO s")
     assert hub.value("SELECT count(*) FROM s.t WHERE id > 1") == 5
+    assert option(hub, "s.t", "source_indexes") == "(id)"
     sql = "SELECT n, count(*), sum(amount) FROM t WHERE id > 1 AND word <> 'abc' GROUP BY 1"
     assert hub.plan(sql).remote_sql[0].endswith('FROM "t" r1 WHERE (r1."id" > 1)')
     assert_same(hub, sql)
@@ -354,12 +366,15 @@ def test_only_a_superuser_names_files(hub, odbc):
         guest.error("SELECT * FROM mine", "2F003")
         hub.execute("ALTER USER MAPPING FOR guest SERVER own OPTIONS (password_required 'false')")
         assert guest.value("SELECT count(*) FROM mine") == len(ROWS)
+        assert "table_options" in str(guest.error("""SELECT braid.create_cache('c', 'mine', max_staleness => '1 day',
+                                                     server => 'own', table_options => 'ENGINE = CSV')""", "42501"))
 
 
 @engines()
 def test_a_value_adds_no_keyword(hub, odbc):
-    hub.execute(f"ALTER SERVER source OPTIONS (SET database 'x;Database={odbc.address['database']}')")
-    hub.error("SELECT * FROM t", "08001")
+    for value in ("x;Database={}", "x}};Database={{{}", "dbname={}"):
+        hub.execute(f"ALTER SERVER source OPTIONS (SET database '{value.format(odbc.address['database'])}')")
+        hub.error("SELECT * FROM t", "08001")
 
 
 @engines("mariadb")

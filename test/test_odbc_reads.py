@@ -68,6 +68,14 @@ def test_mariadb_columns_of_another_type(hub, odbc, declared, remote):
     assert 'column "x"' in str(hub.error("SELECT count(DISTINCT x) FROM odd", "HV004"))
 
 
+@engines("mariadb")
+def test_a_year_is_a_plain_number(hub, odbc):
+    odbc.execute("CREATE TABLE years (y year); INSERT INTO years VALUES (2024), (1999)")
+    hub.link("years", "y smallint")
+    assert hub.rows("SELECT count(*) FILTER (WHERE y = 24), count(*) FILTER (WHERE y > 10) FROM years") == [(0, 2)]
+    assert hub.column("SELECT y FROM years WHERE y = 99") == []
+
+
 @engines()
 def test_a_large_table_is_read_in_bounded_memory(hub, odbc):
     rows = 300_000

@@ -117,6 +117,8 @@ struct Dialect {
     bool has_semi_joins = false; // EXISTS whose WHERE clause reads the outer row
     bool has_correlated_subqueries = false;
     int most_tables = 60;
+    int most_terms = PG_INT32_MAX;   // of one AND or OR
+    int most_nesting = PG_INT32_MAX; // of one expression, in entries on the parser's stack
 
     // Sending
     int most_values = 1000; // in the lists and rows of one statement

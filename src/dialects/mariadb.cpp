@@ -143,6 +143,7 @@ constexpr Dialect shared{
     .has_semi_joins = true,
     .most_values = 100000,
     .rows = " UNION ALL VALUES {0}",
+    .most_bytes = 1500000, // they may grow tenfold, and a statement has 16 MB by default
     .rows_per_insert = 5000,
     .runs_whole_writes = true,
     .default_row = " () VALUES ()",

@@ -141,6 +141,9 @@ constinit const Dialect sqlite{
     .has_subqueries = true,
     .has_semi_joins = true,
     .has_correlated_subqueries = true,
+    // Its limits are 1000 and 100, of which the statement around an expression takes some.
+    .most_terms = 500,
+    .most_nesting = 60,
     .most_values = 100000,
     .rows = " UNION ALL VALUES {0}",
     .rows_per_insert = 1000,

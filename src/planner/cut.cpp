@@ -282,7 +282,7 @@ private:
         position.is_certain &= !position.is_repeated;
         if (rel->op == Op::aggregate || (rel->op == Op::sort && !rel->order.empty()))
             position.is_read_to_end &= !rel->has_limit() || !can_merge(rel);
-        else if (rel->has_limit() || rel->inputs.size() > 1)
+        else if ((rel->has_limit() && rel->count() != nullptr) || rel->inputs.size() > 1)
             position.is_read_to_end = false;
         return position;
     }

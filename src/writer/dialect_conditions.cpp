@@ -175,8 +175,10 @@ void Printer::spelled_subquery(const SubPlan* use) {
     const Subquery subquery = opened(use);
     const auto body = [&](bool is_wrapped) {
         put(is_wrapped ? "(SELECT * FROM (" : "(");
+        const Outermost around = std::exchange(outermost_, {});
         if (!is_trial_)
             select(as_select(subquery.rel, subquery.columns), Outputs::keyed);
+        outermost_ = around;
         put(is_wrapped ? ") b)" : ")");
     };
     extents_.scope.push(subquery.rel);
@@ -219,9 +221,13 @@ void Printer::key_list(const Subquery* keys, const Expr* test) {
 }
 
 void Printer::condition(const Expr* expr) {
-    check_stack_depth();
-    if (refusal_ != nullptr)
+    if (!enter(expr))
         return;
+    entered_condition(expr);
+    leave();
+}
+
+void Printer::entered_condition(const Expr* expr) {
     const CaseExpr* cases = AS(CaseExpr, expr);
     const CaseWhen* only = cases != nullptr && cases->arg == nullptr && list_length(cases->args) == 1
                                ? nth<CaseWhen>(cases->args, 0)

@@ -61,8 +61,9 @@ bool is_never_zero(const Expr* divisor) {
     return unwanted != nullptr && is_zero(unwanted);
 }
 
-// Null for a pattern that ends in its escape character, which is an error in PostgreSQL.
+// Null for a pattern that ends in its escape character, which is an error in PostgreSQL, or one too long.
 Expr* rewritten_pattern(const Const* pattern, dialects::Patterns style) {
+    constexpr int longest = 50000; // SQLite's limit
     const bool is_glob = style == dialects::Patterns::glob;
     StringInfo written = makeStringInfo();
     for (Text next = TextDatumGetCString(pattern->constvalue); *next != '\0'; ++next) {
@@ -76,6 +77,8 @@ Expr* rewritten_pattern(const Const* pattern, dialects::Patterns style) {
         else
             appendStringInfoChar(written, *next);
     }
+    if (written->len > longest)
+        return nullptr;
     return expr_of(makeConst(TEXTOID, -1, pattern->constcollid, -1, CStringGetTextDatum(written->data), false, false));
 }
 
@@ -327,9 +330,13 @@ void Printer::unwrapped_value(const Expr* expr) {
 }
 
 void Printer::value(const Expr* expr) {
-    check_stack_depth();
-    if (refusal_ != nullptr)
+    if (!enter(expr))
         return;
+    entered_value(expr);
+    leave();
+}
+
+void Printer::entered_value(const Expr* expr) {
     if (const Const* constant = AS(Const, expr))
         return literal(constant);
     // The source holds every value of these types.

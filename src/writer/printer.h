@@ -115,10 +115,22 @@ private:
     void sent_rows(const From* from);
     void table_function(const Rel* rel);
 
-    // dialect_values.cpp; this and the next two serve sources that are not PostgreSQL
+    // dialect_limits.cpp; this and the next three serve sources that are not PostgreSQL
+    // The outermost expression that is being written.
+    struct Outermost {
+        const Expr* expr = nullptr;
+        int offset = 0;
+        int depth = 0;
+        int64 parts_written = 0;
+    };
+    bool enter(const Expr* expr);
+    void leave();
+
+    // dialect_values.cpp
     void refuse_inexact(Text what);
     void require_comparable(const Expr* expr, Oid collation, bool is_ordered);
     void value(const Expr* expr);
+    void entered_value(const Expr* expr);
     void unwrapped_value(const Expr* expr);
     void wrapped(Text form, const Expr* expr);
     void keyed(const Expr* expr);
@@ -134,6 +146,7 @@ private:
     // dialect_conditions.cpp
     static bool is_condition(const Expr* expr);
     void condition(const Expr* expr);
+    void entered_condition(const Expr* expr);
     dialects::Comparand comparand(const Expr* expr) const;
     void seeking(const Expr* left, Text rest);
     void comparison(const OpExpr* call);
@@ -157,6 +170,7 @@ private:
     Site site_;
     const dialects::Dialect& dialect_;
     Extents extents_;
+    Outermost outermost_;
     bool is_in_having_ = false;
     bool is_trial_;
     StringInfoData sql_;

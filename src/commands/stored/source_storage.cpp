@@ -116,6 +116,10 @@ private:
     }
 
     void create(Text name, const Definition& definition) const {
+        if (definition.table_options != nullptr && catalog::wrapper_of(table_->server) == catalog::Wrapper::odbc &&
+            !superuser_arg(endpoint_.user))
+            ereport(ERROR, errcode(ERRCODE_INSUFFICIENT_PRIVILEGE), errmsg("permission denied to set table_options"),
+                    errdetail("Only a superuser may send SQL of their own through an ODBC driver."));
         const Vec<Text> columns = catalog::columns_of(relid_).map([&](const catalog::Column& column) {
             const Text type = type_in(dialect_, column);
             if (type == nullptr)

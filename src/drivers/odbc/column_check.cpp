@@ -1,6 +1,7 @@
 #include "drivers/odbc/column_check.h"
 
 #include <algorithm>
+#include <map>
 
 #include "dialects/literals.h"
 #include "drivers/odbc/handle.h"
@@ -70,154 +71,152 @@ private:
     std::vector<remote::TableCheck> tables_; // from the last to the first, as replacing one moves those after it
 };
 
-// A column of a family that the dialect compares.
-struct Declared {
-    Oid relid;
-    AttrNumber number;
-    Oid type;
-    Family family;
-    Text name; // at the source
-};
-
-Vec<Declared> compared_columns(const dialects::Dialect& dialect, const remote::TableUse& use,
-                               std::initializer_list<Family> families) {
-    const catalog::RemoteTable* table = catalog::remote_table(use.relid);
-    Vec<Declared> found;
-    for (const AttrNumber number : use.columns) {
-        const Oid type = get_atttype(use.relid, number);
-        const Family family = dialects::family_of(type);
-        if (number > 0 && dialect.compares(family) && std::ranges::count(families, family) > 0)
-            found.push({use.relid, number, type, family, table->column_names[number - 1]});
-    }
-    return found;
-}
-
-// SQLite compares by the affinity that a column's type name gives it, and can convert whatever it holds.
-class SqliteCheck : public ColumnCheck {
+// The other sources are read through forms that the writer has put around each column, so a conversion goes inside
+// those, at every place where the statement names the column.
+class DialectCheck : public ColumnCheck {
 public:
-    explicit SqliteCheck(const remote::Expansion& statement) : sql_(statement.sql) {
-        std::string outputs, inputs;
-        for (const remote::TableUse& use : statement.tables) {
-            const catalog::RemoteTable* table = pg::call([&] { return catalog::remote_table(use.relid); });
-            if (table->query != nullptr) {
-                queries_.emplace_back(use.offset, use.offset + use.length);
-                continue;
-            }
-            const Vec<Declared> declared = pg::call([&] {
-                return compared_columns(dialects::sqlite, use, {Family::integer, Family::text, Family::padded});
-            });
-            std::string fields;
-            for (const Declared& column : declared) {
-                const std::string name = 'c' + std::to_string(probe.width++);
-                add_to_list(fields, std::string("max(CASE WHEN name = ") + literal(column.name) +
-                                        " COLLATE NOCASE THEN '.' || upper(type) END) " + name);
-                add_to_list(outputs, name);
-                columns_.push_back({qualifier_of(use, *table) + '.' + quoted(column.name), column.family});
-                probe.declared += column.family == Family::integer ? 'i' : 't';
-            }
-            if (!declared.empty())
-                add_to_list(inputs, "(SELECT " + fields + " FROM pragma_table_xinfo(" + literal(table->table_name) +
-                                        (table->schema_name != nullptr ? ", " + literal(table->schema_name) : "") +
-                                        "))");
-        }
-        probe.sql = columns_.empty() ? "" : "SELECT " + outputs + " FROM " + inputs;
-        probe.has_row = true;
-    }
-
-    std::string adapted(const TextRow& answer) const override {
+    std::string adapted(const TextRow& answer) const final {
         std::string sql;
-        for (size_t position = 0; position < sql_.size();) {
-            const auto column = std::ranges::find_if(columns_, [&](const Reference& one) {
-                return sql_.compare(position, one.text.size(), one.text) == 0 &&
-                       sql_[position + one.text.size()] != '"';
+        for (size_t position = 0, end = 0; position < sql_.size(); position = end) {
+            const auto query = queries_.find(position);
+            const auto column = std::ranges::find_if(columns_, [&](const Declared& one) {
+                return sql_.compare(position, one.reference.size(), one.reference) == 0 &&
+                       sql_[position + one.reference.size()] != dialect_.quote;
             });
-            const auto query = std::ranges::find(queries_, position, &std::pair<size_t, size_t>::first);
-            const size_t end = query != queries_.end()    ? query->second
-                               : column != columns_.end() ? position + column->text.size()
-                                                          : skip_token(sql_, position, '"');
-            sql += query == queries_.end() && column != columns_.end()
-                       ? converted(*column, answer[column - columns_.begin()], std::string_view(sql_).substr(end))
-                       : sql_.substr(position, end - position);
-            position = end;
+            const bool is_column = query == queries_.end() && column != columns_.end();
+            end = is_column                 ? position + column->reference.size()
+                  : query != queries_.end() ? query->second
+                                            : skip_token(sql_, position, dialect_.quote);
+            sql += is_column ? converted(*column, answer[column - columns_.begin()], std::string_view(sql_).substr(end))
+                             : sql_.substr(position, end - position);
         }
         return sql == sql_ ? "" : sql;
     }
 
-private:
-    struct Reference {
-        std::string text; // as the statement names the column
+protected:
+    struct Declared {
+        Oid relid;
+        AttrNumber number;
+        Oid type;
         Family family;
+        std::string name;      // at the source
+        std::string reference; // as the statement names it
     };
 
+    DialectCheck(const dialects::Dialect& dialect, const remote::Expansion& statement)
+        : dialect_(dialect), sql_(statement.sql) {
+        for (const remote::TableUse& use : statement.tables)
+            if (sql_[use.offset] == '(')
+                queries_[use.offset] = use.offset + use.length;
+    }
+
+    // Adds the table's columns of these families to those that the probe's answer describes, and gives them.
+    std::span<const Declared> add_columns(const remote::TableUse& use, std::initializer_list<Family> families) {
+        const catalog::RemoteTable* table = pg::call([&] { return catalog::remote_table(use.relid); });
+        // An alias follows each table but the target of a write.
+        const size_t alias = use.offset + use.length + 1;
+        const std::string qualifier =
+            use.is_target ? quoted(table->table_name) : sql_.substr(alias, sql_.find_first_of(" ,)", alias) - alias);
+        const size_t before = columns_.size();
+        for (const AttrNumber number : use.columns) {
+            const Oid type = pg::call([&] { return get_atttype(use.relid, number); });
+            const Family family = pg::call([&] { return dialects::family_of(type); });
+            if (number <= 0 || !dialect_.compares(family) || std::ranges::count(families, family) == 0)
+                continue;
+            const Text name = table->column_names[number - 1];
+            columns_.push_back({use.relid, number, type, family, name, qualifier + '.' + quoted(name)});
+            probe.declared += ' ' + std::to_string(type);
+        }
+        probe.width = static_cast<int>(columns_.size());
+        return std::span(columns_).subspan(before);
+    }
+
+    // What to write for the column, given its type at the source and the SQL that follows it.
+    virtual std::string converted(const Declared& column, const std::string& type, std::string_view rest) const = 0;
+
+    std::string quoted(Text name) const {
+        return pg::call([&] { return dialect_.quoted(name); });
+    }
+
+    const dialects::Dialect& dialect_;
+    const std::string sql_;
+
+private:
+    std::vector<Declared> columns_;
+    std::map<size_t, size_t> queries_; // where the users' own SQL begins and ends
+};
+
+// SQLite compares by the affinity that a column's type name gives it, and can convert whatever it holds.
+class SqliteCheck : public DialectCheck {
+public:
+    explicit SqliteCheck(const remote::Expansion& statement) : DialectCheck(dialects::sqlite, statement) {
+        std::string inputs;
+        for (const remote::TableUse& use : statement.tables) {
+            const catalog::RemoteTable* table = pg::call([&] { return catalog::remote_table(use.relid); });
+            if (table->query != nullptr)
+                continue;
+            std::string fields;
+            for (const Declared& column : add_columns(use, {Family::integer, Family::text, Family::padded}))
+                add_to_list(fields, "max(CASE WHEN name = " + literal(column.name.c_str()) +
+                                        " COLLATE NOCASE THEN '.' || upper(type) END)");
+            if (!fields.empty())
+                add_to_list(inputs, "(SELECT " + fields + " FROM pragma_table_xinfo(" + literal(table->table_name) +
+                                        (table->schema_name != nullptr ? ", " + literal(table->schema_name) : "") +
+                                        "))");
+        }
+        probe.sql = inputs.empty() ? "" : "SELECT * FROM " + inputs;
+        probe.has_row = true;
+    }
+
+private:
     static std::string literal(Text text) {
         return pg::call([&] { return dialects::literal(dialects::sqlite, TEXTOID, CStringGetTextDatum(text)); });
     }
-    static std::string quoted(Text name) {
-        return pg::call([&] { return dialects::sqlite.quoted(name); });
-    }
-
-    // The alias that follows the table. The target of a write has none.
-    std::string qualifier_of(const remote::TableUse& use, const catalog::RemoteTable& table) const {
-        const size_t alias = use.offset + use.length + 1;
-        return use.is_target ? quoted(table.table_name) : sql_.substr(alias, sql_.find_first_of(" ,)", alias) - alias);
-    }
 
     // `type` is a dot and the type's name, or empty for a column that the catalog does not list, such as rowid.
-    static std::string converted(const Reference& column, const std::string& type, std::string_view rest) {
+    std::string converted(const Declared& column, const std::string& type, std::string_view rest) const override {
         const auto has = [&](std::initializer_list<Text> words) {
             return std::ranges::any_of(words, [&](Text word) { return type.find(word) != std::string::npos; });
         };
-        const std::string& value = column.text;
+        const std::string& value = column.reference;
         const bool is_text = !has({"INT"}) && has({"CHAR", "CLOB", "TEXT"});
+        const bool is_real = !has({"INT"}) && has({"REAL", "FLOA", "DOUB"});
+        const std::string whole = "CAST(" + value + " AS INTEGER)";
         if (column.family == Family::integer)
-            return is_text || (!has({"INT"}) && has({"REAL", "FLOA", "DOUB"}))
-                       ? "CASE WHEN CAST(" + value + " AS INTEGER) = " + value + " THEN CAST(" + value +
-                             " AS INTEGER) ELSE " + value + " END"
-                       : value;
+            return is_text || is_real ? "iif(" + whole + " = " + value + ", " + whole + ", " + value + ')' : value;
         // The source's own test for equality stands beside the exact one, and may go on using an index.
         const bool has_affinity = type != "." && !has({"BLOB", "ANY"});
         const bool is_loose_test = has_affinity && (rest.starts_with(" = ") || rest.starts_with(" IN "));
         return is_text || type.empty() || is_loose_test ? value : "CAST(" + value + " AS TEXT)";
     }
-
-    std::string sql_;
-    std::vector<Reference> columns_;
-    std::vector<std::pair<size_t, size_t>> queries_; // where the users' own SQL begins and ends
 };
 
-// Other sources turn a wrong text into 0 when they are asked to convert it, so a statement is only ever refused.
-class DescribedCheck : public ColumnCheck {
+// The rest would turn a wrong text into 0 if they were asked to convert it, so there a statement is refused.
+class DescribedCheck : public DialectCheck {
 public:
-    DescribedCheck(const dialects::Dialect& dialect, const remote::Expansion& statement) : dialect_(dialect) {
+    DescribedCheck(const dialects::Dialect& dialect, const remote::Expansion& statement)
+        : DialectCheck(dialect, statement) {
         std::string outputs, inputs;
         for (const remote::TableUse& use : statement.tables) {
-            const std::string alias = 't' + std::to_string(columns_.size());
-            const Vec<Declared> declared = pg::call([&] {
-                return compared_columns(
-                    dialect, use, {Family::boolean, Family::integer, Family::decimal, Family::real, Family::date});
-            });
-            for (const Declared& column : declared) {
-                add_to_list(outputs, alias + '.' + pg::call([&] { return dialect.quoted(column.name); }));
-                probe.declared += std::to_string(column.type) + ' ';
-                columns_.push_back(column);
-            }
-            if (!declared.empty())
-                add_to_list(inputs, std::string(statement.sql + use.offset, use.length) + ' ' + alias);
+            const std::string alias = 't' + std::to_string(probe.width);
+            const std::span<const Declared> columns =
+                add_columns(use, {Family::boolean, Family::integer, Family::decimal, Family::real, Family::date});
+            for (const Declared& column : columns)
+                add_to_list(outputs, alias + '.' + quoted(column.name.c_str()));
+            if (!columns.empty())
+                add_to_list(inputs, sql_.substr(use.offset, use.length) + ' ' + alias);
         }
-        probe.sql = columns_.empty() ? "" : "SELECT " + outputs + " FROM " + inputs + " WHERE 1 = 0";
-        probe.width = static_cast<int>(columns_.size());
-    }
-
-    std::string adapted(const TextRow& answer) const override {
-        for (size_t index = 0; index < columns_.size(); ++index) {
-            const Declared& column = columns_[index];
-            if (const Text kind = unfit_kind(column.family, std::stoi(answer[index])))
-                throw remote::type_mismatch(column.relid, column.number, column.type, kind);
-        }
-        return "";
+        probe.sql = inputs.empty() ? "" : "SELECT " + outputs + " FROM " + inputs + " WHERE 1 = 0";
     }
 
 private:
+    std::string converted(const Declared& column, const std::string& type, std::string_view /*rest*/) const override {
+        if (const Text kind = unfit_kind(column.family, std::stoi(type)))
+            throw remote::type_mismatch(column.relid, column.number, column.type, kind);
+        // Beside MariaDB's YEAR, 24 would mean 2024.
+        return strcasestr(type.c_str(), " year") != nullptr ? '(' + column.reference + " + 0)" : column.reference;
+    }
+
     // Null if the source computes with such a type as PostgreSQL does with the family.
     Text unfit_kind(Family family, int code) const {
         const auto is_among = [&](std::initializer_list<int> codes) { return std::ranges::count(codes, code) > 0; };
@@ -232,9 +231,6 @@ private:
         return is_approximate && (family == Family::integer || family == Family::decimal) ? "a floating-point type"
                                                                                           : nullptr;
     }
-
-    const dialects::Dialect& dialect_;
-    std::vector<Declared> columns_; // their names are not read again
 };
 
 } // namespace

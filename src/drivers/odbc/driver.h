@@ -11,7 +11,8 @@ void register_driver();
 // Raises an error for a server's options that do not go together, or that name what only a superuser may.
 void validate_server(List* options);
 
-// As a statement's SQL, these call ODBC's catalog functions. The text parameters are a schema, and for keys a table.
-inline constexpr Text list_columns = "SQLColumns", list_primary_key = "SQLPrimaryKeys";
+// As a statement's SQL, these call ODBC's catalog functions. The text parameters are a schema, and for the last two a
+// table.
+inline constexpr Text list_columns = "SQLColumns", list_primary_key = "SQLPrimaryKeys", list_indexes = "SQLStatistics";
 
 } // namespace braid::odbc

@@ -17,6 +17,9 @@ bool send(const Handle& statement, const std::string& sql, const TextRow& names 
             SQLColumns(handle, nullptr, 0, name(0), SQL_NTS, as_sql("%"), SQL_NTS, as_sql("%"), SQL_NTS));
     if (sql == list_primary_key)
         return statement.check(SQLPrimaryKeys(handle, nullptr, 0, name(0), SQL_NTS, name(1), SQL_NTS));
+    if (sql == list_indexes)
+        return statement.check(
+            SQLStatistics(handle, nullptr, 0, name(0), SQL_NTS, name(1), SQL_NTS, SQL_INDEX_ALL, SQL_QUICK));
     return statement.check(SQLExecDirect(handle, as_sql(sql), SQL_NTS));
 }
 
@@ -249,15 +252,19 @@ std::vector<TextRow> Link::ask(const std::string& sql, int width) {
 
 TextRow Link::describe(const std::string& sql, int width) {
     const Handle statement(SQL_HANDLE_STMT, &connection_);
-    TextRow codes;
+    TextRow types;
     run(statement, sql, [&] {
         send(statement, sql);
         for (int index = 0; index < width; ++index) {
             const Description column = describe_column(statement, index);
-            codes.push_back(std::to_string(column.size == 0 ? SQL_UNKNOWN_TYPE : column.type)); // NULL has no type
+            char name[NAMEDATALEN] = {};
+            statement.check(SQLColAttribute(statement.get(), static_cast<SQLUSMALLINT>(index + 1), SQL_DESC_TYPE_NAME,
+                                            name, sizeof name - 1, nullptr, nullptr));
+            // A bare NULL has no size, and no type to speak of.
+            types.push_back(std::to_string(column.size == 0 ? SQL_UNKNOWN_TYPE : column.type) + ' ' + name);
         }
     });
-    return codes;
+    return types;
 }
 
 // MariaDB's SQLCancel closes a statement that it finds between two calls, under the feet of its thread.

@@ -41,7 +41,7 @@ public:
     // passes on none of them.
     int64 execute(const std::string& sql, int64 most_rows = PG_INT64_MAX);
     std::vector<TextRow> ask(const std::string& sql, int width);
-    TextRow describe(const std::string& sql, int width); // the codes of the columns' SQL types
+    TextRow describe(const std::string& sql, int width); // for each column, its type's code and name
 
     // From another thread: stops the task's statement, if that is what the link is running.
     void interrupt(const Task& task);

@@ -1,6 +1,7 @@
 #include "drivers/odbc/work.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "catalog/system_scan.h"
@@ -190,7 +191,8 @@ std::unique_ptr<Work> make_work(const dialects::Dialect& dialect, const remote::
                                 const Vec<Vec<remote::Parameter>>& parameter_sets, bool writes) {
     auto work = std::make_unique<Work>();
     const auto script = std::make_shared<Script>(Script{&dialect});
-    const bool is_catalog_call = same_text(statement.sql, list_columns) || same_text(statement.sql, list_primary_key);
+    const bool is_catalog_call = std::ranges::any_of(std::array{list_columns, list_primary_key, list_indexes},
+                                                     [&](Text call) { return same_text(statement.sql, call); });
     for (const remote::Parameter& name : is_catalog_call ? statement.parameters : Vec<remote::Parameter>())
         script->names.push_back(name.is_null ? "" : in_utf8(pg::call([&] { return TextDatumGetCString(name.value); })));
     const auto as_sent = [&](const remote::Expansion& plain) {

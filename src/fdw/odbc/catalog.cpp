@@ -57,7 +57,7 @@ void statistics(remote::Endpoint endpoint, const Vec<const catalog::RemoteTable*
         return postgres::statistics(
             endpoint, tables.map([&](const auto* table) { return with_postgres_schema(endpoint, table); }), sink,
             argument);
-    for (int position = 0; position < tables.size() && engine->statistics != nullptr; ++position)
+    for (int position = 0; position < tables.size(); ++position)
         sink(position, engine->statistics(endpoint, *tables[position]), argument);
 }
 

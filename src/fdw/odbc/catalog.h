@@ -14,7 +14,6 @@ struct Engine {
     // The default one first. The source may have others, which are only imported by name.
     Names (*schemas)(remote::Endpoint, bool with_system);
     Vec<SourceTable> (*tables)(remote::Endpoint, Text schema);
-    // Null where the source keeps none.
     TableStatistics (*statistics)(remote::Endpoint, const catalog::RemoteTable&);
     Text random; // a number from 0 to 1 for each row; null if there is none
 };

@@ -78,8 +78,31 @@ Vec<SourceTable> tables(remote::Endpoint endpoint, Text wanted) {
     return found;
 }
 
+// One row may describe the table itself, and the others the columns of its indexes, in order.
+TableStatistics statistics(remote::Endpoint endpoint, const catalog::RemoteTable& remote) {
+    enum { index_name = 5, kind, position, name, cardinality = 10, width };
+    TableStatistics found;
+    if (remote.query != nullptr)
+        return found;
+    bool is_whole = false; // no expression has come before in this index
+    for (const pg::TextRow& row :
+         ask(endpoint, braid::odbc::list_indexes, width, {remote.schema_name, remote.table_name})) {
+        if (same_text(row[kind], "0") && row[cardinality] != nullptr && row[cardinality][0] != '0')
+            found.rows = strtod(row[cardinality], nullptr);
+        if (row[index_name] == nullptr)
+            continue;
+        const bool is_first = same_text(row[position], "1");
+        is_whole = (is_whole || is_first) && unless_empty(row[name]) != nullptr;
+        if (is_whole && is_first)
+            found.indexes.push({});
+        if (is_whole)
+            found.indexes.back().push(row[name]);
+    }
+    return found;
+}
+
 } // namespace
 
-const Engine generic{schemas, tables, nullptr, nullptr};
+const Engine generic{schemas, tables, statistics, nullptr};
 
 } // namespace braid::fdw::odbc
