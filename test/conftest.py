@@ -100,6 +100,13 @@ def source(new_source, hub):
 
 
 @pytest.fixture
+def icu(source_server):
+    with source_server.connect() as db:
+        if not db.value("SELECT count(*) FROM pg_collation WHERE collprovider = 'i' AND collname = 'en-x-icu'"):
+            pytest.skip("this PostgreSQL was built without ICU")
+
+
+@pytest.fixture
 def new_postgres(cleanup):
     """new_postgres(**settings) starts a server for this test alone; new_postgres(primary=server), a standby."""
     return lambda **settings: cleanup.enter_context(Postgres(**settings))

@@ -41,7 +41,7 @@ def test_reads_values_whatever_the_styles_and_names(hub, source, sales):
     assert fact(hub, "renamed", "sold", bounds) == fact(source, "sales", "day", bounds)
 
 
-def test_orders_a_histogram_by_the_collation_of_the_hub(hub, source):
+def test_orders_a_histogram_by_the_collation_of_the_hub(hub, source, icu):
     source.execute("""CREATE TABLE words (w text COLLATE "en-x-icu");
         INSERT INTO words VALUES ('a'), ('B'), ('c'), ('D'); ANALYZE words""")
     hub.link("words", "w text")

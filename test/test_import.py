@@ -44,7 +44,7 @@ def test_brings_keys_checks_comments_and_statistics(hub, source):
     assert hub.value("SELECT count(*) FROM pg_stats WHERE tablename = 'z_item'") == 3
 
 
-def test_leaves_out_what_does_not_always_hold(hub, source):
+def test_leaves_out_what_does_not_always_hold(hub, source, icu):
     source.execute("""
         CREATE COLLATION loose (provider = icu, locale = 'und-u-ks-level2', deterministic = false);
         CREATE FUNCTION is_fine(int) RETURNS bool IMMUTABLE RETURN true;

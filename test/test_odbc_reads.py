@@ -39,7 +39,7 @@ def test_a_write_does_not_compare_by_the_wrong_type(hub, odbc):
 
 
 @engines("postgresql")
-def test_domains_collations_and_inconvertible_types(hub, odbc):
+def test_domains_collations_and_inconvertible_types(hub, odbc, icu):
     odbc.execute("""CREATE DOMAIN whole AS int;
                     CREATE COLLATION loose (provider = icu, locale = 'und-u-ks-level2', deterministic = false);
                     CREATE TABLE odd (n whole, word text COLLATE loose, day timestamp);

@@ -82,7 +82,7 @@ def test_another_remote_type_converts_exactly_or_fails(hub, source, declared, re
         assert hub.value("TABLE t") == right
 
 
-def test_drift_in_a_session_is_noticed_also_in_filters(hub, source, expect_rows):
+def test_drift_in_a_session_is_noticed_also_in_filters(hub, source, expect_rows, icu):
     source.execute("CREATE TABLE t (n int, w text); INSERT INTO t VALUES (9, 'a'), (10, 'A')")
     hub.link("t", "n int, w text")
     expect_rows("t")
