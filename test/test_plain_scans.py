@@ -96,7 +96,8 @@ def test_required_filter_of_a_view(hub, items, disabled):
                       "DELETE FROM shown WHERE {}"]:
         assert '"shown"' in str(hub.error(statement.format("true"), "55000")), statement
         assert hub.execute(statement.format("sort = 1")).rowcount == 3
-    hub.execute("INSERT INTO shown VALUES (1, 1, 'back')")
+    hub.execute("INSERT INTO shown VALUES (1, 1, 'back'); CREATE TABLE here AS SELECT 1 AS id")
+    assert hub.execute("MERGE INTO here USING shown s ON s.id = here.id AND sort = 1 WHEN MATCHED THEN DELETE").rowcount
 
 
 def test_without_preloading(new_source):

@@ -52,10 +52,11 @@ Vec<WrittenView> written_views(const Query* query) {
 }
 
 // Reads the same rows. Of the values, only those with subqueries matter.
+// A MERGE keeps its join elsewhere in each version, so it is left to be refused by `lift`, and goes unchecked.
 void turn_into_select(Query* query) {
     query->rowMarks = NIL;
     query->hasModifyingCTE = false;
-    if (query->commandType == CMD_SELECT)
+    if (query->commandType == CMD_SELECT || query->commandType == CMD_MERGE)
         return;
     Vec<Expr*> outputs = vec_of<TargetEntry>(query->returningList).map([](const TargetEntry* returned) {
         const Node* value = node_of(returned->expr);
