@@ -16,11 +16,20 @@ Rel* with_placed_inputs(Rel* rel, Cols needed) {
     return with_inputs(rel, inputs);
 }
 
+int depth_of_aggregates(const Rel* rel) {
+    int depth = 0;
+    for (const Rel* input : rel->inputs)
+        depth = Max(depth, depth_of_aggregates(input));
+    return depth + (rel->op == Op::aggregate ? 1 : 0);
+}
+
 // A branch that is itself a join across sources is best placed knowing that only its aggregate is wanted.
 Rel* aggregate_before_placing(const Rel* aggregate) {
+    constexpr int deepest_placed_twice = 2; // each level multiplies the planning time
     const Region region = flatten(aggregate->input());
     const Rel* input = region.members[0].rel;
-    if (region.members.size() > 1 || input->op != Op::union_all || !input->inputs.any(has_joins_to_place))
+    if (region.members.size() > 1 || input->op != Op::union_all || !input->inputs.any(has_joins_to_place) ||
+        depth_of_aggregates(input) > deepest_placed_twice)
         return nullptr;
     return aggregate_early(aggregate, region, 0, [](Rel* partial) { return place(partial, outputs(partial)); });
 }

@@ -305,6 +305,7 @@ bool contains_equal(const Vec<Expr*>& exprs, const Expr* expr) {
 }
 
 Expr* substitute(Expr* expr, const Vec<Def>& defs) {
+    CHECK_FOR_INTERRUPTS();
     const Cols read = columns_in(expr);
     if (!defs.any([&](const Def& def) { return read.has(def.column); }))
         return expr;

@@ -63,24 +63,96 @@ Cols pinned_given(const Vec<Expr*>& conditions, Cols own, Cols all, Cols fixed) 
     return pinned;
 }
 
-// Members whose row follows from `columns` in turn fix all their columns, and so perhaps further members.
-bool is_join_unique(const Rel* rel, Cols columns, const Vec<Expr*>& known) {
-    Vec<Member> open = members_of(rel).where(
-        [](const Member& member) { return member.kind == JoinKind::inner || member.kind == JoinKind::left; });
-    const Vec<Expr*> conditions = known + rel->conditions;
-    Cols fixed = columns;
-    for (int index = 0; index < open.size(); ++index) {
-        const Member& member = open[index];
-        const Cols own = outputs(member.rel);
-        const Cols given = (fixed & own) | pinned_given(conditions + member.on, own, outputs(rel), fixed);
-        if ((shape_of(member.rel).free & outputs(rel)).within(fixed) &&
-            is_unique(member.rel, given, conditions + member.on)) {
-            fixed |= own;
-            open.erase(std::exchange(index, -1));
+class Uniqueness {
+public:
+    bool of(const Rel* rel, Cols columns, const Vec<Expr*>& known) {
+        check_stack_depth();
+        CHECK_FOR_INTERRUPTS();
+        switch (rel->op) {
+        case Op::table:
+        case Op::scan:
+        case Op::local:
+            return is_declared_unique(rel, columns, known);
+        case Op::view:
+            return is_declared_unique(rel, columns, known) || of(rel->input(), columns, known);
+        case Op::values:
+            return rel->row_count <= 1;
+        case Op::shared:
+        case Op::sent: {
+            const Vec<Col> inside =
+                (columns & outputs(rel)).list().map([&](Col column) { return origin_of(rel, column); });
+            return remembered(subquery_at(rel->id)->rel, Cols::of(inside));
+        }
+        case Op::filter:
+            return of(rel->input(), columns | pinned_by(rel->conditions, outputs(rel)), known + rel->conditions);
+        case Op::project:
+            return of(rel->input(),
+                      Cols::of(columns.list().map([&](Col column) { return source_of(rel, column); })) - Cols::only(0),
+                      substitute(known, rel->defs));
+        case Op::join:
+            return of_join(rel, columns, known);
+        case Op::aggregate:
+            return rel->sets.empty() &&
+                   (columns_of(rel->keys).within(columns) || remembered(rel->input(), columns & columns_of(rel->keys)));
+        case Op::distinct_on:
+            return columns_of(rel->keys).within(columns) || remembered(rel->input(), columns);
+        case Op::set_operation:
+            return !rel->keeps_duplicates && columns_of(rel->keys).within(columns);
+        case Op::sort:
+            if (const Const* count = AS(Const, rel->count());
+                count != nullptr && !rel->with_ties && DatumGetInt64(count->constvalue) <= 1)
+                return true;
+            [[fallthrough]];
+        case Op::window:
+            return remembered(rel->input(), columns);
+        case Op::barrier:
+            return of(rel->input(), columns, known);
+        case Op::union_all:
+            return rel->inputs.all([&](const Rel* branch) { return of(branch, columns, known); }) &&
+                   is_split_by(rel->inputs, columns);
+        default:
+            return false;
         }
     }
-    return open.empty();
-}
+
+private:
+    struct Answer {
+        const Rel* rel;
+        Cols columns;
+        bool is_unique;
+    };
+
+    // A join asks of a member again whenever more is fixed, which would double the work with each level of nesting.
+    bool remembered(const Rel* rel, Cols columns) {
+        columns = columns & outputs(rel);
+        for (const Answer& answer : answers_)
+            if (answer.rel == rel && answer.columns == columns)
+                return answer.is_unique;
+        answers_.push({rel, columns, of(rel, columns, {})});
+        return answers_.back().is_unique;
+    }
+
+    // Members whose row follows from `columns` in turn fix all their columns, and so perhaps further members.
+    bool of_join(const Rel* rel, Cols columns, const Vec<Expr*>& known) {
+        Vec<Member> open = members_of(rel).where(
+            [](const Member& member) { return member.kind == JoinKind::inner || member.kind == JoinKind::left; });
+        const Vec<Expr*> conditions = known + rel->conditions;
+        Cols fixed = columns;
+        for (int index = 0; index < open.size(); ++index) {
+            const Member& member = open[index];
+            const Cols own = outputs(member.rel);
+            const Cols given = (fixed & own) | pinned_given(conditions + member.on, own, outputs(rel), fixed);
+            if ((shape_of(member.rel).free & outputs(rel)).within(fixed) &&
+                of(member.rel, given, conditions + member.on)) {
+                fixed |= own;
+                open.erase(std::exchange(index, -1));
+            }
+        }
+        return open.empty();
+    }
+
+    Vec<Answer> answers_;
+};
 
 bool is_declared_not_null(const Rel* rel, Col column) {
     if (rel->table == nullptr || catalog::in_maintenance)
@@ -179,51 +251,7 @@ int input_with(const Rel* rel, Col column) {
 }
 
 bool is_unique(const Rel* rel, Cols columns, const Vec<Expr*>& known) {
-    check_stack_depth();
-    switch (rel->op) {
-    case Op::table:
-    case Op::scan:
-    case Op::local:
-        return is_declared_unique(rel, columns, known);
-    case Op::view:
-        return is_declared_unique(rel, columns, known) || is_unique(rel->input(), columns, known);
-    case Op::values:
-        return rel->row_count <= 1;
-    case Op::shared:
-    case Op::sent: {
-        const Vec<Col> inside = (columns & outputs(rel)).list().map([&](Col column) { return origin_of(rel, column); });
-        return is_unique(subquery_at(rel->id)->rel, Cols::of(inside));
-    }
-    case Op::filter:
-        return is_unique(rel->input(), columns | pinned_by(rel->conditions, outputs(rel)), known + rel->conditions);
-    case Op::project:
-        return is_unique(rel->input(),
-                         Cols::of(columns.list().map([&](Col column) { return source_of(rel, column); })) -
-                             Cols::only(0),
-                         substitute(known, rel->defs));
-    case Op::join:
-        return is_join_unique(rel, columns, known);
-    case Op::aggregate:
-        return rel->sets.empty() &&
-               (columns_of(rel->keys).within(columns) || is_unique(rel->input(), columns & columns_of(rel->keys)));
-    case Op::distinct_on:
-        return columns_of(rel->keys).within(columns) || is_unique(rel->input(), columns);
-    case Op::set_operation:
-        return !rel->keeps_duplicates && columns_of(rel->keys).within(columns);
-    case Op::sort:
-        if (const Const* count = AS(Const, rel->count());
-            count != nullptr && !rel->with_ties && DatumGetInt64(count->constvalue) <= 1)
-            return true;
-        [[fallthrough]];
-    case Op::window:
-    case Op::barrier:
-        return is_unique(rel->input(), columns, known);
-    case Op::union_all:
-        return rel->inputs.all([&](const Rel* branch) { return is_unique(branch, columns, known); }) &&
-               is_split_by(rel->inputs, columns);
-    default:
-        return false;
-    }
+    return Uniqueness().of(rel, columns, known);
 }
 
 bool is_never_null(const Rel* rel, Col column) {

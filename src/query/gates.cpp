@@ -218,6 +218,7 @@ bool requires_null(const Expr* condition, const Expr* other) {
 
 Expr* overlap(const Expr* bound, const Expr* condition, Cols columns) {
     check_stack_depth();
+    CHECK_FOR_INTERRUPTS();
     if (!columns_in(condition).meets(columns_in(bound)))
         return boolean(true);
     if (const CaseExpr* choice = AS(CaseExpr, condition);

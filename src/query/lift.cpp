@@ -13,6 +13,37 @@ namespace braid {
 namespace lifting {
 namespace {
 
+constexpr int most_inlined_size = 5000;
+
+int& size_of(Col column, const Scope& scope) {
+    while (scope.sizes->size() <= column)
+        scope.sizes->push(1);
+    return (*scope.sizes)[column];
+}
+
+void note_sizes(const Vec<Def>& defs, const Scope& scope) {
+    for (const Def& def : defs) {
+        int size = 0;
+        any_node(def.value, [&](Node* node) {
+            size += IsA(node, Var) ? size_of(castNode(Var, node)->varno, scope) : 1;
+            return size > most_inlined_size;
+        });
+        const int of_other_branches = size_of(def.column, scope);
+        size_of(def.column, scope) = Max(size, of_other_branches);
+    }
+}
+
+// Subqueries that each name the last one's output twice would double it at every level as they are flattened.
+// OFFSET 0 stops that, in Braid and in the planners after it.
+void fence_if_large(Subquery& subquery, const Scope& scope) {
+    if (scope.parent == nullptr ||
+        subquery.columns.all([&](Col column) { return size_of(column, scope) <= most_inlined_size; }))
+        return;
+    subquery.rel = sort(subquery.rel, {}, bigint(0));
+    for (const Col column : subquery.columns)
+        size_of(column, scope) = 1;
+}
+
 // Builds the operators above FROM. An output expression becomes a column as late as the clauses allow.
 class Clauses {
 public:
@@ -52,6 +83,7 @@ private:
             return;
         rel_ = new_rel(op, {rel_});
         rel_->defs = defs;
+        note_sizes(defs, scope_);
     }
 
     Vec<Key> define_group_keys() {
@@ -277,6 +309,7 @@ Rel* lift_operand(Node* node, const Vec<Col>& columns, Scope& scope) {
     for (int index = 0; index < columns.size(); ++index)
         rel->defs.push({columns[index],
                         labeled_as(columns[index], cast(var(operand.columns[index]), type_of(columns[index]).type))});
+    note_sizes(rel->defs, scope);
     return rel;
 }
 
@@ -340,7 +373,8 @@ Scope open_scope(Query* query, Scope* parent) {
     CHECK_FOR_INTERRUPTS();
     if (query->commandType != CMD_SELECT || query->hasModifyingCTE || query->rowMarks != NIL)
         refuse("it writes or locks rows");
-    Scope scope{parent, query, parent == nullptr || parent->shows_statistics};
+    Scope scope{parent, query, parent == nullptr || parent->shows_statistics,
+                parent != nullptr ? parent->sizes : make<Vec<int>>()};
     scope.entries.push({});
     for (RangeTblEntry* range : each<RangeTblEntry>(query->rtable)) {
         pg::add_check(workspace->checks, query, range);
@@ -355,7 +389,9 @@ Subquery lift_query(Query* query, Scope* parent) {
     Scope scope = open_scope(query, parent);
     Rel* input =
         query->setOperations != nullptr ? lift_combined_input(scope) : lift_from(node_of(query->jointree), scope);
-    return Clauses(scope, input).lift();
+    Subquery result = Clauses(scope, input).lift();
+    fence_if_large(result, scope);
+    return result;
 }
 
 Subquery lift_recursion(Cte& cte, Scope& owner) {

@@ -76,6 +76,7 @@ Rel* new_rel(Op op, const Vec<Rel*>& inputs) {
 }
 
 Rel* edit(const Rel* rel) {
+    CHECK_FOR_INTERRUPTS();
     Rel* copy = make<Rel>(*rel);
     copy->shape = nullptr;
     copy->reach = nullptr;

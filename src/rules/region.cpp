@@ -74,13 +74,7 @@ Rel* Region::assemble() const {
 bool can_flatten(const Rel* rel) {
     if (rel->op != Op::project)
         return (rel->op == Op::join || rel->op == Op::filter) && !rel->conditions.any(is_volatile);
-    // Flattening inlines one projection into the next, so it is their combined size that must stay small.
-    constexpr int most_nested_computations = 8;
-    int computations = 0;
-    for (const Rel* below = rel; below->op == Op::project || below->op == Op::filter; below = below->input())
-        computations += below->defs.any([](const Def& def) { return as_column(def.value) == 0; }) ? 1 : 0;
-    return computations % most_nested_computations != most_nested_computations - 1 &&
-           rel->defs.all([](const Def& def) { return is_inlinable(def.value); });
+    return rel->defs.all([](const Def& def) { return is_inlinable(def.value); });
 }
 
 Region flatten(Rel* rel, bool (*is_opaque)(const Rel*)) {

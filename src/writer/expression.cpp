@@ -165,6 +165,10 @@ Expr* Printer::test_of(const CaseExpr* choice, const CaseWhen* when) {
 }
 
 void Printer::case_expression(const CaseExpr* choice) {
+    // The compared value is written once for each WHEN.
+    if (any_node(choice->arg,
+                 [](Node* node) { return IsA(node, CaseExpr) && castNode(CaseExpr, node)->arg != nullptr; }))
+        return refuse("a CASE compares the value of another");
     put("CASE");
     for (const CaseWhen* when : each<CaseWhen>(choice->args)) {
         put(" WHEN ");
@@ -327,6 +331,7 @@ void Printer::compound(const Expr* expr) {
 
 void Printer::expression(const Expr* expr) {
     check_stack_depth();
+    CHECK_FOR_INTERRUPTS();
     if (!dialect_.is_postgres)
         value(expr);
     else if (refusal_ == nullptr && !try_parameter(expr))
