@@ -211,3 +211,28 @@ def test_a_source_that_cannot_compare_text_still_narrows_by_it(hub, odbc):
         assert (sorted(hub.column(sql)), "WHERE" in hub.plan(sql).remote_sql[0]) == (ids, is_sent)
     assert hub.column("SELECT id FROM people WHERE name = 'ANN' LIMIT 1") == [2]
     hub.error(r"INSERT INTO people VALUES (5, E'a\\')", "HV004")
+
+
+@engines()
+def test_a_correlated_subquery_is_sent_once_for_each_value(hub, odbc):
+    hub.execute("SET braid.disabled_rules = 'batch_lookups, decorrelate_aggregates'; SET enable_memoize = off")
+    hub.execute("CREATE TABLE asked AS SELECT nullif(g % 8, 0) AS k, g % 380 AS many FROM generate_series(1, 400) g")
+    sql = """SELECT k, (SELECT max(word) FROM t WHERE id > k), ARRAY(SELECT word FROM t WHERE id < k ORDER BY id)
+             FROM asked"""
+    assert_same(hub, sql)
+    assert hub.value("SELECT sum(statements) FROM braid.connections") < 40
+    hub.execute("SET work_mem = 64")
+    assert_same(hub, re.sub(r"\bk\b", "many", sql))
+
+
+@engines("postgresql")
+def test_a_failed_read_leaves_the_transaction_usable(hub, odbc):
+    hub.link("garbled", "n int", query="SELECT FROM FROM")
+    hub.link("failing", "n int", query="SELECT 1 / (id - 3) AS n FROM t")
+    hub.execute("BEGIN; DELETE FROM t WHERE id = 1")
+    for table, sqlstate in (("garbled", "42601"), ("failing", "22012")) * 2:
+        hub.execute("SELECT * FROM t; SELECT * FROM t; SAVEPOINT s")
+        hub.error(f"SELECT * FROM {table}", sqlstate)
+        hub.execute("ROLLBACK TO s")
+    hub.execute("COMMIT")
+    assert len(odbc.rows("SELECT id FROM t")) == len(ROWS) - 1

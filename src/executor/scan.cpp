@@ -1,6 +1,7 @@
 #include "executor/scan.h"
 
 #include "executor/reader.h"
+#include "executor/replay.h"
 
 extern "C" {
 #include <executor/executor.h>
@@ -12,10 +13,15 @@ namespace {
 struct BraidScanState {
     CustomScanState node;
     Reader* reader;
+    Replay* replay; // may be null
 };
 
 Reader*& reader_of(void* node) {
     return static_cast<BraidScanState*>(node)->reader;
+}
+
+Replay*& replay_of(void* node) {
+    return static_cast<BraidScanState*>(node)->replay;
 }
 
 const CustomScan* plan_of(const CustomScanState* node) {
@@ -24,13 +30,27 @@ const CustomScan* plan_of(const CustomScanState* node) {
 
 void begin(CustomScanState* node, EState* /*state*/, int flags) {
     const CustomScan* plan = plan_of(node);
-    reader_of(node) =
-        Reader::begin(&node->ss, unpack_fragments(nth<List>(plan->custom_private, 0)), plan->custom_exprs, flags);
+    const FragmentSet* set = unpack_fragments(nth<List>(plan->custom_private, 0));
+    reader_of(node) = Reader::begin(&node->ss, set, plan->custom_exprs, flags);
+    replay_of(node) = Replay::begin(&node->ss, *set, plan->custom_exprs);
 }
 
 TupleTableSlot* next_row(ScanState* node) {
     TupleTableSlot* slot = ExecClearTuple(node->ss_ScanTupleSlot);
-    return reader_of(node)->next(slot) ? ExecStoreVirtualTuple(slot) : slot;
+    Replay* replay = replay_of(node);
+    if (replay != nullptr && replay->has_rows())
+        return replay->next(slot);
+    if (reader_of(node)->next(slot))
+        ExecStoreVirtualTuple(slot);
+    if (replay != nullptr)
+        replay->note(slot);
+    return slot;
+}
+
+void rescan(CustomScanState* node) {
+    reader_of(node)->rescan(node->ss.ps.chgParam == nullptr);
+    if (replay_of(node) != nullptr)
+        replay_of(node)->rescan();
 }
 
 const CustomExecMethods exec_methods = {
@@ -41,7 +61,7 @@ const CustomExecMethods exec_methods = {
             return ExecScan(&node->ss, next_row, [](ScanState*, TupleTableSlot*) { return true; });
         },
     .EndCustomScan = [](CustomScanState* node) { reader_of(node)->end(); },
-    .ReScanCustomScan = [](CustomScanState* node) { reader_of(node)->rescan(node->ss.ps.chgParam == nullptr); },
+    .ReScanCustomScan = rescan,
     .ExplainCustomScan =
         [](CustomScanState* node, List*, ExplainState* output) {
             reader_of(node)->explain(output, nth<List>(plan_of(node)->custom_private, 1));

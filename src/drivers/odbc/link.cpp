@@ -141,6 +141,10 @@ void Link::command(const std::string& sql) {
         flush();
 }
 
+std::string Link::after_waiting(const std::string& sql) {
+    return waiting_.empty() ? sql : take_waiting_commands() + "; " + sql;
+}
+
 void Link::flush() {
     const std::string sql = take_waiting_commands();
     if (sql.empty())
@@ -171,7 +175,6 @@ std::string Link::value_of(const std::string& sql) {
 }
 
 void Link::run(const Handle& statement, const std::string& sql, const std::function<void()>& body) {
-    flush();
     const auto mark_running = [this](const Task* running, SQLHSTMT handle) {
         const std::lock_guard lock(interruption_);
         running_task_ = running;
@@ -219,7 +222,8 @@ int64 Link::execute(const std::string& sql, int64 most_rows) {
         kept != nullptr ? std::move(lookups_[lookup.sql]) : std::make_unique<Handle>(SQL_HANDLE_STMT, &connection_);
     int64 count = 0;
     run(*statement, sql, [&] {
-        if (!(kept != nullptr ? send_keys(*statement, lookup.keys) : send(*statement, sql, script.names)))
+        if (!(kept != nullptr ? send_keys(*statement, lookup.keys)
+                              : send(*statement, after_waiting(sql), script.names)))
             return;
         count = row_count(*statement);
         const bool wants_rows = task_->scope != remote::Request::exposed || !script.columns.empty();
@@ -244,7 +248,7 @@ std::vector<TextRow> Link::ask(const std::string& sql, int width) {
     const Handle statement(SQL_HANDLE_STMT, &connection_);
     std::vector<TextRow> rows;
     run(statement, sql, [&] {
-        if (send(statement, sql) && find_rows(statement))
+        if (send(statement, after_waiting(sql)) && find_rows(statement))
             rows = fetch_texts(statement, width);
     });
     return rows;

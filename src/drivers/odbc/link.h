@@ -32,13 +32,14 @@ public:
     void command(const std::string& sql);
     void flush();
     std::string take_waiting_commands() { return std::exchange(waiting_, ""); }
+    const std::string& waiting_commands() const { return waiting_; }
     void set_autocommit(bool is_on);
     void end_manual_transaction(bool commits);
     std::string value_of(const std::string& sql);
 
-    // These can be interrupted. They throw a pg::Error, or a Failure if the connection or its transaction is lost.
-    // `execute` returns the rows that the statement gave or changed. If the driver holds more than `most_rows`, it
-    // passes on none of them.
+    // These take waiting commands along, and can be interrupted. They throw a pg::Error, or a Failure if the connection
+    // or its transaction is lost. `execute` returns the rows that the statement gave or changed. If the driver holds
+    // more than `most_rows`, it passes on none of them.
     int64 execute(const std::string& sql, int64 most_rows = PG_INT64_MAX);
     std::vector<TextRow> ask(const std::string& sql, int width);
     TextRow describe(const std::string& sql, int width); // for each column, its type's code and name
@@ -55,6 +56,7 @@ private:
     void open();
     const dialects::Dialect& detect_dialect() const;
     void while_locked(const std::function<void()>& attempt) const;
+    std::string after_waiting(const std::string& sql);
     const Handle* prepared(const std::string& sql);
     void run(const Handle& statement, const std::string& sql, const std::function<void()>& body);
 

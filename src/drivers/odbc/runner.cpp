@@ -47,7 +47,10 @@ void Runner::run_script(Task& task) {
         open_own_transaction(task);
     if (is_shielded)
         transaction_.step({Step::savepoint, "reading"}, task);
-    link_.flush();
+    // A syntax error stops all that travels with it. Only here is there still a savepoint to go back to.
+    if (!is_shielded || script.is_verbatim ||
+        link_.waiting_commands() != "RELEASE SAVEPOINT reading; SAVEPOINT reading")
+        link_.flush();
     try {
         run_statements(task, must_probe);
     } catch (const pg::Error& error) {
