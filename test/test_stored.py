@@ -213,7 +213,13 @@ def test_results_stored_through_odbc(db, source, new_odbc, cleanup, engine):
     assert db.value(TOTAL) == 120
     db.execute("SELECT braid.refresh('s')")
     assert (db.value(TOTAL), used(db)) == (200, ["s"])
-    db.execute("SELECT braid.drop_stored('s')")
+    computed = "SELECT extract(year FROM day), ARRAY[x, NULL], sum(x * 1.50) FROM t GROUP BY 1, 2"
+    create(db, "summary", "computed", of=computed, server="other")
+    assert (db.value(f"SELECT q::text FROM ({computed}) q"), used(db, computed)) == (
+        '(2026,"{2,NULL}",300.00)', ["computed"])
+    if engine != "postgresql":
+        db.error("SELECT braid.create_summary('q', 'SELECT sum(x / 3.0) FROM t', '1 day', server => 'other')", "0A000")
+    db.execute("SELECT braid.drop_stored(name) FROM braid.stored")
 
 
 def test_joins_run_where_the_cache_is(db, new_source):
@@ -568,14 +574,31 @@ def test_a_replaced_table_is_dropped_later(db, source):
     assert (db.value(TOTAL), listed(db, "last_error")) == (100, None)
 
 
-def test_a_failed_first_load_leaves_no_table_behind(db, source, new_odbc, cleanup):
+@pytest.fixture
+def mariadb(db, new_odbc, cleanup):
+    """Counts the tables of the server "other"."""
     other = new_odbc("mariadb")
     cleanup.callback(other.close)
     other.add_to(db, "other")
-    db.error("SELECT braid.create_summary('s', 'SELECT sum(1 / id) FROM t', '1 day', server => 'other')", "22012")
     db.link("tables", "n bigint", "other",
             query="SELECT count(*) AS n FROM information_schema.tables WHERE table_schema = database()")
-    assert db.value("TABLE tables") == 0
+    return lambda: db.value("TABLE tables")
+
+
+def test_a_load_that_does_not_commit_leaves_no_table_behind(db, mariadb):
+    db.error("SELECT braid.create_summary('s', 'SELECT sum(1 / id) FROM t', '1 day', server => 'other')", "22012")
+    db.execute("BEGIN; SELECT braid.create_cache('c', 't', '1 day', server => 'other'); ROLLBACK")
+    wait_until(lambda: mariadb() == 0, "the tables to go")
+
+
+@pytest.mark.parametrize("server", ["source", "other"])
+def test_two_loads_in_one_transaction_disturb_no_reader(db, source, mariadb, server):
+    create(db, "cache", server=server)
+    source.execute("UPDATE t SET x = 2")
+    db.execute("BEGIN; SELECT braid.refresh('s'); SELECT braid.refresh('s')")
+    assert db.another(options="-c statement_timeout=5s").value(TOTAL) == 100
+    db.execute("COMMIT")
+    assert (db.value(TOTAL), used(db), len(source_tables(source)) + mariadb()) == (200, ["s"], 2)
 
 
 def test_the_schedule_survives_a_restart_and_backs_off(new_postgres, new_source):

@@ -2,10 +2,13 @@
 
 import time
 import uuid
+from itertools import chain, cycle, repeat
+from urllib.parse import quote
 
 import pytest
 
 from harness import free_port, wait_until
+from harness.gateway import Gateway
 from harness.trino import PASSWORD, USER
 
 COLUMNS = ("id int, small smallint, big bigint, price numeric(9,2), x float8, word text, code char(3), day date, "
@@ -84,6 +87,18 @@ def test_import_maps_types_and_brings_statistics(trino, hub, schema):
     assert hub.value("SELECT n_distinct FROM pg_stats WHERE tablename = 'orders' AND attname = 'orderstatus'") == 3
 
 
+def test_attach_takes_a_login_and_follows_changes(trino, hub, schema):
+    trino.rows(f"CREATE TABLE {schema}.t AS SELECT 1 n")
+    place = f"127.0.0.1:{trino.tls_port}/memory/{schema}?sslrootcert={trino.certificate}"
+    for name, address in {"by_password": f"https://{USER}:{quote(PASSWORD)}@{place}",
+                          "by_token": f"jdbc:trino://{place}&SSL=true&accessToken={trino.token()}"}.items():
+        assert hub.value("SELECT braid.attach(%s, %s)", [name, address]) == hub.value(f"TABLE {name}.t") == 1
+    assert "guess" not in str(hub.error(f"SELECT braid.attach('wrong', 'https://{USER}:guess@{place}')", "08001"))
+    trino.rows(f"CREATE TABLE {schema}.u AS SELECT 2 n")
+    assert (len(hub.rows("SELECT * FROM braid.sync_schema('by_token')")), hub.value("TABLE by_token.u")) == (1, 2)
+    assert hub.rows("SELECT * FROM braid.verify('by_token.u')") == []
+
+
 def test_a_column_of_another_type_is_converted_or_refused(trino, hub, schema):
     trino.rows(f"CREATE TABLE {schema}.t AS SELECT * FROM (VALUES (9, 1), (10, 2)) v(n, id)")
     hub.link("as_text", "n text, id int", "lake", schema_name=schema, table_name="t")
@@ -121,7 +136,7 @@ def test_stored_results_live_on_a_catalog_that_cannot_delete(hub, source, schema
     source.execute("CREATE TABLE sales AS SELECT n % 3 AS shop, 1.25::numeric(9,2) AS amount "
                    "FROM generate_series(1, 30000) n")
     hub.link("sales", "shop int, amount numeric(9,2)")
-    query = "SELECT shop, sum(amount), count(*) FROM sales GROUP BY shop"
+    query = "SELECT shop, sum(amount * 1), count(*) FROM sales GROUP BY shop, ARRAY[shop]"
     hub.execute(f"""ANALYZE sales; ALTER SERVER lake OPTIONS (latency_ms '0');
                     SELECT braid.create_summary('by_shop', $${query}$$, max_staleness => '1 day', server => 'lake',
                                                 schema => '{schema}')""")
@@ -173,6 +188,38 @@ def test_cancel_and_limit_reach_the_cluster(trino, hub):
     assert time.monotonic() - started < 3
     assert hub.value("SELECT orderkey > 0 FROM orders WHERE md5(comment) > '' LIMIT 1")
     wait_until(lambda: not trino.running("sf1000"), "the queries to stop", 10)
+
+
+@pytest.fixture
+def gateway(trino, hub, cleanup):
+    """Stands between Trino and the hub, which knows its memory catalog as the server "lake"."""
+    gateway = cleanup.enter_context(Gateway(trino.port))
+    trino.add_server(hub, "lake", url=gateway.url, connect_timeout=2)
+    return gateway
+
+
+def test_a_busy_gateway_loses_and_repeats_nothing(trino, hub, gateway):
+    table = "t" + uuid.uuid4().hex
+    trino.rows(f"CREATE TABLE {table} (n integer)")
+    hub.link("t", "n int", "lake", schema_name="default", table_name=table)
+    gateway.refusals = cycle([429, None, 502, None, 503, None, 504, None])
+    hub.execute("INSERT INTO t VALUES (1), (2)")
+    assert sorted(hub.column("TABLE t")) == [1, 2]
+    gateway.refusals = chain([None], repeat(500))
+    assert "500" in str(hub.error("TABLE t"))
+    gateway.refusals = repeat(503)
+    hub.error("SET statement_timeout = '0.3s'; TABLE t", "57014")
+
+
+def test_an_idle_cursor_keeps_its_query_alive(trino, hub, gateway):
+    hub.link("items", "n bigint, filler text", "lake",
+             query="SELECT orderkey n, rpad(comment, 1000, 'x') filler FROM tpch.tiny.orders AS idle")
+    hub.execute("BEGIN; DECLARE c CURSOR FOR TABLE items; FETCH c")
+    (query_id,) = trino.running("AS idle")
+    wait_until(lambda: any(gateway.passed.count(path) > 1 for path in gateway.passed if query_id in path), "a repeat")
+    heard = trino.report(query_id)["queryStats"]["lastHeartbeat"]
+    wait_until(lambda: trino.report(query_id)["queryStats"]["lastHeartbeat"] > heard, "a heartbeat")
+    assert hub.execute("MOVE ALL c").statusmessage == "MOVE 14999"
 
 
 def test_a_broken_link_gives_an_error_or_all_rows(trino, hub, new_proxy):

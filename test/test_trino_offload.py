@@ -129,6 +129,24 @@ def test_auto_goes_by_cost_and_survives_a_dead_engine(hub, right):
     assert offload(hub, "auto").rows("EXECUTE planned") == right and hub.value(query) == 5
 
 
+def test_auto_asks_the_engine_only_if_it_could_win_and_waits_little(trino, hub, right, new_proxy):
+    def asked():
+        return hub.value("SELECT coalesce(sum(statements), 0) FROM braid.stat_servers WHERE server = 'mpp'")
+
+    offload(hub, "auto").execute("ALTER SERVER source OPTIONS (latency_ms '60000')")
+    assert "with it" in said(hub.plan(QUERY), "Offload") and asked() == 0
+    hub.link("nation", "nationkey bigint", "tpch", schema_name="tiny")
+    query = "SELECT count(*) FROM nation JOIN customer ON id = nationkey"
+    hub.execute("ALTER SERVER tpch OPTIONS (latency_ms '600000')")
+    assert said(hub.plan(query), "Offload").startswith("to mpp") and asked() == 2
+
+    proxy = new_proxy(trino.port)
+    proxy.freeze()
+    hub.execute(f"ALTER SERVER tpch OPTIONS (SET latency_ms '2000', SET url 'http://127.0.0.1:{proxy.port}'); "
+                f"ALTER SERVER mpp OPTIONS (SET url 'http://127.0.0.1:{proxy.port}')")
+    assert "did not answer" in said(offload(hub.another(), "auto").plan(query), "Offload")
+
+
 def test_scratch_tables_go_after_a_cancel(trino, hub, right):
     thread = in_background(hub, SLOW)
     wait_until(lambda: trino.running("sf1000"), "the join")

@@ -6,19 +6,22 @@
 #include "cost/time.h"
 #include "query/settings.h"
 #include "query/subquery.h"
+#include "remote/engine_probe.h"
 #include "remote/traits.h"
 #include "rules/offload/offload.h"
 #include "writer/writer.h"
 
 extern "C" {
 #include <foreign/foreign.h>
+#include <utils/timestamp.h>
 }
 
 namespace braid::planner {
 namespace {
 
-// Milliseconds to put one value into a scratch table: an estimate.
-constexpr double store_value = 0.002;
+// Milliseconds to put one value into a scratch table, beyond its statement and its bytes. With this, the estimates for
+// 400,000 and 2 million values were within a quarter of the times that one Trino 434 node on two cores took.
+constexpr double store_value = 0.0015;
 constexpr double bytes_per_statement = 900'000, bytes_around_value = 8;
 // To create a scratch table, fill it for the first time, and drop it.
 constexpr double statements_per_table = 3;
@@ -26,6 +29,9 @@ constexpr double statements_per_table = 3;
 constexpr double least_speedup = 1.25;
 // For a quicker query, even asking the engine about itself would not pay.
 constexpr double least_time_worth_asking = 1000;
+// Of the query's time: the longest wait for that answer.
+constexpr double share_for_asking = 0.08;
+constexpr int milliseconds_between_askings = 60'000;
 // Inputs from different sources are read at once, as they are by the hub.
 constexpr double overlap = 0.5;
 
@@ -43,6 +49,8 @@ struct InputTime {
     double streaming = 0;
     double reading = 0;
     double longest_read = 0;
+
+    double overlapped_reading() const { return reading - overlap * (reading - longest_read); }
 
     void add(Rel* rel, Cols needed) {
         check_stack_depth();
@@ -74,6 +82,46 @@ Vec<const Subquery*> parts_of(const Subquery& plan) {
            Vec<const Subquery*>{&plan};
 }
 
+bool has_offloaded_part(const Subquery& plan) {
+    return parts_of(plan).any([](const Subquery* part) { return is_offloaded(part->rel); });
+}
+
+InputTime input_time(const Subquery& plan) {
+    InputTime inputs;
+    for (const Subquery* part : parts_of(plan))
+        inputs.add(part->rel, Cols::of(part->columns));
+    return inputs;
+}
+
+double offloaded_time(const Subquery& plan) {
+    const InputTime inputs = input_time(plan);
+    return time_of(plan.rel, Cols::of(plan.columns)) + inputs.streaming + inputs.overlapped_reading();
+}
+
+// Asking takes time from the query and from the engine, so it must be able to change the choice. However quick the
+// engine, the sources' share remains.
+bool is_worth_asking(Oid engine, const Subquery& plan, double usual_ms) {
+    const catalog::LinkOptions given = catalog::link_options(engine);
+    return usual_ms > least_time_worth_asking && (given.latency_ms < 0 || given.parallelism < 0) &&
+           input_time(plan).overlapped_reading() * least_speedup < usual_ms &&
+           !(remote::is_engine_measured(engine) && offloaded_time(plan) * least_speedup < usual_ms);
+}
+
+bool answers_in_time(Oid engine, double patience_ms) {
+    static struct {
+        Oid engine;
+        TimestampTz at;
+        double patience_ms;
+        bool has_answered;
+    } last;
+    if (last.engine != engine || (!last.has_answered && patience_ms > 2 * last.patience_ms) ||
+        TimestampDifferenceExceeds(last.at, GetCurrentTimestamp(), milliseconds_between_askings)) {
+        last = {engine, GetCurrentTimestamp(), patience_ms, remote::measure_engine({engine, GetUserId()}, patience_ms)};
+        ++workspace->epoch;
+    }
+    return last.has_answered;
+}
+
 } // namespace
 
 Oid engine_to_try(double usual_ms, Text& note) {
@@ -87,10 +135,8 @@ Oid engine_to_try(double usual_ms, Text& note) {
         note = declined(reason);
         return InvalidOid;
     }
-    if (usual_ms > least_time_worth_asking)
-        remote::measure_engine({server, GetUserId()});
     const remote::Link link = remote::link_to(server);
-    if (is_forced || (!link.is_down && usual_ms > link.round_trip_ms))
+    if (is_forced || (!link.is_down && usual_ms > Min(link.round_trip_ms, least_time_worth_asking)))
         return server;
     note = declined(link.is_down ? "it did not answer a moment ago"
                                  : psprintf("estimated %.0f ms without it, and it takes %.0f ms to start", usual_ms,
@@ -102,23 +148,20 @@ bool can_start_again(const Subquery& plan) {
     return !parts_of(plan).any([](const Subquery* part) { return shape_of(part->rel).is_volatile; });
 }
 
-double offloaded_time(const Subquery& plan) {
-    const Vec<const Subquery*> parts =
-        parts_of(plan).where([](const Subquery* part) { return is_offloaded(part->rel); });
-    InputTime inputs;
-    for (const Subquery* part : parts)
-        inputs.add(part->rel, Cols::of(part->columns));
-    return parts.empty() ? -1
-                         : time_of(plan.rel, Cols::of(plan.columns)) + inputs.streaming + inputs.reading -
-                               overlap * (inputs.reading - inputs.longest_read);
-}
-
-bool prefers_engine(double usual_ms, double offloaded_ms, Text& note) {
-    if (offloaded_ms < 0) {
+bool prefers_engine(const Subquery& plan, double usual_ms, Text& note) {
+    if (!has_offloaded_part(plan)) {
         note = declined("the query has no join or aggregate across sources that it could take");
         return false;
     }
-    const bool is_chosen = settings::offload == settings::Offload::always || offloaded_ms * least_speedup < usual_ms;
+    const bool is_forced = settings::offload == settings::Offload::always;
+    const Oid engine = endpoint_of(workspace->engine).server;
+    if (!is_forced && is_worth_asking(engine, plan, usual_ms) &&
+        !answers_in_time(engine, usual_ms * share_for_asking)) {
+        note = declined("it did not answer a moment ago");
+        return false;
+    }
+    const double offloaded_ms = offloaded_time(plan);
+    const bool is_chosen = is_forced || offloaded_ms * least_speedup < usual_ms;
     note = psprintf("%sto %s: estimated %.0f ms with it, %.0f ms without", is_chosen ? "" : "not ",
                     settings::offload_server, offloaded_ms, usual_ms);
     return is_chosen;

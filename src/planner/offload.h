@@ -12,11 +12,8 @@ Oid engine_to_try(double usual_ms, Text& note);
 // Whether the plan may be given up half way and started again.
 bool can_start_again(const Subquery& plan);
 
-// The estimate for a plan with offloaded parts; negative if it has none.
-double offloaded_time(const Subquery& plan);
-
-// Weighs the two estimates, and words the outcome for EXPLAIN.
-bool prefers_engine(double usual_ms, double offloaded_ms, Text& note);
+// Weighs the plan, which was made with the engine, against the time without it. Words the outcome for EXPLAIN.
+bool prefers_engine(const Subquery& plan, double usual_ms, Text& note);
 
 // Makes a plan of its own for the node's columns.
 using SidePlanner = List* (*)(Rel* rel, const Vec<Col>& columns);

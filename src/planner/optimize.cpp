@@ -179,8 +179,7 @@ Variant with_or_without_engine(const Variant& usual, Query* query, ParamListInfo
     if (!OidIsValid(choices.engine))
         return usual;
     const Variant other = plan_variant(query, parameters, choices, usual.stored);
-    return other.workspace->refusal == nullptr && prefers_engine(usual_time, offloaded_time(other.plan), note) ? other
-                                                                                                               : usual;
+    return other.workspace->refusal == nullptr && prefers_engine(other.plan, usual_time, note) ? other : usual;
 }
 
 } // namespace

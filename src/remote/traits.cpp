@@ -258,20 +258,6 @@ double remote_row_count(Endpoint endpoint, Oid relid, Contact contact) {
     });
 }
 
-void measure_engine(Endpoint endpoint) {
-    ServerState& state = state_of(endpoint.server);
-    if (state.parallelism > 0 || state.is_down())
-        return;
-    Vec<Row> rows;
-    const bool has_answered = try_fetch_all(endpoint,
-                                            {.sql = "SELECT count(*) FROM system.runtime.nodes WHERE state = 'active'",
-                                             .columns = {{INT8OID, -1, nullptr}},
-                                             .is_alone = true},
-                                            rows);
-    if (!state.is_down())
-        state.parallelism = has_answered ? std::max(static_cast<double>(DatumGetInt64(rows[0].values[0])), 1.0) : 1;
-}
-
 // On a local network, what is measured is mostly the processes' own work and noise, and plans would waver with it.
 Link link_to(Oid server) {
     const catalog::LinkOptions options = catalog::link_options(server);

@@ -35,7 +35,4 @@ struct Link {
 
 Link link_to(Oid server);
 
-// Learns how long a Trino takes to start a statement and how many nodes it has, unless some session already has.
-void measure_engine(Endpoint endpoint);
-
 } // namespace braid::remote

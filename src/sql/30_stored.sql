@@ -6,8 +6,9 @@ GRANT USAGE ON SCHEMA braid_stored TO PUBLIC;
 -- Read and written by src/catalog/stored/state.cpp alone.
 CREATE TABLE braid.stored_state (
     relid oid PRIMARY KEY, version bigint NOT NULL, generation bigint NOT NULL, fingerprint text NOT NULL,
-    context text NOT NULL, location text NOT NULL, rows bigint NOT NULL, refreshed_at timestamptz NOT NULL,
-    outline bytea NOT NULL, tables oidvector NOT NULL, ancestors oidvector NOT NULL, pieces text NOT NULL);
+    context text NOT NULL, location text NOT NULL, replaced text NOT NULL, rows bigint NOT NULL,
+    refreshed_at timestamptz NOT NULL, outline bytea NOT NULL, tables oidvector NOT NULL, ancestors oidvector NOT NULL,
+    pieces text NOT NULL);
 COMMENT ON TABLE braid.stored_state IS 'internal: what each stored result holds, and since when';
 
 CREATE FUNCTION braid.create_summary(

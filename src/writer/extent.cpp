@@ -205,6 +205,11 @@ Extent Extents::of_sum(Extent term) const {
 Extent Extents::of_call(Text name, const Vec<Expr*>& arguments, const Expr* call) const {
     if (is_one_of(name, {"count", "row_number", "rank", "dense_rank"}))
         return {Extent::uniform, 0, most_rows};
+    if (exprTypmod(node_of(call)) >= 0 && type_of(call) == NUMERICOID)
+        return of_type(NUMERICOID, exprTypmod(node_of(call)));
+    if ((same_text(name, "/") && type_of(call) == NUMERICOID) ||
+        is_one_of(name, {"extract second", "extract milliseconds", "extract epoch", "extract julian"}))
+        return unusable;
     if (strncmp(name, "extract ", strlen("extract ")) == 0)
         return {Extent::uniform, 0, 9999};
     if (same_text(name, "length") || (same_text(name, "-") && family_of(type_of(arguments[0])) == Family::date))

@@ -65,10 +65,13 @@ class TrinoClient:
         return self.column(f"""SELECT query_id FROM system.runtime.queries WHERE source LIKE 'braid %'
                                AND state NOT IN ('FINISHED', 'FAILED') AND strpos(query, {literal(word)}) > 0""")
 
+    def report(self, query_id: str) -> Any:
+        request = urllib.request.Request(f"{self.url}/v1/query/{query_id}", headers={"X-Trino-User": "tests"})
+        return json.load(urllib.request.urlopen(request))
+
     def nodes_that_joined(self, query_id: str) -> set[str]:
         """Those on which a join operator of a finished query received rows."""
-        request = urllib.request.Request(f"{self.url}/v1/query/{query_id}", headers={"X-Trino-User": "tests"})
-        stages, nodes = [json.load(urllib.request.urlopen(request))["outputStage"]], set()
+        stages, nodes = [self.report(query_id)["outputStage"]], set()
         for stage in stages:
             stages += stage["subStages"]
             if any(one["operatorType"] == "LookupJoinOperator" for one in stage["stageStats"]["operatorSummaries"]):

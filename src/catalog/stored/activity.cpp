@@ -36,16 +36,6 @@ void record_miss(Oid relid, Text condition) {
     make_appointment(MyDatabaseId, GetCurrentTimestamp());
 }
 
-Vec<Miss*> take_misses() {
-    Vec<Miss*> taken;
-    misses.erase([&](const Miss& slot) {
-        if (slot.database == MyDatabaseId)
-            taken.push(make<Miss>(slot));
-        return slot.database == MyDatabaseId;
-    });
-    return taken;
-}
-
 void make_appointment(Oid database, TimestampTz due_at) {
     appointments.change([&](const Appointment& slot) { return slot.database == database; },
                         [](const Appointment& slot) { return -slot.due_at; },

@@ -37,6 +37,16 @@ struct Miss {
     char condition[8000];
 };
 
+// A table that a load has made at a source, in a transaction that may not have committed.
+struct NewTable {
+    Oid database;
+    Oid relid;
+    Oid server;
+    Oid owner;
+    char name[NAMEDATALEN];
+    char qualified_name[8 * NAMEDATALEN];
+};
+
 // When the scheduler should next look at a database.
 struct Appointment {
     Oid database;
@@ -45,6 +55,7 @@ struct Appointment {
 
 inline pg::SharedTable<Activity, 2048> activities{"Braid stored results", "pg_stat/braid_stored.stat"};
 inline pg::SharedTable<Miss, 32> misses{"Braid cache misses"};
+inline pg::SharedTable<NewTable, 64> new_tables{"Braid new tables", "pg_stat/braid_new_tables.stat"};
 inline pg::SharedTable<Appointment, 256> appointments{"Braid refresh times"};
 
 // Zeroes if nothing is known.
@@ -64,8 +75,17 @@ template <typename Change> void change_activity(Oid relid, Change change) {
 void forget_activity(Oid relid);
 
 void record_miss(Oid relid, Text condition);
+
 // Removes those of this database from the queue.
-Vec<Miss*> take_misses();
+template <typename Slot, int capacity> Vec<Slot*> take_own(pg::SharedTable<Slot, capacity>& queue) {
+    Vec<Slot*> taken;
+    queue.erase([&](const Slot& slot) {
+        if (slot.database == MyDatabaseId)
+            taken.push(make<Slot>(slot));
+        return slot.database == MyDatabaseId;
+    });
+    return taken;
+}
 
 // Has the scheduler look at the database no later than this.
 void make_appointment(Oid database, TimestampTz due_at);

@@ -7,6 +7,7 @@ extern "C" {
 #include <catalog/indexing.h>
 #include <catalog/namespace.h>
 #include <commands/extension.h>
+#include <storage/lmgr.h>
 #include <utils/fmgroids.h>
 #include <utils/inval.h>
 #include <utils/snapmgr.h>
@@ -24,6 +25,7 @@ enum Field {
     fingerprint_field,
     context_field,
     location_field,
+    replaced_field,
     rows_field,
     refreshed_at_field,
     outline_field,
@@ -48,7 +50,8 @@ State* state_in(HeapTuple tuple, Relation table) {
     State* state = make<State>(DatumGetObjectId(values[relid_field]), DatumGetInt64(values[version_field]),
                                DatumGetInt64(values[generation_field]), TextDatumGetCString(values[fingerprint_field]),
                                TextDatumGetCString(values[context_field]), TextDatumGetCString(values[location_field]),
-                               DatumGetInt64(values[rows_field]), DatumGetTimestampTz(values[refreshed_at_field]));
+                               TextDatumGetCString(values[replaced_field]), DatumGetInt64(values[rows_field]),
+                               DatumGetTimestampTz(values[refreshed_at_field]));
     const bytea* outline = DatumGetByteaPP(values[outline_field]);
     memcpy(&state->outline, VARDATA_ANY(outline), Min(VARSIZE_ANY_EXHDR(outline), sizeof(Outline)));
     state->tables = oids_in(values[tables_field]);
@@ -65,6 +68,7 @@ HeapTuple tuple_for(const State& state, Relation table) {
         CStringGetTextDatum(state.fingerprint),
         CStringGetTextDatum(state.context),
         CStringGetTextDatum(state.location),
+        CStringGetTextDatum(state.replaced),
         Int64GetDatum(state.rows),
         TimestampTzGetDatum(state.refreshed_at),
         PointerGetDatum(cstring_to_text_with_len(reinterpret_cast<const char*>(&state.outline), sizeof(Outline))),
@@ -115,6 +119,10 @@ Vec<State*> read_states() {
     scan_states(InvalidOid, nullptr, AccessShareLock,
                 [&](HeapTuple tuple, Relation table) { states.push(state_in(tuple, table)); });
     return states;
+}
+
+void lock_changes(Oid relid) {
+    LockDatabaseObject(state_table(), relid, 0, ExclusiveLock);
 }
 
 void write_state(State& state) {

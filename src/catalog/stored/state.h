@@ -53,6 +53,7 @@ struct State {
     Text fingerprint; // of the definitions under which it was loaded
     Text context;     // the values of its stable expressions then
     Text location;    // the table at the source; empty on the hub
+    Text replaced;    // the table that it took the place of, which may still be there; or empty
     int64 rows;
     TimestampTz refreshed_at;
     Outline outline;
@@ -68,7 +69,10 @@ Oid state_table();
 State* read_state(Oid relid, Snapshot snapshot = nullptr);
 Vec<State*> read_states();
 
-// The caller holds the result's lock.
+// One transaction at a time changes a result. Queries do not take this lock.
+void lock_changes(Oid relid);
+
+// The caller holds that lock.
 void write_state(State& state);
 void erase_state(Oid relid);
 

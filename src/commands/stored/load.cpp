@@ -2,6 +2,7 @@
 
 #include "catalog/stored/activity.h"
 #include "catalog/stored/registry.h"
+#include "dialects/literals.h"
 #include "pg/compat_executor.h"
 #include "pg/fixed_settings.h"
 
@@ -11,6 +12,7 @@ extern "C" {
 #include <access/xact.h>
 #include <rewrite/rewriteHandler.h>
 #include <tcop/tcopprot.h>
+#include <utils/fmgrprotos.h>
 #include <utils/snapmgr.h>
 }
 
@@ -58,6 +60,19 @@ template <typename Take> int64 stream(Oid relid, Text sql, Take take) {
     return receiver.rows;
 }
 
+// A number is never rounded to the scale that its column was given.
+Datum as_stored(Datum value, const FormData_pg_attribute& computed, const remote::ResultColumn& stored) {
+    if (computed.atttypid != stored.type)
+        return CStringGetTextDatum(dialects::text_of(computed.atttypid, value));
+    if (stored.type == NUMERICOID && stored.typmod >= 0 && computed.atttypmod < 0 &&
+        !same_text(dialects::text_of(NUMERICOID, value),
+                   dialects::text_of(NUMERICOID, DirectFunctionCall2(numeric, value, Int32GetDatum(stored.typmod)))))
+        ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+                errmsg("the numbers of column \"%s\" have no fixed scale", stored.name),
+                errhint("Give them a precision and a scale, or store them on the hub."));
+    return value;
+}
+
 } // namespace
 
 int64 load_on_hub(Oid relid, Text sql) {
@@ -80,8 +95,15 @@ int64 load_on_hub(Oid relid, Text sql) {
 
 int64 load_at_source(Oid relid, remote::Endpoint endpoint, const remote::LoadTarget& target, Text sql) {
     remote::Load* load = remote::begin_load(endpoint, target, remote::Purpose::housekeeping);
-    const int64 rows =
-        stream(relid, sql, [&](TupleTableSlot* row) { remote::load_row(load, row->tts_values, row->tts_isnull); });
+    const int64 rows = stream(relid, sql, [&](TupleTableSlot* row) {
+        Vec<Datum> values;
+        for (int index = 0; index < target.columns.size(); ++index)
+            values.push(row->tts_isnull[index]
+                            ? 0
+                            : as_stored(row->tts_values[index], *TupleDescAttr(row->tts_tupleDescriptor, index),
+                                        target.columns[index]));
+        remote::load_row(load, values.begin(), row->tts_isnull);
+    });
     remote::finish_load(load);
     return rows;
 }

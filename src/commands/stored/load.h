@@ -5,7 +5,8 @@
 
 namespace braid::stored {
 
-// `sql` is in canonical form. Each returns the number of rows.
+// `sql` is in canonical form. Each returns the number of rows. A target column of another type than the query's is
+// text.
 int64 load_on_hub(Oid relid, Text sql);
 int64 load_at_source(Oid relid, remote::Endpoint endpoint, const remote::LoadTarget& target, Text sql);
 

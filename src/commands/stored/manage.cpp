@@ -10,6 +10,7 @@
 #include "commands/stored/conditions.h"
 #include "commands/stored/indexes.h"
 #include "commands/stored/refresh.h"
+#include "commands/stored/source_types.h"
 #include "commands/stored/storage.h"
 #include "commands/stored/summary_query.h"
 #include "pg/arrays.h"

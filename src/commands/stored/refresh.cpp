@@ -4,7 +4,8 @@
 #include "catalog/declarations.h"
 #include "catalog/stored/activity.h"
 #include "commands/stored/conditions.h"
-#include "commands/stored/source_storage.h"
+#include "commands/stored/source_types.h"
+#include "commands/stored/storage.h"
 #include "pg/fixed_settings.h"
 #include "pg/spi.h"
 #include "pg/subtransaction.h"
@@ -18,7 +19,6 @@ extern "C" {
 #include <catalog/pg_class_d.h>
 #include <mb/pg_wchar.h>
 #include <parser/parsetree.h>
-#include <storage/lmgr.h>
 #include <utils/inval.h>
 #include <utils/snapmgr.h>
 #include <utils/timestamp.h>
@@ -124,7 +124,7 @@ private:
 
     void read_old_state() {
         const State* old = state_to_change(definition_);
-        state_ = old != nullptr ? *old : State{.relid = definition_.relid, .location = ""};
+        state_ = old != nullptr ? *old : State{.relid = definition_.relid, .location = "", .replaced = ""};
         context_ = context_of(meaning_);
         is_continued_ = same_text(state_.fingerprint, meaning_.fingerprint) && same_text(state_.context, context_);
         is_continued_ = is_continued_ && is_readable(state_);
@@ -209,7 +209,7 @@ private:
 } // namespace
 
 Definition lock_result(Oid relid) {
-    LockDatabaseObject(state_table(), relid, 0, ExclusiveLock);
+    lock_changes(relid);
     const Entry* entry = entry_for(relid);
     if (entry == nullptr || !OidIsValid(catalog::owner_of(relid)))
         ereport(ERROR, errcode(ERRCODE_UNDEFINED_OBJECT), errmsg("the stored result was dropped meanwhile"));
@@ -253,7 +253,6 @@ void refresh(Definition definition, Selection matching, bool is_atomic) {
     change_activity(relid, [](Activity& activity) { activity.loader_pid = 0; });
     if (error != nullptr) {
         record_failure(relid, error->message);
-        drop_after_failed_load(relid);
         ReThrowError(error);
     }
     change_activity(relid, [](Activity& activity) {

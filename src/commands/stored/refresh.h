@@ -5,8 +5,7 @@
 
 namespace braid::stored {
 
-// One transaction at a time changes a result. Queries do not take this lock.
-// Returns the definition as it is once the lock is held.
+// Waits for other changes of the result to end, and returns its definition as it is then.
 Definition lock_result(Oid relid);
 
 struct Selection {

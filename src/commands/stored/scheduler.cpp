@@ -60,8 +60,9 @@ void sweep(Oid relid) {
     const bool has_committed = attend(relid, "dropping replaced rows", [&](const Definition&) {
         if (next_sweep(*entry_for(relid)) > GetCurrentTimestamp())
             return;
-        generation = entry_for(relid)->latest->generation;
-        as_role(catalog::owner_of(relid), [&] { drop_orphan(relid); });
+        const State* state = entry_for(relid)->latest;
+        generation = state->generation;
+        as_role(catalog::owner_of(relid), [&] { drop_orphan(*state); });
     });
     if (has_committed)
         change_activity(relid, [&](Activity& activity) { activity.swept_generation = generation; });
@@ -93,7 +94,9 @@ TimestampTz do_what_is_due() {
             sweep(task.relid);
         }
     }
-    for (const Miss* miss : take_misses())
+    for (const NewTable* table : take_own(new_tables))
+        remote::in_transaction([&] { drop_if_abandoned(*table); });
+    for (const Miss* miss : take_own(misses))
         fill(*miss);
     return next;
 }
@@ -136,6 +139,7 @@ void start_due_workers(Vec<Running>& running) {
 void register_scheduler() {
     activities.request();
     misses.request();
+    new_tables.request();
     appointments.request();
     workload.request();
     if (!process_shared_preload_libraries_in_progress)

@@ -2,11 +2,11 @@
 
 #include "catalog/declaration_store.h"
 #include "catalog/options.h"
-#include "catalog/stored/activity.h"
+#include "catalog/stored/meaning.h"
 #include "commands/stored/indexes.h"
 #include "commands/stored/load.h"
+#include "commands/stored/source_types.h"
 #include "commands/stored/statements.h"
-#include "pg/subtransaction.h"
 #include "pg/types.h"
 #include "query/expr.h"
 #include "remote/traits.h"
@@ -24,20 +24,39 @@ namespace {
 // Time for the statements that began before a load to finish with the table that it replaced.
 constexpr int64 orphan_lifetime = 60 * USECS_PER_SEC;
 
-// The type that holds the column's values without loss; null if there is none.
-Text type_in(const dialects::Dialect& dialect, const catalog::Column& column) {
-    int32 typmod = column.typmod;
-    const Oid base = getBaseTypeAndTypmod(column.type, &typmod);
-    if (dialect.is_postgres)
-        return pg::is_portable_type(base) ? format_type_with_typemod(base, typmod) : "text";
-    const dialects::Family family = dialects::family_of(base);
-    const dialects::Type* type = dialect.type(family == dialects::Family::none ? dialects::Family::text : family);
-    if (type == nullptr || family != dialects::Family::decimal)
-        return type != nullptr ? type->name : nullptr;
-    const auto [digits, scale] = digits_of(typmod);
-    return digits > 0 && digits <= dialect.digits && scale >= 0 && scale <= Min(digits, dialect.most_scale)
-               ? psprintf("%s(%d, %d)", type->name, digits, scale)
-               : nullptr;
+struct Made {
+    NewTable table;
+    bool outlasts_rollback;
+};
+
+Vec<Made>* made = nullptr; // by this transaction, and in its memory
+
+void hand_over_made(void* /*unused*/) {
+    for (const Made& one : *std::exchange(made, nullptr)) {
+        if (!one.outlasts_rollback)
+            continue;
+        new_tables.change([](const NewTable&) { return false; }, [](const NewTable& slot) { return slot.relid; },
+                          [&](NewTable& slot) { slot = one.table; });
+        make_appointment(MyDatabaseId, GetCurrentTimestamp());
+    }
+}
+
+void note_made(const Made& one) {
+    MemoryContext caller = MemoryContextSwitchTo(TopTransactionContext);
+    if (made == nullptr) {
+        made = make<Vec<Made>>();
+        MemoryContextRegisterResetCallback(TopTransactionContext, make<MemoryContextCallback>(hand_over_made));
+    }
+    made->push(one);
+    MemoryContextSwitchTo(caller);
+}
+
+bool is_made_here(Text name) {
+    return made != nullptr && made->any([&](const Made& one) { return same_text(one.table.name, name); });
+}
+
+int64 execute_at(remote::Endpoint endpoint, Text sql) {
+    return sql == nullptr ? 0 : remote::execute(endpoint, {.sql = sql}, remote::Purpose::housekeeping);
 }
 
 class SourceStorage {
@@ -53,15 +72,10 @@ public:
                     errhint("Commit first."));
     }
 
-    // No other result has these names, be it in another database or on another hub.
-    static Text name_for(Oid relid, int turn) {
-        return psprintf("braid_%x_%u_%u_%d", static_cast<uint32>(GetSystemIdentifier() ^ (GetSystemIdentifier() >> 32)),
-                        MyDatabaseId, relid, turn);
+    void drop(Text name) const {
+        if (name[0] != '\0')
+            execute(concat("DROP TABLE IF EXISTS ", qualified(name)));
     }
-
-    Text idle_name() const { return name_for(relid_, same_text(table_->table_name, name_for(relid_, 1)) ? 2 : 1); }
-
-    void drop(Text name) const { execute(concat("DROP TABLE IF EXISTS ", qualified(name))); }
 
     void replace(const Definition& definition, const Replacement& replacement, State& state) const {
         if (!is_always_true(replacement.old_rows) && dialect_.is_postgres && means_same_at_source(replacement))
@@ -73,15 +87,21 @@ public:
 private:
     Text qualified(Text name) const { return dialect_.qualified(table_->schema_name, name); }
 
-    int64 execute(Text sql) const {
-        return sql == nullptr ? 0 : remote::execute(endpoint_, {.sql = sql}, remote::Purpose::housekeeping);
+    int64 execute(Text sql) const { return execute_at(endpoint_, sql); }
+
+    // No other result has this name, be it in another database or on another hub.
+    Text name_for(int64 generation) const {
+        return psprintf("braid_%x_%u_%u_" INT64_FORMAT,
+                        static_cast<uint32>(GetSystemIdentifier() ^ (GetSystemIdentifier() >> 32)), MyDatabaseId,
+                        relid_, generation);
     }
 
     remote::LoadTarget target(Text name) const {
         remote::LoadTarget load{qualified(name)};
         for (const catalog::Column& column : catalog::columns_of(relid_)) {
             load.column_names.push(dialect_.quoted(column.name));
-            load.columns.push({column.type, column.typmod, column.name});
+            const bool is_text = !dialect_.is_postgres && type_is_array(getBaseType(column.type));
+            load.columns.push({is_text ? TEXTOID : column.type, is_text ? -1 : column.typmod, column.name});
         }
         return load;
     }
@@ -121,14 +141,12 @@ private:
             ereport(ERROR, errcode(ERRCODE_INSUFFICIENT_PRIVILEGE), errmsg("permission denied to set table_options"),
                     errdetail("Only a superuser may send SQL of their own through an ODBC driver."));
         const Vec<Text> columns = catalog::columns_of(relid_).map([&](const catalog::Column& column) {
-            const Text type = type_in(dialect_, column);
-            if (type == nullptr)
-                ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
-                        errmsg("server \"%s\" has no type that holds column \"%s\" of type %s exactly",
-                               GetForeignServer(table_->server)->servername, column.name,
-                               format_type_with_typemod(column.type, column.typmod)));
-            return concat(dialect_.quoted(column.name), " ", type);
+            return concat(dialect_.quoted(column.name), " ", type_at(table_->server, dialect_, column));
         });
+        Made one{{MyDatabaseId, relid_, endpoint_.server, endpoint_.user}, !dialect_.is_postgres};
+        strlcpy(one.table.name, name, sizeof one.table.name);
+        strlcpy(one.table.qualified_name, qualified(name), sizeof one.table.qualified_name);
+        note_made(one);
         execute(concat("CREATE TABLE ", qualified(name), " (", join_text(columns, ", "), ") ",
                        definition.table_options != nullptr ? definition.table_options : ""));
     }
@@ -141,8 +159,12 @@ private:
     }
 
     void load_beside(const Definition& definition, const Replacement& replacement, State& state) const {
-        const Text name = idle_name();
-        drop(name);
+        const Text name = name_for(state.generation + 1);
+        // Other sessions do not know of a table that this transaction made, and still read the one before it.
+        const bool is_private = is_made_here(state.location);
+        if (!is_private)
+            drop(std::exchange(state.replaced, state.location));
+        drop(name); // a load that failed may have left it
         create(name, definition);
         state.rows = load_at_source(relid_, endpoint_, target(name), all_rows_query(definition, replacement));
         report_phase(relid_, "indexing");
@@ -153,6 +175,8 @@ private:
                            " (", join_text(columns.map([&](Text column) { return dialect_.quoted(column); }), ", "),
                            ")"));
         catalog::store_options(relid_, catalog::with_option(catalog::stored_options(relid_), "table_name", name));
+        if (is_private)
+            drop(state.location);
         state.location = name;
         ++state.generation;
         analyze(name);
@@ -187,27 +211,28 @@ void replace_at_source(const Definition& definition, const Replacement& replacem
 }
 
 void drop_at_source(Oid relid) {
-    for (const int turn : {1, 2})
-        SourceStorage(relid).drop(SourceStorage::name_for(relid, turn));
+    if (const State* state = read_state(relid))
+        for (const Text name : {state->location, state->replaced})
+            SourceStorage(relid).drop(name);
 }
 
 TimestampTz end_of_orphan(const State& state) {
-    const bool may_have_one = catalog::is_braid_table(state.relid) && state.generation > 1 &&
-                              state.generation != activity_of(state.relid).swept_generation;
+    const bool may_have_one =
+        state.replaced[0] != '\0' && state.generation != activity_of(state.relid).swept_generation;
     return may_have_one ? state.version + orphan_lifetime : DT_NOEND;
 }
 
-void drop_orphan(Oid relid) {
-    const SourceStorage storage(relid);
-    storage.drop(storage.idle_name());
+void drop_orphan(const State& state) {
+    SourceStorage(state.relid).drop(state.replaced);
 }
 
-void drop_after_failed_load(Oid relid) {
-    if (!catalog::is_braid_table(relid))
-        return;
-    const remote::Endpoint endpoint{catalog::remote_table(relid)->server, catalog::owner_of(relid)};
-    if (!remote::link_to(endpoint.server).is_down && !remote::dialect_of(endpoint, remote::Contact::never).is_postgres)
-        pg::attempt([&] { drop_orphan(relid); });
+void drop_if_abandoned(const NewTable& table) {
+    lock_changes(table.relid); // another load may be filling a table of this name
+    const State* state = read_state(table.relid);
+    if (state == nullptr || !(same_text(table.name, state->location) || same_text(table.name, state->replaced)))
+        as_role(table.owner, [&] {
+            execute_at({table.server, table.owner}, concat("DROP TABLE IF EXISTS ", table.qualified_name));
+        });
 }
 
 } // namespace braid::stored

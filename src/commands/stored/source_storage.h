@@ -1,8 +1,9 @@
-// A stored result's rows at a source. It has two tables there, in turns: a load fills the one that no query reads,
-// and then the hub's foreign table is pointed at it. So a failure at any moment leaves the old rows in use, without
-// two-phase commit.
+// A stored result's rows at a source. A load fills a new table there, and then the hub's foreign table is pointed at
+// it. So a failure at any moment leaves the old rows in use, without two-phase commit. No name that a query may know is
+// used again, so a slow query gets the rows that it planned on, or an error.
 #pragma once
 
+#include "catalog/stored/activity.h"
 #include "commands/stored/storage.h"
 
 namespace braid::stored {
@@ -15,9 +16,9 @@ void drop_at_source(Oid relid);
 
 // When the table that the last load replaced may go; DT_NOEND if there is none. After a crash it is looked for again.
 TimestampTz end_of_orphan(const State& state);
-void drop_orphan(Oid relid);
+void drop_orphan(const State& state);
 
-// Only PostgreSQL takes back a CREATE TABLE by itself. Raises no error of the source's.
-void drop_after_failed_load(Oid relid);
+// If the load that made it did not commit. Only PostgreSQL takes back a CREATE TABLE by itself.
+void drop_if_abandoned(const NewTable& table);
 
 } // namespace braid::stored

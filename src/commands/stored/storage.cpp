@@ -2,6 +2,7 @@
 
 #include "catalog/options.h"
 #include "catalog/stored/activity.h"
+#include "catalog/tables.h"
 #include "commands/stored/indexes.h"
 #include "commands/stored/load.h"
 #include "commands/stored/source_storage.h"
@@ -9,7 +10,6 @@
 #include "pg/fixed_settings.h"
 #include "pg/subtransaction.h"
 #include "query/expr.h"
-#include "remote/traits.h"
 
 extern "C" {
 #include <catalog/namespace.h>
@@ -96,36 +96,6 @@ Place place_of(Oid relid) {
     if (!catalog::is_braid_table(relid))
         return {InvalidOid, get_namespace_name(get_rel_namespace(relid))};
     return {catalog::remote_table(relid)->server, catalog::remote_table(relid)->schema_name};
-}
-
-std::pair<int, int> digits_of(int32 typmod) {
-    constexpr int scale_sign = 1024;
-    const int32 packed = typmod - VARHDRSZ;
-    return packed < 0 ? std::pair(0, 0)
-                      : std::pair(packed >> 16, ((packed & (2 * scale_sign - 1)) ^ scale_sign) - scale_sign);
-}
-
-Vec<catalog::Column> columns_for(const Query* query, Oid server) {
-    const dialects::Dialect* dialect = OidIsValid(server) && catalog::wrapper_of(server) != catalog::Wrapper::none
-                                           ? &remote::dialect_of({server, GetUserId()})
-                                           : nullptr;
-    Vec<catalog::Column> columns;
-    for (const TargetEntry* target : each<TargetEntry>(query->targetList)) {
-        const Node* value = node_of(target->expr);
-        if (target->resjunk)
-            continue;
-        columns.push({target->resno, target->resname, exprType(value), exprTypmod(value), exprCollation(value)});
-        // Other engines have no numeric without a scale. A sum has that of its terms.
-        const Aggref* call = dialect != nullptr && !dialect->is_postgres ? AS(Aggref, value) : nullptr;
-        if (call == nullptr || call->aggtype != NUMERICOID || call->args == NIL)
-            continue;
-        const auto [digits, scale] = digits_of(exprTypmod(node_of(nth<TargetEntry>(call->args, 0)->expr)));
-        const bool keeps_scale =
-            call->aggfnoid == F_SUM_NUMERIC || call->aggfnoid == F_MIN_NUMERIC || call->aggfnoid == F_MAX_NUMERIC;
-        if (call->aggfnoid == F_SUM_INT8 || (keeps_scale && digits > 0 && scale >= 0))
-            columns.back().typmod = (dialect->digits << 16 | scale) + VARHDRSZ;
-    }
-    return columns;
 }
 
 void create_storage(Definition& definition, const Vec<catalog::Column>& columns, const Place& place) {

@@ -14,12 +14,6 @@ struct Place {
 
 Place place_of(Oid relid);
 
-// Those of the table that holds the query's rows.
-Vec<catalog::Column> columns_for(const Query* query, Oid server);
-
-// The precision and scale of a numeric type modifier; zeroes if there is none.
-std::pair<int, int> digits_of(int32 typmod);
-
 // Creates the hub's table or foreign table, empty, and labels it. Sets the definition's relid.
 void create_storage(Definition& definition, const Vec<catalog::Column>& columns, const Place& place);
 void drop_storage(Oid relid);

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <sys/eventfd.h>
 #include <unistd.h>
 
@@ -9,8 +10,8 @@ namespace braid::trino {
 namespace {
 
 constexpr size_t most_pages = 2;
-// Well within query.client.timeout, which is five minutes by default.
-constexpr std::chrono::seconds heartbeat_interval(30);
+// Within query.client.timeout, which is five minutes by default. Each heartbeat fetches a page, so they grow rarer.
+constexpr std::chrono::seconds first_heartbeat(2), longest_heartbeat(30);
 
 } // namespace
 
@@ -34,8 +35,10 @@ void Bell::silence() const {
 
 bool Channel::offer(Page& page) {
     std::unique_lock lock(mutex_);
-    if (!has_room_.wait_for(lock, heartbeat_interval, [&] { return pages_.size() < most_pages || is_stopped_; }))
+    patience_ = std::clamp(2 * patience_, first_heartbeat, longest_heartbeat);
+    if (!has_room_.wait_for(lock, patience_, [&] { return pages_.size() < most_pages || is_stopped_; }))
         return false;
+    patience_ = {};
     if (is_stopped_)
         throw Stopped{};
     pages_.push_back({.rows = std::move(page.rows), .row_ends = std::move(page.row_ends)});

@@ -51,6 +51,7 @@ private:
     std::shared_ptr<const Bell> bell_;
     std::mutex mutex_;
     std::condition_variable has_room_;
+    std::chrono::seconds patience_{0}; // of the last wait, if that found no room
     std::deque<Page> pages_;
     std::optional<Ending> ending_;
     std::atomic<bool> is_stopped_ = false;

@@ -6,6 +6,7 @@
 #include "rules/offload/offload.h"
 
 #include "catalog/offload.h"
+#include "cost/time.h"
 #include "dialects/trino.h"
 #include "query/build.h"
 #include "query/subquery.h"
@@ -35,17 +36,19 @@ bool can_read_directly(const Rel* scan, const Copy& copy) {
            });
 }
 
-// The statement with each table that the engine can read itself moved there.
-Rel* read_directly(Rel* rel) {
+// The statement with each table that the engine can read itself moved there. Of replicas it reads those at `source`,
+// so that it can pass their joins on.
+Rel* read_directly(Rel* rel, Site source) {
     if (rel->op != Op::scan || runs_at(rel, workspace->engine))
-        return map_inputs(rel, read_directly);
+        return map_inputs(rel, [&](Rel* input) { return read_directly(input, source); });
     const Vec<Copy> readable = rel->table->copies.where([&](const Copy& copy) { return can_read_directly(rel, copy); });
     if (readable.empty() || !remote::others_see_the_same_rows())
         return rel;
+    const Copy chosen = (readable.where([&](const Copy& copy) { return copy.site == source; }) + readable)[0];
     Table* table = make<Table>(*rel->table);
-    table->copies = {{readable[0].relid, workspace->engine}};
+    table->copies = {{chosen.relid, workspace->engine}};
     table->at_source = rel->table;
-    table->source = readable[0].site;
+    table->source = chosen.site;
     Rel* scan = edit(rel);
     scan->table = table;
     return scan;
@@ -85,7 +88,7 @@ Rel* on_engine(Rel* rel, Cols needed) {
     CHECK_FOR_INTERRUPTS();
     Rel* moved = nullptr;
     if (is_remote(rel)) {
-        moved = read_directly(rel);
+        moved = read_directly(rel, ranked_sites(rel, needed)[0]);
     } else if (!rel->inputs.empty() && shape_of(rel).has_scan && refusal_of(rel, workspace->engine) == nullptr) {
         Vec<Rel*> inputs;
         for (int index = 0; index < rel->inputs.size(); ++index)
