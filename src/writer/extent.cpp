@@ -64,6 +64,12 @@ bool is_one_of(Text name, std::initializer_list<Text> names) {
     return Vec<Text>(names).any([&](Text known) { return same_text(known, name); });
 }
 
+bool is_whole_field(const Expr* field) {
+    const Const* name = AS(Const, field);
+    return name != nullptr && !name->constisnull &&
+           is_one_of(TextDatumGetCString(name->constvalue), {"year", "quarter", "month", "week", "day", "hour", "dow"});
+}
+
 } // namespace
 
 Text power_of_ten(int exponent) {
@@ -210,7 +216,8 @@ Extent Extents::of_call(Text name, const Vec<Expr*>& arguments, const Expr* call
     if ((same_text(name, "/") && type_of(call) == NUMERICOID) ||
         is_one_of(name, {"extract second", "extract milliseconds", "extract epoch", "extract julian"}))
         return unusable;
-    if (strncmp(name, "extract ", strlen("extract ")) == 0)
+    if (strncmp(name, "extract ", strlen("extract ")) == 0 ||
+        (same_text(name, "extract") && is_whole_field(arguments[0])))
         return {Extent::uniform, 0, 9999};
     if (same_text(name, "length") || (same_text(name, "-") && family_of(type_of(arguments[0])) == Family::date))
         return {Extent::uniform, 0, 0x1p30L};

@@ -61,7 +61,8 @@ class MariaDB:
 
     def __init__(self, *settings: str) -> None:
         self.directory, self.port = scratch_directory("mariadb"), free_port()
-        place = ["--no-defaults", f"--datadir={self.directory}/data", "--innodb-log-file-size=16M"]
+        place = ["--no-defaults", f"--datadir={self.directory}/data", f"--tmpdir={self.directory}",
+                 "--innodb-log-file-size=16M"]
         run("mariadb-install-db", *place, "--auth-root-authentication-method=normal", "--skip-test-db", as_server=True)
         self.process = subprocess.Popen(
             [shutil.which("mariadbd") or "/usr/sbin/mariadbd", *place, f"--bind-address={HOST}", f"--port={self.port}",

@@ -1,5 +1,7 @@
 #include "commands/stored/source_types.h"
 
+#include <cfloat>
+
 #include "catalog/tables.h"
 #include "dialects/trino.h"
 #include "pg/types.h"
@@ -23,6 +25,11 @@ std::pair<int, int> digits_of(int32 typmod) {
                       : std::pair(packed >> 16, ((packed & (2 * scale_sign - 1)) ^ scale_sign) - scale_sign);
 }
 
+// An engine without decimals keeps them as doubles.
+int most_digits(const dialects::Dialect& dialect) {
+    return dialect.scales_decimals ? DBL_DIG : dialect.digits;
+}
+
 // Other engines have no numeric without a scale. But every value of sum(price * quantity) has the same.
 void fix_scales(const Query* query, const dialects::Dialect& dialect, Vec<catalog::Column>& columns) {
     const Subquery lifted = lift(deep_copy(query));
@@ -31,8 +38,8 @@ void fix_scales(const Query* query, const dialects::Dialect& dialect, Vec<catalo
             continue;
         // Any dialect tells the same scale, and this one follows the largest numbers.
         const Extent extent = Extents(dialects::trino).within(lifted.rel).of_column(lifted.columns[index]);
-        if (extent.kind == Extent::uniform && extent.scale <= dialect.most_scale)
-            columns[index].typmod = (dialect.digits << 16 | extent.scale) + VARHDRSZ;
+        if (extent.kind == Extent::uniform && extent.scale <= Min(dialect.most_scale, most_digits(dialect)))
+            columns[index].typmod = (most_digits(dialect) << 16 | extent.scale) + VARHDRSZ;
     }
 }
 
@@ -47,7 +54,7 @@ Text type_in(const dialects::Dialect& dialect, const catalog::Column& column) {
     if (type == nullptr || family != dialects::Family::decimal)
         return type != nullptr ? type->name : nullptr;
     const auto [digits, scale] = digits_of(typmod);
-    return digits > 0 && digits <= dialect.digits && scale >= 0 && scale <= Min(digits, dialect.most_scale)
+    return digits > 0 && digits <= most_digits(dialect) && scale >= 0 && scale <= Min(digits, dialect.most_scale)
                ? psprintf("%s(%d, %d)", type->name, digits, scale)
                : nullptr;
 }
