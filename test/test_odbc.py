@@ -79,7 +79,7 @@ def test_no_overflow_comes_of_rows_that_do_not_join(hub, odbc, other):
     odbc.store("far", [("r", "float4"), ("n", "int")], [("1", "1")])
     hub.link("near", "r float4, n int")
     hub.link("far", "r float4, n int")
-    hub.execute("CREATE TABLE local.near AS SELECT * FROM near; ANALYZE local.near; SET braid.join_strategy = send_rows")
+    hub.execute("CREATE TABLE local.near AS TABLE near; ANALYZE local.near; SET braid.join_strategy = send_rows")
     assert hub.column(f"SELECT y.n FROM far x JOIN {other} y USING (r) WHERE -y.n <> x.n") == [1]
 
 
@@ -148,7 +148,7 @@ def test_values_that_psqlodbc_would_change(hub, odbc):
     ("int", "'abc'"), ("int", "1.5"), ("smallint", "40000"), ("numeric(5,2)", "'abc'"), ("numeric(5,2)", "1234.5"),
     ("date", "'2024-02-30'"), ("date", "'2024-01-31 12:00:00'"), ("timestamp", "1706700000"), ("varchar(2)", "'abc'"),
     ("text", "CAST(X'ff' AS TEXT)"), ("text", "'a' || char(0) || 'b'"), ("boolean", "'banana'"),
- ("uuid", "'abc'")])
+    ("uuid", "'abc'")])
 def test_a_value_that_the_column_cannot_hold(hub, odbc, declared, value):
     odbc.execute(f"CREATE TABLE odd (x); INSERT INTO odd VALUES ({value})")
     hub.link("odd", f"x {declared}")

@@ -108,6 +108,11 @@ def test_ranges_of_any_index_hold_each_row_once(hub, odbc, key):
         assert sorted(n for n, _ in found) == list(range(1, 9000, 2))
     trips = hub.value("SELECT sum(round_trips) FROM braid.connections")
     assert (trips > 50) == ("PRIMARY" in key)
+    if "PRIMARY" in key:
+        odbc.execute("CREATE VIEW some_rows AS SELECT * FROM big WHERE n <= 3000")
+        hub.link("some_rows", "part text, word text, n int", primary_key="part, word")
+        hub.execute("UPDATE pg_class SET reltuples = 10, relpages = 100 WHERE oid = 'some_rows'::regclass")
+        assert sorted(hub.column("SELECT n FROM some_rows WHERE word <> '' AND random() >= 0")) == list(range(1, 3001))
 
 
 @engines("mariadb")

@@ -2,8 +2,15 @@
 
 namespace braid::dialects {
 
-// Only ODBC reads the tables of sessions. Compiling a query at the source seldom repays its time.
+namespace {
+
 // The role's path must go on finding its tables, but pg_catalog comes first once the path does not name it.
+constexpr Text put_catalog_first = R"(
+    SELECT pg_catalog.set_config('search_path',
+        COALESCE(pg_catalog.string_agg(pg_catalog.quote_ident(n), ','), ''), false)
+    FROM pg_catalog.unnest(pg_catalog.current_schemas(false)) n WHERE n OPERATOR(pg_catalog.<>) 'pg_catalog')";
+
+// Only ODBC reads the entries about sessions. Compiling a query at the source seldom repays its time.
 constexpr Text setup[] = {
     "SET jit = off",
     "SET standard_conforming_strings = on",
@@ -11,11 +18,10 @@ constexpr Text setup[] = {
     "SET transform_null_equals = off",
     "SET extra_float_digits = 3",
     "SET cursor_tuple_fraction = 1",
-    "SELECT pg_catalog.set_config('search_path', COALESCE(pg_catalog.string_agg(pg_catalog.quote_ident(name), ','), "
-    "''), "
-    "false) FROM pg_catalog.unnest(pg_catalog.current_schemas(false)) name "
-    "WHERE name OPERATOR(pg_catalog.<>) 'pg_catalog'",
+    put_catalog_first,
 };
+
+} // namespace
 
 constinit const Dialect postgresql{
     .name = "postgresql",

@@ -22,8 +22,8 @@ LOOKUPS = 1000
 def load(source: MariaDBSource, rows: int) -> None:
     def numbered(first: int, last: int) -> str:
         return f"""SELECT seq, DATE '2025-01-01' + INTERVAL seq % 700 DAY, seq % 50, seq % 9973, seq % 7,
-                   seq % 100000 / 100, ELT(1 + seq % 3, 'store', 'online', 'phone'), MD5(seq)
-                       FROM seq_{first}_to_{last}"""
+                       seq % 100000 / 100, ELT(1 + seq % 3, 'store', 'online', 'phone'), MD5(seq)
+                   FROM seq_{first}_to_{last}"""
 
     source.execute(f"CREATE TABLE inserted ({SHAPE}, PRIMARY KEY (id))")
     for name, first, last in (("sales", 1, rows), ("early", 1, rows // 2), ("late", rows // 2 + 1, rows)):
@@ -64,10 +64,10 @@ def run_mariadb(lab: Lab, sales: int) -> None:
 
     def insert(db: Database) -> int:
         first = next(batches) * rows
-        return db.execute(f"""INSERT INTO inserted SELECT {first} + n, DATE '2025-01-01' + n % 700,
-                              n % 50, n % 9973, n % 7,
-                              n % 100000 / 100.0, 'store', md5(n::text) FROM generate_series(1,
-                                  {rows // 20}) n""").rowcount
+        return db.execute(f"""
+            INSERT INTO inserted SELECT {first} + n, DATE '2025-01-01' + n % 700, n % 50, n % 9973, n % 7,
+                n % 100000 / 100.0, 'store', md5(n::text)
+            FROM generate_series(1, {rows // 20}) n""").rowcount
 
     # OFFSET 0 and the whole row keep every column crossing the link, and none reaching the client.
     tasks: dict[str, tuple[Callable[[Database], Any], int]] = {

@@ -109,20 +109,20 @@ bool read_whole(const Handle& statement, int index, const Column& column, std::s
 class Block {
 public:
     Block(const Handle& statement, const Script& script, bool trusts_descriptions) : binding_(statement.get(), unbind) {
+        const bool expects_few = script.expected_rows < 10;
         size_t row_bytes = 1;
         for (const Column& column : script.columns) {
             const int index = static_cast<int>(buffers.size());
             const size_t width = width_of(statement, index, column, trusts_descriptions);
             if (width == 0 || width > most_bound_bytes)
                 break;
-            if (trusts_descriptions && !script.is_lookup() && holds_signed_integers(statement, index, column))
+            if (trusts_descriptions && !expects_few && holds_signed_integers(statement, index, column))
                 buffers.push_back({sizeof(int64_t), SQL_C_SBIGINT});
             else
                 buffers.push_back({width + 1, c_type_of(column)});
             row_bytes += buffers.back().width;
         }
-        const bool is_row_by_row =
-            buffers.size() < script.columns.size() || buffers.empty() || script.expected_rows < 10;
+        const bool is_row_by_row = buffers.size() < script.columns.size() || buffers.empty() || expects_few;
         states.resize(is_row_by_row ? 1 : std::max(block_bytes / row_bytes, size_t{1}), SQL_ROW_SUCCESS);
         bind(statement);
     }

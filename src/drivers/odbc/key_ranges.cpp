@@ -23,12 +23,16 @@ TextRow key_of(Link& link, const std::string& table) {
                 continue;
             break;
         }
-        key.emplace_back("r1.`");
-        for (const char character : part[name])
-            key.back().append(character == '`' ? 2 : 1, character);
-        key.back() += '`';
+        key.push_back(part[name]);
     }
     return key;
+}
+
+std::string as_column(const std::string& name) {
+    std::string column = "r1.`";
+    for (const char character : name)
+        column.append(character == '`' ? 2 : 1, character);
+    return column + '`';
 }
 
 // Ranges take turns in using two sets of variables.
@@ -58,7 +62,10 @@ std::string compared(const TextRow& key, const TextRow& bound, bool is_after) {
 } // namespace
 
 void read_in_key_ranges(Link& link, const std::string& sql, const PlainScan& scan) {
-    const TextRow key = key_of(link, sql.substr(scan.table_offset, scan.table_length));
+    TextRow key = key_of(link, sql.substr(scan.table_offset, scan.table_length));
+    if (key.empty())
+        key = scan.declared_key;
+    std::ranges::transform(key, key.begin(), as_column);
     if (key.empty()) {
         link.execute(sql);
         return;

@@ -5,7 +5,7 @@
 
 namespace braid::odbc {
 
-// The link's transaction must give all its statements one snapshot. A table without a fitting index is read at once.
+// The link's transaction must give all its statements one snapshot. With no index and no key, all is read at once.
 void read_in_key_ranges(Link& link, const std::string& sql, const PlainScan& scan);
 
 } // namespace braid::odbc

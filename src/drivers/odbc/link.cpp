@@ -210,12 +210,11 @@ const Handle* Link::prepared(const std::string& sql) {
     return known->second.get();
 }
 
-int64 Link::execute(const std::string& sql, int64 most_rows) {
+int64 Link::execute(const std::string& sql, int64 most_rows, bool is_lookup) {
     const Script& script = *task_->script;
     const bool is_mariadb = address_.library == Library::mariadb;
-    Lookup lookup = is_mariadb && script.is_lookup() && sql.size() <= longest_lookup
-                        ? without_keys(sql, dialect_->quote)
-                        : Lookup{};
+    Lookup lookup =
+        is_mariadb && is_lookup && sql.size() <= longest_lookup ? without_keys(sql, dialect_->quote) : Lookup{};
     const Handle* kept = lookup.keys.empty() ? nullptr : prepared(lookup.sql);
     // A statement that is left in the middle of its result is not used again.
     std::unique_ptr<Handle> statement =

@@ -39,8 +39,8 @@ public:
 
     // These take waiting commands along, and can be interrupted. They throw a pg::Error, or a Failure if the connection
     // or its transaction is lost. `execute` returns the rows that the statement gave or changed. If the driver holds
-    // more than `most_rows`, it passes on none of them.
-    int64 execute(const std::string& sql, int64 most_rows = PG_INT64_MAX);
+    // more than `most_rows`, it passes on none of them. A lookup that comes again with other keys is prepared.
+    int64 execute(const std::string& sql, int64 most_rows = PG_INT64_MAX, bool is_lookup = false);
     std::vector<TextRow> ask(const std::string& sql, int width);
     TextRow describe(const std::string& sql, int width); // for each column, its type's code and name
 

@@ -100,7 +100,8 @@ bool Runner::is_probe_due(const Script& script) const {
         return true;
     if (transaction_.is_open() && known->second.transaction == transaction_.number())
         return false;
-    return !script.is_lookup() || remote::Clock::now() - known->second.time > trust_for_lookups;
+    const bool is_costly = script.scan && script.scan->is_lookup && link_.address().library != Library::sqlite;
+    return !is_costly || remote::Clock::now() - known->second.time > trust_for_lookups;
 }
 
 std::string Runner::probed_statement(Task& task) {
@@ -140,11 +141,12 @@ void Runner::read_plain_scan(const std::string& sql, Task& task) {
                        .find(") ENGINE=InnoDB") != std::string::npos;
     };
     if (transaction_.is_open() && !transaction_.has_one_snapshot()) {
-        link_.execute(sql);
+        link_.execute(sql, PG_INT64_MAX, scan.is_lookup);
         return;
     }
     if (task.script->expected_rows <= static_cast<double>(scan.rows_at_once) &&
-        link_.execute(sql + " LIMIT " + std::to_string(scan.rows_at_once + 1), scan.rows_at_once) <= scan.rows_at_once)
+        link_.execute(sql + " LIMIT " + std::to_string(scan.rows_at_once + 1), scan.rows_at_once, scan.is_lookup) <=
+            scan.rows_at_once)
         return;
     open_own_transaction(task);
     if (has_snapshot())

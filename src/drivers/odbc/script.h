@@ -8,6 +8,8 @@
 
 namespace braid::odbc {
 
+using TextRow = std::vector<std::string>; // with empty texts for NULL
+
 struct Column {
     Form form;
     size_t most_bytes; // of the longest text that the hub could accept; 0 if there is no limit
@@ -20,7 +22,9 @@ struct PlainScan {
     size_t table_offset;
     size_t table_length;
     bool has_conditions;
-    int64 rows_at_once; // that a driver may hold in memory, by their estimated width
+    bool is_lookup;       // it tests for equality, and is expected to fit the driver
+    int64 rows_at_once;   // that a driver may hold in memory, by their estimated width
+    TextRow declared_key; // for a view, which has no index to tell
 };
 
 // Asks the source for the types of the columns that a statement reads. See column_check.h.
@@ -30,8 +34,6 @@ struct Probe {
     int width = 0;
     bool has_row = false; // if not, the answer is the description of the result
 };
-
-using TextRow = std::vector<std::string>; // with empty texts for NULL
 
 struct Script {
     const dialects::Dialect* dialect;
@@ -45,11 +47,6 @@ struct Script {
     bool is_verbatim = false;        // a user's own statement
     bool is_large = false;           // a read that is worth a cursor
     bool reads_large_tables = false; // so a second connection could shorten the wait for what follows it
-
-    bool is_lookup() const {
-        constexpr double most_rows = 100;
-        return scan && expected_rows <= most_rows;
-    }
 };
 
 // Takes a row in the form of remote/row_queue.h, and says whether more are wanted.

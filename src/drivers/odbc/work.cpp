@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 
+#include "catalog/declarations.h"
 #include "catalog/system_scan.h"
 #include "drivers/odbc/driver.h"
 #include "drivers/odbc/sql_text.h"
@@ -109,7 +110,7 @@ TableSize size_of(Oid relid) {
     return size;
 }
 
-std::optional<PlainScan> as_plain_scan(const remote::Expansion& statement, const std::vector<Column>& columns) {
+std::optional<PlainScan> as_plain_scan(const remote::Expansion& statement, const Script& script) {
     constexpr double bytes_at_once = 16 << 20, driver_bytes_of_a_row = 50;
     const remote::TableUse& use = statement.tables[0];
     const std::string_view sql = statement.sql;
@@ -117,12 +118,24 @@ std::optional<PlainScan> as_plain_scan(const remote::Expansion& statement, const
     if (table.starts_with('(') || (rest != " r1" && !rest.starts_with(" r1 WHERE ")))
         return std::nullopt;
     double declared_bytes = 0;
-    for (const Column& column : columns)
+    for (const Column& column : script.columns)
         declared_bytes += column.most_bytes != 0 ? static_cast<double>(column.most_bytes) : HUGE_VAL;
     const double row_bytes = std::min(declared_bytes, pg::call([&] { return size_of(use.relid).row_bytes; }));
     const auto utf8_length = [](std::string_view part) { return in_utf8(std::string(part).c_str()).size(); };
-    return PlainScan{utf8_length(sql.substr(0, use.offset)), utf8_length(table), rest != " r1",
-                     1 + static_cast<int64>(bytes_at_once / (row_bytes + driver_bytes_of_a_row))};
+    const double rows_at_once = 1 + bytes_at_once / (row_bytes + driver_bytes_of_a_row);
+    PlainScan scan{.table_offset = utf8_length(sql.substr(0, use.offset)),
+                   .table_length = utf8_length(table),
+                   .has_conditions = rest != " r1",
+                   .is_lookup = rest.find(" = ") != std::string_view::npos && script.expected_rows <= rows_at_once,
+                   .rows_at_once = static_cast<int64>(rows_at_once)};
+    const Vec<Text> key = pg::call([&] {
+        const catalog::RemoteTable* remote = catalog::remote_table(use.relid);
+        return catalog::declarations(use.relid)->primary_key.map(
+            [&](AttrNumber number) { return remote->column_names[number - 1]; });
+    });
+    for (const Text name : key)
+        scan.declared_key.push_back(in_utf8(name));
+    return scan;
 }
 
 // MariaDB's driver judges by the first word whether rows will come, and crashes if they come unexpectedly.
@@ -212,6 +225,7 @@ std::unique_ptr<Work> make_work(const dialects::Dialect& dialect, const remote::
     }
     if (dialect.is_postgres)
         script->settings = pg::call(hub_settings);
+    script->expected_rows = statement.expected_rows;
     script->is_verbatim = statement.is_verbatim && !statement.tables.empty();
     if (script->is_verbatim && (&dialect == &dialects::mariadb || &dialect == &dialects::mysql))
         require_statement_with_rows(statement.sql);
@@ -222,11 +236,10 @@ std::unique_ptr<Work> make_work(const dialects::Dialect& dialect, const remote::
         script->probe.sql = in_utf8(script->probe.sql.c_str());
     }
     if (statement.is_plain_scan && !writes && !statement.is_verbatim && expanded.tables.size() == 1)
-        script->scan = as_plain_scan(expanded, script->columns);
+        script->scan = as_plain_scan(expanded, *script);
     script->reads_large_tables = pg::call([&] {
         return statement.tables.any([](const auto& use) { return size_of(use.relid).rows >= rows_of_a_large_table; });
     });
-    script->expected_rows = statement.expected_rows;
     work->script = script;
     return work;
 }
