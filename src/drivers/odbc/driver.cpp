@@ -3,6 +3,7 @@
 #include <map>
 
 #include "drivers/odbc/address.h"
+#include "drivers/odbc/loader.h"
 #include "drivers/odbc/session.h"
 #include "drivers/odbc/work.h"
 

@@ -8,7 +8,7 @@ namespace {
 using namespace std::chrono_literals;
 using remote::Step;
 
-constexpr int rows_of_a_fetch = 20000;
+constexpr int64 rows_of_a_fetch = 20000;
 constexpr size_t most_checks = 1000;
 // A probe would double the time of a lookup.
 constexpr auto trust_for_lookups = 1s;
@@ -82,7 +82,8 @@ void Runner::run_statements(Task& task, bool must_probe) {
     const std::string adapted = must_probe ? probed_statement(task) : "";
     const std::string& first = adapted.empty() ? script.statements[0] : adapted;
     if (script.is_large && link_.dialect().is_postgres)
-        read_through_cursor(first);
+        read_through_cursor(first,
+                            script.scan ? std::min(script.scan->rows_at_once, rows_of_a_fetch) : rows_of_a_fetch);
     else if (script.scan && link_.holds_whole_results())
         read_plain_scan(first, task);
     else if (!adapted.empty())
@@ -123,9 +124,9 @@ std::string Runner::probed_statement(Task& task) {
     return adapted;
 }
 
-void Runner::read_through_cursor(const std::string& sql) {
+void Runner::read_through_cursor(const std::string& sql, int64 rows) {
     link_.execute("DECLARE braid NO SCROLL CURSOR FOR " + sql);
-    while (link_.execute("FETCH " + std::to_string(rows_of_a_fetch) + " FROM braid") == rows_of_a_fetch)
+    while (link_.execute("FETCH " + std::to_string(rows) + " FROM braid") == rows)
         continue;
     link_.command("CLOSE braid");
 }
@@ -133,8 +134,8 @@ void Runner::read_through_cursor(const std::string& sql) {
 // An estimate may be far too low, so even a result that is expected to be small is asked for under a limit.
 void Runner::read_plain_scan(const std::string& sql, Task& task) {
     const PlainScan& scan = *task.script->scan;
+    // A table without transactions would show a second connection what the first writes meanwhile.
     const auto has_snapshot = [&] {
-        // A table without transactions would show a second connection what the first writes meanwhile.
         return !transaction_.has_imported_snapshot() ||
                link_.ask("SHOW CREATE TABLE " + sql.substr(scan.table_offset, scan.table_length), 2)
                        .at(0)[1]

@@ -25,7 +25,7 @@ private:
     void run_statements(Task& task, bool must_probe);
     bool is_probe_due(const Script& script) const;
     std::string probed_statement(Task& task);
-    void read_through_cursor(const std::string& sql);
+    void read_through_cursor(const std::string& sql, int64 rows);
     void read_plain_scan(const std::string& sql, Task& task);
     void open_own_transaction(Task& task);
 

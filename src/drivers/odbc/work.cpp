@@ -1,7 +1,6 @@
 #include "drivers/odbc/work.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 
 #include "catalog/declarations.h"
@@ -26,8 +25,6 @@ using dialects::Family;
 constexpr double rows_of_a_large_result = 200'000;
 // Reading one takes about ten times as long as finding out whether a second connection may help.
 constexpr double rows_of_a_large_table = 50'000;
-// Well under any source's limit on one statement.
-constexpr size_t insert_bytes = size_t{256} << 10;
 
 // PostgreSQL has infinite dates and numbers, which only its own input functions read.
 Form form_of(Oid type, bool is_postgres) {
@@ -149,50 +146,31 @@ void require_statement_with_rows(std::string_view sql) {
                     "Begin the table's query with SELECT, WITH, CALL, SHOW or EXECUTE.");
 }
 
-class Loader : public remote::Loader {
-public:
-    Loader(const dialects::Dialect& dialect, const remote::LoadTarget& target)
-        : dialect_(dialect), target_(target), head_(in_utf8(pg::call([&] {
-              return concat("INSERT INTO ", target.table, " (", join_text(target.column_names, ", "), ") VALUES ");
-          }))) {}
+TextRow catalog_arguments(const remote::Statement& statement) {
+    TextRow names;
+    for (const Text call : {list_columns, list_primary_key, list_indexes})
+        for (const remote::Parameter& name :
+             same_text(statement.sql, call) ? statement.parameters : Vec<remote::Parameter>())
+            names.push_back(name.is_null ? "" : in_utf8(pg::call([&] { return TextDatumGetCString(name.value); })));
+    return names;
+}
 
-    void add_row(const Datum* values, const bool* nulls) override {
-        const Text row = pg::call([&] {
-            StringInfo sql = makeStringInfo();
-            for (int index = 0; index < target_.columns.size(); ++index) {
-                const remote::ResultColumn& column = target_.columns[index];
-                appendStringInfoString(sql, index == 0 ? "(" : ", ");
-                appendStringInfoString(
-                    sql, remote::stored_literal(dialect_, {column.type, values[index], nulls[index]}, column.name));
-            }
-            return GetDatabaseEncoding() == PG_UTF8 ? sql->data : pg_server_to_any(sql->data, sql->len, PG_UTF8);
-        });
-        if (statements_.empty() || rows_ == dialect_.rows_per_insert || statements_.back().size() > insert_bytes) {
-            statements_.push_back(head_);
-            rows_ = 0;
-        }
-        const size_t before = statements_.back().size();
-        statements_.back().append(rows_++ > 0 ? ", " : "").append(row).push_back(')');
-        bytes_ += statements_.back().size() - before;
-    }
+Column column_for(const remote::ResultColumn& column, bool is_postgres) {
+    const Form form = pg::call([&] { return form_of(column.type, is_postgres); });
+    return {form, most_bytes_of(column, form), pg::call([&] { return format_type_be(column.type); }),
+            column.name != nullptr ? column.name : "a column of a remote result"};
+}
 
-    size_t pending_bytes() const override { return bytes_; }
-
-    std::unique_ptr<remote::Work> take_part() override {
-        auto work = std::make_unique<Work>();
-        work->script = std::make_shared<Script>(Script{&dialect_, std::exchange(statements_, {})});
-        bytes_ = 0;
-        return work;
-    }
-
-private:
-    const dialects::Dialect& dialect_;
-    const remote::LoadTarget& target_;
-    std::string head_;
-    std::vector<std::string> statements_;
-    int rows_ = 0; // in the last statement
-    size_t bytes_ = 0;
-};
+// Sets what the thread needs to keep the driver's memory bounded, and to call on a second connection.
+void note_size(Script& script, const remote::Statement& statement, const remote::Expansion& expanded) {
+    if (statement.is_plain_scan && expanded.tables.size() == 1)
+        script.scan = as_plain_scan(expanded, script);
+    script.is_large = statement.expected_rows >= rows_of_a_large_result ||
+                      (script.scan && statement.expected_rows > static_cast<double>(script.scan->rows_at_once));
+    script.reads_large_tables = pg::call([&] {
+        return statement.tables.any([](const auto& use) { return size_of(use.relid).rows >= rows_of_a_large_table; });
+    });
+}
 
 } // namespace
 
@@ -204,10 +182,18 @@ std::unique_ptr<Work> make_work(const dialects::Dialect& dialect, const remote::
                                 const Vec<Vec<remote::Parameter>>& parameter_sets, bool writes) {
     auto work = std::make_unique<Work>();
     const auto script = std::make_shared<Script>(Script{&dialect});
-    const bool is_catalog_call = std::ranges::any_of(std::array{list_columns, list_primary_key, list_indexes},
-                                                     [&](Text call) { return same_text(statement.sql, call); });
-    for (const remote::Parameter& name : is_catalog_call ? statement.parameters : Vec<remote::Parameter>())
-        script->names.push_back(name.is_null ? "" : in_utf8(pg::call([&] { return TextDatumGetCString(name.value); })));
+    work->script = script;
+    script->names = catalog_arguments(statement);
+    script->settings = dialect.is_postgres ? pg::call(hub_settings) : "";
+    script->expected_rows = statement.expected_rows;
+    script->is_verbatim = statement.is_verbatim && !statement.tables.empty();
+    for (const remote::ResultColumn& column : statement.columns) {
+        script->columns.push_back(column_for(column, dialect.is_postgres));
+        work->is_text.push_back(script->columns.back().form == Form::text);
+    }
+    if (script->is_verbatim && (&dialect == &dialects::mariadb || &dialect == &dialects::mysql))
+        require_statement_with_rows(statement.sql);
+
     const auto as_sent = [&](const remote::Expansion& plain) {
         return dialect.is_postgres && !statement.is_verbatim ? with_text_results(plain, statement.columns) : plain;
     };
@@ -216,36 +202,14 @@ std::unique_ptr<Work> make_work(const dialects::Dialect& dialect, const remote::
         expanded = pg::call([&] { return remote::expand(dialect, statement, parameters); });
         script->statements.push_back(in_utf8(pg::call([&] { return as_sent(expanded).sql; })));
     }
-    for (const remote::ResultColumn& column : statement.columns) {
-        const Form form = pg::call([&] { return form_of(column.type, dialect.is_postgres); });
-        script->columns.push_back({form, most_bytes_of(column, form),
-                                   pg::call([&] { return format_type_be(column.type); }),
-                                   column.name != nullptr ? column.name : "a column of a remote result"});
-        work->is_text.push_back(form == Form::text);
-    }
-    if (dialect.is_postgres)
-        script->settings = pg::call(hub_settings);
-    script->expected_rows = statement.expected_rows;
-    script->is_verbatim = statement.is_verbatim && !statement.tables.empty();
-    if (script->is_verbatim && (&dialect == &dialects::mariadb || &dialect == &dialects::mysql))
-        require_statement_with_rows(statement.sql);
-    script->is_large = !writes && !statement.is_verbatim && statement.expected_rows >= rows_of_a_large_result;
-    if (parameter_sets.size() == 1 && !statement.is_verbatim) {
-        work->check = check_columns(dialect, pg::call([&] { return as_sent(expanded); }));
-        script->probe = work->check->probe;
-        script->probe.sql = in_utf8(script->probe.sql.c_str());
-    }
-    if (statement.is_plain_scan && !writes && !statement.is_verbatim && expanded.tables.size() == 1)
-        script->scan = as_plain_scan(expanded, *script);
-    script->reads_large_tables = pg::call([&] {
-        return statement.tables.any([](const auto& use) { return size_of(use.relid).rows >= rows_of_a_large_table; });
-    });
-    work->script = script;
+    if (statement.is_verbatim || parameter_sets.size() != 1)
+        return work;
+    work->check = check_columns(dialect, pg::call([&] { return as_sent(expanded); }));
+    script->probe = work->check->probe;
+    script->probe.sql = in_utf8(script->probe.sql.c_str());
+    if (!writes)
+        note_size(*script, statement, expanded);
     return work;
-}
-
-std::unique_ptr<remote::Loader> make_loader(const dialects::Dialect& dialect, const remote::LoadTarget& target) {
-    return std::make_unique<Loader>(dialect, target);
 }
 
 } // namespace braid::odbc

@@ -1,4 +1,4 @@
-// Turns statements and loads into scripts, in the backend.
+// Turns statements into scripts, in the backend.
 #pragma once
 
 #include "drivers/odbc/column_check.h"
@@ -12,8 +12,6 @@ struct Work : remote::Work {
 
 std::unique_ptr<Work> make_work(const dialects::Dialect& dialect, const remote::Statement& statement,
                                 const Vec<Vec<remote::Parameter>>& parameter_sets, bool writes);
-
-std::unique_ptr<remote::Loader> make_loader(const dialects::Dialect& dialect, const remote::LoadTarget& target);
 
 std::string in_utf8(Text sql);
 
