@@ -116,7 +116,9 @@ ForeignScan* make_plan(ScanQuery& query, const ForeignPath* path, List* targets,
     List* hub_conditions = list_concat(query.hub_bounds(), unshipped(clauses, shipped));
     const Vec<AttrNumber> attributes = query.attributes_read(hub_conditions);
     Rel* rows = query.remote_rows(shipped);
-    if (query.lock != LCS_NONE && hub_conditions == NIL && !rows->is_empty())
+    const Text limit = dialect_at(query.site).limit; // Oracle takes no FOR UPDATE after FETCH
+    if (query.lock != LCS_NONE && hub_conditions == NIL && !rows->is_empty() &&
+        (limit == nullptr || strstr(limit, "FETCH") == nullptr))
         rows = with_top_rows(query, rows);
 
     planner::FragmentSetBuilder builder(attributes.map([&](AttrNumber number) { return query.column_for(number); }));

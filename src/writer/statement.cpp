@@ -325,10 +325,12 @@ void Printer::select(const Select* select, Outputs outputs) {
     put(select->distinct_on.empty() ? "SELECT " : "SELECT DISTINCT ON (");
     each_separated(select->distinct_on, ", ", [&](const SelectKey& key) { sort_value(key); });
     put(select->distinct_on.empty() ? "" : ") ");
+    // Oracle refuses FETCH where two outputs have one name.
+    const bool fetches = select->last >= Clause::limit && dialect_.limit != nullptr && strstr(dialect_.limit, "FETCH");
     int position = 0;
     each_separated(select->outputs, ", ", [&](const Expr* value) {
         output(value, outputs);
-        put(outer != nullptr || is_named_ ? concat(" AS ", column_alias(position++)) : "");
+        put(outer != nullptr || is_named_ || fetches ? concat(" AS ", column_alias(position++)) : "");
     });
     const Text no_output = dialect_.is_postgres ? "NULL" : select->is_grouped ? "COUNT(*) AS c1" : "1 AS c1";
     put(select->outputs.empty() ? no_output : "", select->from.empty() ? dialect_.no_table : " FROM ");

@@ -201,6 +201,9 @@ class Queries:
             outputs += self.choose.several("total", lambda: Term(self.scalar("money", scope), "money"), 0.4, least=2)
         columns = ", ".join(f"{term.sql} AS c{number}" for number, term in enumerate(outputs, 1))
         prefix = self.choose.weighted((20, ""), (2, "DISTINCT "), (1, "DISTINCT ON (1) "))
+        # Before 18, PostgreSQL skips a sort key that equals an earlier one, even where a grouping set makes it null.
+        if prefix == "DISTINCT ON (1) " and any(form in body for form in ("ROLLUP", "CUBE", "GROUPING SETS")):
+            prefix = ""
         query = Query(f"SELECT {prefix}{columns} {body}", outputs)
         if prefix == "DISTINCT ON (1) ":
             return self.sorted(query, list(range(len(outputs))))
