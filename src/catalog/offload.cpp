@@ -1,23 +1,15 @@
 #include "catalog/offload.h"
 
 #include "catalog/options.h"
+#include "catalog/privileges.h"
 
 extern "C" {
 #include <foreign/foreign.h>
 #include <utils/acl.h>
 #include <utils/fmgroids.h>
-#include <utils/syscache.h>
 }
 
 namespace braid::catalog {
-namespace {
-
-bool has_mapping(Oid server, Oid user) {
-    return SearchSysCacheExists2(USERMAPPINGUSERSERVER, ObjectIdGetDatum(user), ObjectIdGetDatum(server)) ||
-           SearchSysCacheExists2(USERMAPPINGUSERSERVER, ObjectIdGetDatum(InvalidOid), ObjectIdGetDatum(server));
-}
-
-} // namespace
 
 // Anyone can set braid.offload_server before calling another role's SECURITY DEFINER function. That must not send the
 // other role's rows to a server of the caller's own.
@@ -29,7 +21,7 @@ Text why_not_engine(Oid server) {
     if (!DatumGetBool(
             DirectFunctionCall2(has_server_privilege_id, ObjectIdGetDatum(server), CStringGetTextDatum("USAGE"))))
         return "the current user lacks USAGE on it";
-    return has_mapping(server, GetUserId()) ? nullptr : "the current user has no user mapping for it";
+    return has_user_mapping(server, GetUserId()) ? nullptr : "the current user has no user mapping for it";
 }
 
 Text offload_catalog(Oid server) {
@@ -37,7 +29,7 @@ Text offload_catalog(Oid server) {
 }
 
 bool may_read_directly(Oid server, Oid user) {
-    return offload_catalog(server) != nullptr && has_mapping(server, user) &&
+    return offload_catalog(server) != nullptr && has_user_mapping(server, user) &&
            (superuser_arg(user) || option_flag(GetUserMapping(user, server)->options, "offload_direct", false));
 }
 

@@ -4,6 +4,7 @@ extern "C" {
 #include <foreign/foreign.h>
 #include <utils/acl.h>
 #include <utils/fmgroids.h>
+#include <utils/syscache.h>
 }
 
 namespace braid::catalog {
@@ -30,6 +31,11 @@ void require_wrapper_usage(Text wrapper) {
                 errmsg("permission denied for foreign-data wrapper %s", wrapper),
                 errhint("A superuser can run GRANT USAGE ON FOREIGN DATA WRAPPER %s TO %s.", wrapper,
                         quote_identifier(GetUserNameFromId(GetUserId(), false))));
+}
+
+bool has_user_mapping(Oid server, Oid user) {
+    return SearchSysCacheExists2(USERMAPPINGUSERSERVER, ObjectIdGetDatum(user), ObjectIdGetDatum(server)) ||
+           SearchSysCacheExists2(USERMAPPINGUSERSERVER, ObjectIdGetDatum(InvalidOid), ObjectIdGetDatum(server));
 }
 
 } // namespace braid::catalog

@@ -9,4 +9,7 @@ bool may_use_schema(Oid schema);
 void require_server_usage(Oid server);
 void require_wrapper_usage(Text wrapper);
 
+// The user's own, or that for PUBLIC.
+bool has_user_mapping(Oid server, Oid user);
+
 } // namespace braid::catalog

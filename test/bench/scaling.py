@@ -10,6 +10,8 @@ from collections.abc import Callable
 from harness import Database, Postgres
 from harness.trino import TrinoClient, any_trino
 
+# With the optimizing compiler, as a slow Trino would hide Braid's share.
+JAVA_FLAGS = ("-Xmx4G", "-Djdk.attach.allowAttachSelf=true")
 SALES = "sold_on date NOT NULL, customer_id int NOT NULL, amount numeric(9,2)"
 CURRENT_ROWS, EARLIER_ROWS = 290e6, 3e9
 SINCE = "FROM sales s JOIN customer c ON c.id = s.customer_id WHERE s.sold_on >= '2025-01-01'"
@@ -90,7 +92,7 @@ def print_plans(hub: Database, source: Database, trino: TrinoClient) -> None:
 
 def main() -> None:
     parts = sys.argv[1:] or ["scan", "plans"]
-    with Postgres("hub", shared_preload_libraries="braid_fdw") as server, any_trino() as trino:
+    with Postgres("hub", shared_preload_libraries="braid_fdw") as server, any_trino(JAVA_FLAGS) as trino:
         hub = server.create_database()
         hub.execute("CREATE EXTENSION braid_fdw")
         if "scan" in parts:

@@ -183,9 +183,9 @@ class Trino(TrinoClient):
                                     cwd=directory, stdout=log, stderr=log)
 
 
-def any_trino() -> AbstractContextManager[TrinoClient]:
+def any_trino(java_flags: tuple[str, ...] = JAVA_FLAGS) -> AbstractContextManager[TrinoClient]:
     """A new one, unless BRAID_TEST_TRINO names the `home` of one that is running."""
     home = os.environ.get("BRAID_TEST_TRINO")
     if home:
         return nullcontext(TrinoClient(Path(home)))
-    return Trino()
+    return Trino(java_flags=java_flags)

@@ -2,6 +2,7 @@
 
 #include "catalog/columns.h"
 #include "catalog/options.h"
+#include "catalog/privileges.h"
 #include "catalog/system_scan.h"
 #include "catalog/tables.h"
 #include "catalog/written_tables.h"
@@ -54,10 +55,7 @@ bool depends_only_on_settings(Oid function) {
 }
 
 UserMapping* mapping_of(Oid server, Oid user) {
-    for (const Oid mapped : {user, InvalidOid})
-        if (SearchSysCacheExists2(USERMAPPINGUSERSERVER, ObjectIdGetDatum(mapped), ObjectIdGetDatum(server)))
-            return GetUserMapping(user, server);
-    return nullptr;
+    return catalog::has_user_mapping(server, user) ? GetUserMapping(user, server) : nullptr;
 }
 
 // Leaves out options whose change does not change which rows there are.

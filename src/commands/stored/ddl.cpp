@@ -36,10 +36,6 @@ bool may_mention(const Entry& entry, const Vec<Text>& names) {
            names.any([&](Text name) { return strcasestr(text, name) != nullptr || strchr(name, '"') != nullptr; });
 }
 
-Oid cached_relation(const Query* query) {
-    return nth<RangeTblEntry>(query->rtable, 0)->relid;
-}
-
 Remembered remember(const Node* statement, const Entry& entry) {
     Remembered known{statement, entry.relid, parse_select(entry.query)};
     if (entry.is_cache() && entry.frozen != nullptr)

@@ -6,6 +6,7 @@
 #include "commands/stored/conditions.h"
 #include "commands/stored/source_types.h"
 #include "commands/stored/storage.h"
+#include "commands/stored/summary_query.h"
 #include "pg/fixed_settings.h"
 #include "pg/spi.h"
 #include "pg/subtransaction.h"
@@ -169,8 +170,7 @@ private:
     }
 
     Oid cached_relation() const {
-        return pg::with_fixed_settings(
-            [&] { return nth<RangeTblEntry>(parse_select(definition_.query)->rtable, 0)->relid; });
+        return pg::with_fixed_settings([&] { return stored::cached_relation(parse_select(definition_.query)); });
     }
 
     Vec<AttrNumber> cache_key() const {

@@ -144,4 +144,8 @@ Text cache_query(Oid relid) {
     return concat("SELECT * FROM ", catalog::qualified_name(relid));
 }
 
+Oid cached_relation(const Query* query) {
+    return nth<RangeTblEntry>(query->rtable, 0)->relid;
+}
+
 } // namespace braid::stored

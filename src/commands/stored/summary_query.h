@@ -1,6 +1,7 @@
 // From the query that a user gives for a summary to the one whose rows are stored.
 #pragma once
 
+#include "pg/nodes.h"
 #include "pg/text.h"
 
 namespace braid::stored {
@@ -11,5 +12,8 @@ Text summary_query(Text sql);
 
 // It follows the relation when that gains or loses columns.
 Text cache_query(Oid relid);
+
+// Of such a query, parsed.
+Oid cached_relation(const Query* query);
 
 } // namespace braid::stored
