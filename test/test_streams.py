@@ -106,6 +106,25 @@ def test_queries_that_differ_in_a_column_of_the_users_type_keep_their_own_checks
     assert (hub.rows("SELECT m, n FROM t"), hub.rows("SELECT n FROM t")) == ([("calm", 1)], [(1,)])
 
 
+@pytest.mark.parametrize("declared, values, invalid", [
+    ("numeric", "SELECT round(sign * digits * 10.0 ^ shift, scale)::text FROM unnest('{1, -1}'::int[]) sign, "
+     "unnest('{0, 1, 10001, 123456789}'::numeric[]) digits, generate_series(-12, 75) shift, "
+     "generate_series(0, 9) scale UNION ALL VALUES ('-0.00'), ('007'), ('1.'), ('.5'), ('1e3'), (' 1'), ('NaN')",
+     ["-", "", "1.2.3", "1-"]),
+    ("date", "SELECT (DATE '0001-01-01' + n * 997)::text FROM generate_series(-5, 4000) n "
+     "UNION ALL VALUES ('2024-02-29')", ["2023-02-29", "0000-01-01", "2023-13-01", "2023-01-0x"]),
+    ("timestamp", "SELECT (TIMESTAMP '1890-01-01' + n * interval '999:59:01.00125')::text "
+     "FROM generate_series(0, 2000) n UNION ALL VALUES ('2024-01-01 24:00:00'), ('2024-01-01 00:00:00.0000009')",
+     ["2024-01-01 25:00:00"])])
+def test_text_is_read_as_its_types_input_function_would(hub, source, declared, values, invalid):
+    source.execute(f"CREATE TABLE t (v) AS {values}")
+    hub.link("verbatim", f"v {declared}", query="TABLE public.t", query_wrap="false")
+    assert hub.column("SELECT v::text FROM verbatim") == source.column(f"SELECT v::{declared}::text FROM t")
+    for text in invalid:
+        source.execute(f"TRUNCATE t; INSERT INTO t VALUES ('{text}')")
+        hub.error("TABLE verbatim")
+
+
 def test_a_remote_view_runs_under_the_hubs_current_settings(hub, source):
     source.execute(f"ALTER DATABASE {source.name} SET search_path = public, pg_catalog;"
                    "CREATE FUNCTION lower(text) RETURNS text LANGUAGE sql AS $$SELECT 'captured'$$")

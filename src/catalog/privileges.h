@@ -1,4 +1,4 @@
-// Privileges on objects other than relations, for the current user. These calls are the same in every version.
+// Privileges on objects other than relations. These calls are the same in every version.
 #pragma once
 
 #include "pg/text.h"

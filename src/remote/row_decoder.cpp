@@ -5,6 +5,7 @@
 
 #include "pg/encoding.h"
 #include "pg/types.h"
+#include "remote/plain_text.h"
 
 extern "C" {
 #include <port/pg_bswap.h>
@@ -87,6 +88,18 @@ void* short_numeric(std::string_view bytes, int32 typmod) {
         if ((words[1 + index] = digit(index)) >= powers[digit_width])
             return nullptr;
     return value;
+}
+
+std::optional<Datum> from_plain_text(const ResultColumn& column, std::string_view text) {
+    if (const auto date = column.type == DATEOID ? plain_text::date(text) : std::nullopt)
+        return DateADTGetDatum(*date);
+    if (column.type == TIMESTAMPOID && (column.typmod < 0 || column.typmod == 6))
+        if (const auto time = plain_text::timestamp(text))
+            return TimestampGetDatum(*time);
+    plain_text::NumericBuffer buffer;
+    void* number =
+        column.type == NUMERICOID ? short_numeric(plain_text::numeric(text, buffer), column.typmod) : nullptr;
+    return number != nullptr ? std::optional(PointerGetDatum(number)) : std::nullopt;
 }
 
 // A value rounded here would differ from the one that the source filters and sums.
@@ -196,8 +209,11 @@ inline Datum RowDecoder::decode_field(Field& field, std::string_view bytes) {
         if (fits_length(field.column, bytes))
             return PointerGetDatum(cstring_to_text_with_len(bytes.data(), static_cast<int>(bytes.size())));
         break;
-    case Form::binary:
     case Form::text:
+        if (const std::optional<Datum> value = from_plain_text(field.column, bytes))
+            return *value;
+        break;
+    case Form::binary:
         break;
     }
     return call_type_function(field, bytes);
