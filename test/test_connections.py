@@ -189,3 +189,11 @@ def test_standbys_serve_as_hub_and_as_source(new_postgres):
         wait_until(lambda: hub.value(f"SELECT 'port={standby.port}' = ANY (srvoptions) FROM pg_foreign_server"))
         assert hub.value("SELECT count(*) FROM items a JOIN items b USING (id) WHERE here(a.id)") == 10
         assert hub.rows("TABLE braid.in_doubt") == []
+
+
+def test_a_session_that_exported_a_snapshot_holds_back_no_vacuum(hub, source):
+    source.execute("CREATE TABLE t AS SELECT 1 AS n")
+    hub.link("t", "n int")
+    hub.execute("SELECT pg_export_snapshot() FROM t a, (SELECT * FROM t WHERE random() < 2) b")
+    with hub.another() as other:
+        assert other.value("SELECT backend_xmin FROM pg_stat_activity WHERE pid = %s", [hub.info.backend_pid]) is None

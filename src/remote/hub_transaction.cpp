@@ -47,6 +47,12 @@ void end_all(Step::Kind how) {
     is_involved = false;
 }
 
+// Doing so after the commit would advertise the xmin of an exported snapshot again, and hold back vacuum.
+void release_snapshots() {
+    for (Connection& connection : connections())
+        connection.transaction.statement.release();
+}
+
 void refuse_to_prepare() {
     for (const Connection& connection : connections())
         if (connection.transaction.stake != Stake::none)
@@ -65,7 +71,8 @@ void on_transaction(XactEvent event, void*) {
             return end_all(Step::commit);
         case XACT_EVENT_PRE_COMMIT:
         case XACT_EVENT_PARALLEL_PRE_COMMIT:
-            return commit_or_prepare_writes();
+            commit_or_prepare_writes();
+            return release_snapshots();
         case XACT_EVENT_COMMIT:
         case XACT_EVENT_PARALLEL_COMMIT:
             return end_all(Step::commit);
