@@ -87,8 +87,8 @@ double filter_work(const Rel* rel, Site site) {
         const Vec<Expr*> searched =
             rel->conditions.where([&](Expr* term) { return searched_column(term, outputs(input)) == column; });
         if (!searched.empty() && is_indexed(input, column, site))
-            work =
-                Min(work, index_probe + fetch_by_index(input, column, rows_of(input) * selectivity(input, searched)));
+            work = std::min(work,
+                            index_probe + fetch_by_index(input, column, rows_of(input) * selectivity(input, searched)));
     }
     return work;
 }
@@ -154,8 +154,8 @@ double join_work(const Rel* rel, Site site) {
             const ColumnPair pair = as_equal_columns(condition).from(outputs(input));
             const int other = pair ? input_with(rel, pair.right) : -1;
             if (other >= 0 && rows_of(rel->inputs[other]) < rows_of(input))
-                best = Min(best, lookup_work(input, pair.left, rows_of(rel->inputs[other]), site) -
-                                     rows_of(input) * probe_row * 0.9);
+                best = std::min(best, lookup_work(input, pair.left, rows_of(rel->inputs[other]), site) -
+                                          rows_of(input) * probe_row * 0.9);
         }
         work += best;
     }
@@ -267,7 +267,7 @@ double own_time(const Rel* rel, Cols needed) {
     double time = INFINITY;
     if (is_remote(rel))
         for (const Site site : sites_of(rel))
-            time = Min(time, fetch_time(rel, needed, site));
+            time = std::min(time, fetch_time(rel, needed, site));
     else
         time = hub_time(rel, needed);
     current_estimate(rel).times.push({needed, time});

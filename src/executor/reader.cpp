@@ -1,6 +1,6 @@
-#include <algorithm>
-
 #include "executor/reader.h"
+
+#include <algorithm>
 
 #include "executor/writes.h"
 #include "pg/walk.h"

@@ -207,6 +207,7 @@ void install() {
     executor::plan_again = plan_rewritten;
     executor::install_stored_check();
     install_path_hooks();
+    install_hub_guards();
 }
 
 } // namespace braid::planner

@@ -26,5 +26,7 @@ template <typename Body> PlannedStmt* with_placeholders(const Placeholders* inne
 }
 
 void install_path_hooks();
+// After those, as it adjusts their paths too.
+void install_hub_guards();
 
 } // namespace braid::planner

@@ -1,5 +1,7 @@
 #include "planner/place.h"
 
+#include <algorithm>
+
 #include "cost/time.h"
 #include "query/expr.h"
 #include "rules/branches.h"
@@ -19,7 +21,7 @@ Rel* with_placed_inputs(Rel* rel, Cols needed) {
 int depth_of_aggregates(const Rel* rel) {
     int depth = 0;
     for (const Rel* input : rel->inputs)
-        depth = Max(depth, depth_of_aggregates(input));
+        depth = std::max(depth, depth_of_aggregates(input));
     return depth + (rel->op == Op::aggregate ? 1 : 0);
 }
 

@@ -1,6 +1,6 @@
-#include <numeric>
-
 #include "query/bounds.h"
+
+#include <numeric>
 
 #include "query/build.h"
 #include "query/facts.h"

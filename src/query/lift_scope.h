@@ -37,8 +37,12 @@ void refuse(Text reason);
 
 Subquery lift_query(Query* query, Scope* parent);
 Subquery lift_recursion(Cte& cte, Scope& owner);
+Rel* lift_combined_input(Scope& scope);
 Rel* lift_from(Node* item, Scope& scope);
 Col lift_column(Scope& scope, const Var* reference);
+
+void note_sizes(const Vec<Def>& defs, const Scope& scope);
+void fence_if_large(Subquery& subquery, const Scope& scope);
 
 // Not folded. Aggregates and window functions become columns, defined in the scope.
 Expr* lift_expr(const void* node, Scope& scope);

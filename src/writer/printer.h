@@ -108,6 +108,10 @@ private:
     void limits(const Select* select);
     void clauses(const Select* select, Outputs outputs);
     void conditions(Text keyword, const Vec<Expr*>& terms);
+
+    // from.cpp
+    static Text column_alias(int index);
+    static Text column_aliases(int count);
     void bind(const From* from, Vec<Text>& aliases);
     void from_item(const From* from, const Vec<Text>& aliases, int& next_alias);
     void table(const From* from);
