@@ -45,3 +45,9 @@ SELECT * FROM try_rule('aggregate_early', $$
 SELECT * FROM try_rule('aggregate_early', $$
     SELECT extract(year FROM sold_on), extract(month FROM sold_on), date_trunc('quarter', sold_on::timestamp), count(*)
     FROM sales GROUP BY 1, 2, 3 $$);
+
+-- An aggregate in a subquery that reads only outer columns is the outer query's.
+SELECT * FROM try_rule('aggregate_early', $$
+    SELECT channel, (SELECT count(*) FROM store WHERE id < max(s.quantity)),
+           (SELECT min(s.amount) + grouping(s.channel) FROM item LIMIT 1)
+    FROM sales s GROUP BY ROLLUP (channel) $$);

@@ -91,7 +91,7 @@ private:
         const auto names_it = [&](const Entry& entry) { return entry.columns.contains(column); };
         const auto defines_it = [&](const Def& def) { return def.column == column; };
         for (const Scope* outer = scope_.parent; outer != nullptr; outer = outer->parent)
-            if (outer->entries.any(names_it) || outer->group_keys.any(defines_it))
+            if (outer->entries.any(names_it) || outer->group_keys.any(defines_it) || outer->aggregates.any(defines_it))
                 return false;
         return column != 0;
     }

@@ -5,6 +5,7 @@
 
 extern "C" {
 #include <optimizer/optimizer.h>
+#include <rewrite/rewriteManip.h>
 }
 
 namespace braid::lifting {
@@ -20,9 +21,7 @@ Expr* placeholder(Node* node, Text refusal) {
 }
 
 Expr* lift_var(Var* reference, Scope& scope) {
-    Scope* owner = &scope;
-    for (Index level = 0; level < reference->varlevelsup && owner != nullptr; ++level)
-        owner = owner->parent;
+    Scope* owner = enclosing(scope, reference->varlevelsup);
     const Col column = owner != nullptr ? lift_column(*owner, reference) : 0;
     return column != 0 ? var(column) : placeholder(node_of(reference), "it reads a row of an enclosing statement");
 }
@@ -45,6 +44,7 @@ Expr* lift_sublink(SubLink* link, Scope& scope) {
 Expr* lift_grouping(GroupingFunc* original, Scope& scope) {
     GroupingFunc* call = shallow_copy(original);
     call->args = call->refs = NIL;
+    call->agglevelsup = 0;
     for (int index = 0; index < list_length(original->refs); ++index) {
         const Expr* key = get_sortgroupref_tle(list_nth_int(original->refs, index), scope.query->targetList)->expr;
         call->args = lappend(call->args, var(group_key_for(lift_expr(key, scope), scope)));
@@ -52,7 +52,31 @@ Expr* lift_grouping(GroupingFunc* original, Scope& scope) {
     return scope.query->groupingSets == NIL ? integer(0) : var(define(scope.aggregates, expr_of(call), "grouping"));
 }
 
+// In a subquery, one that reads only outer columns belongs to the outer query, which passes its value in.
+Expr* lift_aggregate(Node* call, Scope& scope) {
+    const Index levels =
+        IsA(call, Aggref) ? castNode(Aggref, call)->agglevelsup : castNode(GroupingFunc, call)->agglevelsup;
+    Scope* owner = enclosing(scope, levels);
+    if (owner == nullptr)
+        return placeholder(call, "it holds an aggregate of an enclosing statement");
+    if (IsA(call, GroupingFunc))
+        return lift_grouping(castNode(GroupingFunc, call), *owner);
+    if (levels > 0) {
+        call = deep_copy(call);
+        IncrementVarSublevelsUp(call, -static_cast<int>(levels), 0);
+    }
+    return var(
+        define(owner->aggregates, fold(lift_children(call, *owner)), get_func_name(castNode(Aggref, call)->aggfnoid)));
+}
+
 } // namespace
+
+Scope* enclosing(Scope& scope, Index levels) {
+    Scope* owner = &scope;
+    for (; levels > 0 && owner != nullptr; --levels)
+        owner = owner->parent;
+    return owner;
+}
 
 Col group_key_for(const Expr* lifted, const Scope& scope) {
     for (const Def& key : scope.group_keys)
@@ -69,14 +93,8 @@ Expr* lift_expr(const void* root, Scope& scope) {
         case T_SubLink:
             return lift_sublink(castNode(SubLink, node), scope);
         case T_Aggref:
-            if (castNode(Aggref, node)->agglevelsup > 0)
-                return placeholder(node, "a subquery holds an aggregate of the enclosing query");
-            return var(define(scope.aggregates, fold(lift_children(node, scope)),
-                              get_func_name(castNode(Aggref, node)->aggfnoid)));
         case T_GroupingFunc:
-            if (castNode(GroupingFunc, node)->agglevelsup > 0)
-                return placeholder(node, "a subquery holds a GROUPING of the enclosing query");
-            return lift_grouping(castNode(GroupingFunc, node), scope);
+            return lift_aggregate(node, scope);
         case T_WindowFunc:
             return var(define(scope.window_calls, lift_children(node, scope),
                               get_func_name(castNode(WindowFunc, node)->winfnoid)));

@@ -139,9 +139,7 @@ bool should_inline(const Cte& cte, const Rel* body) {
 }
 
 Rel* lift_cte(RangeTblEntry* range, int index, Entry& entry, Scope& scope) {
-    Scope* owner = &scope;
-    for (Index level = 0; level < range->ctelevelsup && owner != nullptr; ++level)
-        owner = owner->parent;
+    Scope* owner = enclosing(scope, range->ctelevelsup);
     Cte* cte = nullptr;
     for (int position = 0; owner != nullptr && position < owner->ctes.size(); ++position)
         if (same_text(owner->ctes[position].definition->ctename, range->ctename))

@@ -33,6 +33,8 @@ struct Scope {
 };
 
 Scope open_scope(Query* query, Scope* parent);
+// Null if that is outside what is being lifted.
+Scope* enclosing(Scope& scope, Index levels);
 void refuse(Text reason);
 
 Subquery lift_query(Query* query, Scope* parent);

@@ -58,7 +58,8 @@ def run_direct(lab: Lab, sales: int) -> None:
     print_table("Beside asking the source directly, in milliseconds", ["Work", BRAID, "Direct", "Ratio"], [
         row("a prepared lookup", *(median(lookup_seconds(db) for _ in range(3)) for db in (hub, crm))),
         row("a scan of the lake, beside a binary COPY",
-            timed(lambda: hub.execute(f"EXPLAIN (ANALYZE, TIMING OFF) {scan}"), 5)[0], timed(lambda: run(*copy), 5)[0])])
+            timed(lambda: hub.execute(f"EXPLAIN (ANALYZE, TIMING OFF) {scan}"), 5)[0],
+            timed(lambda: run(*copy), 5)[0])])
 
 
 def run_memory(lab: Lab, sales: int) -> None:
