@@ -81,6 +81,7 @@ def test_no_overflow_comes_of_rows_that_do_not_join(hub, odbc, other):
     hub.link("far", "r float4, n int")
     hub.execute("CREATE TABLE local.near AS TABLE near; ANALYZE local.near; SET braid.join_strategy = send_rows")
     assert hub.column(f"SELECT y.n FROM far x JOIN {other} y USING (r) WHERE -y.n <> x.n") == [1]
+    assert hub.column("SELECT n FROM near WHERE -n < 0 AND n <> -2147483648") == [1]
 
 
 @engines("mariadb", "sqlite")

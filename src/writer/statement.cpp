@@ -1,5 +1,7 @@
 // Writes SELECT statements: their clauses, and the statement around them.
 
+#include <functional>
+
 #include "query/bounds.h"
 #include "query/facts.h"
 #include "writer/printer.h"
@@ -60,7 +62,9 @@ int32 Printer::result_typmod(Col column) const {
 
 void Printer::conditions(Text keyword, const Vec<Expr*>& terms) {
     put(terms.empty() ? "" : keyword);
-    each_separated(terms, " AND ", [&](const Expr* term) {
+    // PostgreSQL tests a join's equalities and the cheap conditions first. Other sources go from left to right.
+    const auto waits = [&](const Expr* term) { return !dialect_.is_postgres && may_fail(term); };
+    each_separated(terms.where(std::not_fn(waits)) + terms.where(waits), " AND ", [&](const Expr* term) {
         key_ = is_trial_ ? nullptr : key_of(term);
         test(term);
         key_ = nullptr;
