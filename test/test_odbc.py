@@ -38,6 +38,13 @@ def test_an_average_is_sent_as_a_sum_and_a_count(hub, odbc):
     assert_same(hub, sql)
 
 
+@engines("sqlite")
+def test_a_long_decimal_keeps_its_scale_in_a_union(hub, odbc):
+    odbc.execute("CREATE TABLE prices (price DECIMAL(20,4)); INSERT INTO prices VALUES (12.5)")
+    hub.link("prices", "price numeric(20,4)")
+    assert hub.column("SELECT price::text FROM (TABLE prices UNION ALL SELECT 1.5) u ORDER BY 1") == ["1.5", "12.5000"]
+
+
 @engines()
 @pytest.mark.parametrize("strategy", ["send_keys", "send_rows"])
 def test_keys_and_rows_are_sent(hub, odbc, strategy):

@@ -56,7 +56,12 @@ void Printer::check_definition(const Expr* expr, Col column) {
         return;
     if (family == Family::padded && declared.typmod < 0)
         refuse_inexact("a padded string of no fixed length");
-    if (family == Family::decimal && (extent.kind == Extent::mixed || extent.kind == Extent::unusable ||
+    // The hub pads a stored value to its column's scale, which the new column would not have.
+    const bool loses_scale =
+        extent.kind == Extent::stored && declared.typmod < 0 && columns_in(expr).list().any([](Col read) {
+            return type_of(read).type == NUMERICOID && type_of(read).typmod >= 0;
+        });
+    if (family == Family::decimal && (loses_scale || extent.kind == Extent::mixed || extent.kind == Extent::unusable ||
                                       (declared.typmod >= 0 && extent.kind != promised.kind)))
         refuse("the source would give every number the same count of decimal places");
 }
