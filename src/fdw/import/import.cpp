@@ -60,7 +60,8 @@ Vec<Oid> import_tables(Oid server, Oid schema, const ImportSettings& settings, c
                 [&] { relid = create_table(destination, tables[index], table_name(schema, tables[index], if_taken)); });
             created.push(relid);
         });
-        ByRemoteName<Oid> referable = referable_tables(server, schema);
+        const bool has_references = tables.any([](const SourceTable& table) { return !table.foreign_keys.empty(); });
+        ByRemoteName<Oid> referable = has_references ? referable_tables(server, schema) : ByRemoteName<Oid>();
         for_each_table(tables, [&](int index) {
             pg::with_own_memory([&] {
                 const SourceTable& table = tables[index];
