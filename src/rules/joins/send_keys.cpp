@@ -114,7 +114,9 @@ Vec<Expr*> key_values(const Subquery* keys) {
         return use_subquery(type, add_subquery({.rel = rel, .columns = {key}, .on_hub = true}));
     };
     Rel* present = filter(keys->rel, {is_not_null(var(key))});
+    const bool has_repeats = !keys->only_gates && !is_unique(keys->rel, Cols::only(key));
     Rel* distinct = is_unique(present, Cols::only(key)) ? present : aggregate(present, {default_key(key)}, {});
+    distinct = has_repeats ? share(distinct, Cols::only(key)) : distinct; // the range is then found among fewer rows
     Vec<Expr*> values{
         value_of(ARRAY_SUBLINK, sort(distinct, {}, nullptr, bigint(static_cast<int64>(keys->limit) + 1)))};
 
@@ -122,7 +124,8 @@ Vec<Expr*> key_values(const Subquery* keys) {
     if (aggregate_call("min", var(key)) != nullptr) {
         define(extremes, aggregate_call("min", var(key)), "min");
         define(extremes, aggregate_call("max", var(key)), "max");
-        Rel* row = share(best_aggregation(aggregate(keys->rel, {}, extremes)), columns_of(extremes));
+        Rel* row =
+            share(best_aggregation(aggregate(has_repeats ? distinct : keys->rel, {}, extremes)), columns_of(extremes));
         return values + extremes.map([&](const Def& extreme) { return value_from(row, extreme.column); });
     }
     Key descending = default_key(key);
