@@ -150,9 +150,9 @@ int count_gated_scans(const Rel* rel) {
     each_rel(rel, [&](const Rel* part) {
         if (part->op != Op::filter || part->input()->op != Op::scan)
             return;
+        const Cols bounded = columns_in(part->input()->bounds + part->conditions.where(is_fixed));
         count += part->conditions.any([&](Expr* term) {
-            return !is_fixed(term) && !subqueries_in(term).list().any(reads_sources) &&
-                   columns_in(term).meets(columns_in(part->input()->bounds + part->conditions.where(is_fixed)));
+            return !is_fixed(term) && !subqueries_in(term).list().any(reads_sources) && columns_in(term).meets(bounded);
         });
     });
     return count;

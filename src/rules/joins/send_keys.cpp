@@ -114,8 +114,8 @@ Vec<Expr*> key_values(const Subquery* keys) {
         return use_subquery(type, add_subquery({.rel = rel, .columns = {key}, .on_hub = true}));
     };
     Rel* present = filter(keys->rel, {is_not_null(var(key))});
-    const bool has_repeats = !keys->only_gates && !is_unique(keys->rel, Cols::only(key));
     Rel* distinct = is_unique(present, Cols::only(key)) ? present : aggregate(present, {default_key(key)}, {});
+    const bool has_repeats = distinct != present && !keys->only_gates;
     distinct = has_repeats ? share(distinct, Cols::only(key)) : distinct; // the range is then found among fewer rows
     Vec<Expr*> values{
         value_of(ARRAY_SUBLINK, sort(distinct, {}, nullptr, bigint(static_cast<int64>(keys->limit) + 1)))};
