@@ -35,9 +35,17 @@ BRAID_INCLUDES = -Isrc -isystem $(includedir_server) -isystem $(includedir) -idi
 BRAID_CXXFLAGS = -std=c++20 -D_GNU_SOURCE -fPIC -fno-strict-aliasing -fwrapv -fvisibility=hidden -fno-plt \
 	-Wall -Wextra -Wno-missing-field-initializers $(BRAID_INCLUDES)
 
-$(BUILD)/%.o: src/%.cpp
+COMPILE = $(CXX_LAUNCHER) $(CXX) $(BRAID_CXXFLAGS) $(WERROR) $(OPTIMIZE)
+PRECOMPILED = $(BUILD)/precompiled.h
+
+$(PRECOMPILED).gch: src/pg/precompiled.h src/pg/postgres.h
 	@mkdir -p $(@D)
-	$(CXX_LAUNCHER) $(CXX) $(BRAID_CXXFLAGS) $(WERROR) $(OPTIMIZE) -MMD -MP -c $< -o $@
+	cp $< $(PRECOMPILED)
+	$(COMPILE) -x c++-header -c $(PRECOMPILED) -o $@
+
+$(BUILD)/%.o: src/%.cpp $(PRECOMPILED).gch
+	@mkdir -p $(@D)
+	$(COMPILE) -include $(PRECOMPILED) -MMD -MP -c $< -o $@
 
 -include $(OBJS:.o=.d)
 

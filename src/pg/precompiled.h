@@ -1,0 +1,33 @@
+// The outside headers that many files include, compiled once for the whole build.
+// Each file still names what it needs: clang-tidy compiles it without this one.
+#include <algorithm>
+#include <atomic>
+#include <chrono>
+#include <cmath>
+#include <concepts>
+#include <deque>
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "pg/postgres.h"
+
+extern "C" {
+#include <access/transam.h>
+#include <access/xact.h>
+#include <catalog/namespace.h>
+#include <executor/executor.h>
+#include <foreign/foreign.h>
+#include <mb/pg_wchar.h>
+#include <nodes/execnodes.h>
+#include <optimizer/optimizer.h>
+#include <parser/parsetree.h>
+#include <utils/fmgroids.h>
+#include <utils/rel.h>
+#include <utils/syscache.h>
+#include <utils/timestamp.h>
+}
