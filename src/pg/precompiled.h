@@ -7,6 +7,7 @@
 #include <concepts>
 #include <deque>
 #include <functional>
+#include <locale> // declares gettext, which c.h then defines away
 #include <map>
 #include <memory>
 #include <optional>
