@@ -20,6 +20,10 @@ fuzz:
 	@tools/install-packages test
 	@tools/python -m generator $(ARGS)
 
+fuzz-sessions:
+	@tools/install-packages test
+	@tools/python -m generator.sessions $(ARGS)
+
 format:
 	clang-format -i $(CXX_FILES)
 
@@ -53,4 +57,4 @@ deb:
 	@tools/install-packages deb
 	@tools/package-deb $(EXTVERSION)
 
-.PHONY: test demo bench fuzz format lint lint-format lint-includes lint-python lint-shell dist deb
+.PHONY: test demo bench fuzz fuzz-sessions format lint lint-format lint-includes lint-python lint-shell dist deb
