@@ -6,7 +6,8 @@ from contextlib import ExitStack, closing
 import pytest
 
 from harness import ROOT, PgBouncer, Postgres, Proxy
-from harness.odbc import MariaDB, MariaDBSource, PostgresSource, SQLiteSource
+from harness.odbc import (MYSQL_PROGRAM, MariaDB, MariaDBSource, MySQL, MySQLSource, PostgresSource, SQLiteSource,
+                          hub_loads_mysql_driver)
 from harness.trino import any_trino, is_installed as trino_is_installed
 from odbc_tables import COLUMNS, ROWS, SHAPE
 
@@ -155,9 +156,22 @@ def mariadb_server():
         yield server
 
 
+@pytest.fixture(scope="session")
+def mysql_server():
+    if not MYSQL_PROGRAM.exists():
+        pytest.skip("MySQL is not installed: see CONTRIBUTING.md")
+    with MySQL() as server:
+        yield server
+
+
 @pytest.fixture
 def new_odbc(request, new_source):
+    """new_odbc(engine). "mysql" is read through MariaDB's driver, and "myodbc" is MySQL through its own."""
     def create(engine):
+        if engine == "myodbc" and not hub_loads_mysql_driver():
+            pytest.skip("MySQL's driver is not installed, or this PostgreSQL cannot load it: see CONTRIBUTING.md")
+        if engine in ("mysql", "myodbc"):
+            return MySQLSource(request.getfixturevalue("mysql_server"), own_driver=engine == "myodbc")
         if engine == "mariadb":
             return MariaDBSource(request.getfixturevalue("mariadb_server"))
         return SQLiteSource() if engine == "sqlite" else PostgresSource(new_source())

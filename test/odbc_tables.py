@@ -7,6 +7,7 @@ import pytest
 from harness import Database
 
 ENGINES = ["mariadb", "sqlite", "postgresql"]
+MYSQL_FAMILY = ["mariadb", "mysql", "myodbc"]
 COLUMNS = [("id", "int"), ("word", "varchar(20)"), ("amount", "numeric(9,2)"), ("day", "date"), ("n", "int")]
 ROWS = [("1", "abc", "0.10", "2024-01-31", "7"), ("2", "ABC", "0.20", "2024-02-29", "-7"),
         ("3", "abc ", "7.00", "9999-12-31", None), ("4", "ábc😀", "-2.50", None, "2147483647"),

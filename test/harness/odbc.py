@@ -1,18 +1,33 @@
-"""Throwaway sources that a hub reads through ODBC: MariaDB, SQLite and PostgreSQL."""
+"""Throwaway sources that a hub reads through ODBC: MariaDB, MySQL, SQLite and PostgreSQL.
+
+MYSQL_PREFIX names a directory with two conda environments: "server" has mysql-server, and "driver" has
+mysql-connector-odbc.
+"""
 
 import atexit
 import itertools
+import os
 import shutil
 import sqlite3
 import subprocess
 from collections.abc import Iterable
 from contextlib import closing
-from typing import Any
+from pathlib import Path
+from typing import Any, Self
 
 from .database import Database, Row, literal, options
 from .machine import HOST, as_server_user, free_port, give_to_server_user, listening, run, scratch_directory, wait_until
+from .postgres import staged_bindir
 
+MYSQL_PREFIX = Path(os.environ.get("MYSQL_PREFIX", "/opt/mysql"))
+MYSQL_PROGRAM = MYSQL_PREFIX / "server/bin/mysqld"
+MYSQL_DRIVER = MYSQL_PREFIX / "driver/lib/libmyodbc9w.so"
 _database_numbers = itertools.count(1)
+
+
+def hub_loads_mysql_driver() -> bool:
+    """conda-forge's driver needs newer libraries than Debian's PostgreSQL has loaded."""
+    return MYSQL_DRIVER.exists() and (staged_bindir().parent / "conda-meta").exists()
 
 
 class OdbcSource:
@@ -60,20 +75,25 @@ class MariaDB:
     password = "secret;}x"
 
     def __init__(self, *settings: str) -> None:
-        self.directory, self.port = scratch_directory("mariadb"), free_port()
-        place = ["--no-defaults", f"--datadir={self.directory}/data", f"--tmpdir={self.directory}",
-                 "--innodb-log-file-size=16M"]
-        run("mariadb-install-db", *place, "--auth-root-authentication-method=normal", "--skip-test-db", as_server=True)
+        self.directory, self.port = scratch_directory(type(self).__name__.lower()), free_port()
+        command = self.create(["--no-defaults", f"--datadir={self.directory}/data", f"--tmpdir={self.directory}",
+                               "--innodb-flush-method=nosync", "--innodb-flush-log-at-trx-commit=0"])
         self.process = subprocess.Popen(
-            [shutil.which("mariadbd") or "/usr/sbin/mariadbd", *place, f"--bind-address={HOST}", f"--port={self.port}",
-             f"--socket={self.directory}/socket", "--character-set-server=utf8mb4", "--innodb-flush-method=nosync",
-             "--innodb-flush-log-at-trx-commit=0", "--debug-no-sync", f"--log-error={self.directory}/log", *settings],
+            [*command, f"--bind-address={HOST}", f"--port={self.port}", f"--socket={self.directory}/socket",
+             "--character-set-server=utf8mb4", f"--log-error={self.directory}/log", *settings],
             stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, **as_server_user())
         atexit.register(self.close)
-        wait_until(lambda: listening(self.port), "MariaDB")
+        wait_until(lambda: listening(self.port), type(self).__name__, 120)
         self.ask(f"CREATE USER braid@localhost IDENTIFIED BY '{self.password}'; GRANT ALL ON *.* TO braid@localhost")
 
-    def __enter__(self) -> "MariaDB":
+    def create(self, settings: list[str]) -> list[str]:
+        """Fills the data directory, and gives the command that serves it."""
+        settings = [*settings, "--innodb-log-file-size=16M", "--debug-no-sync"]
+        run("mariadb-install-db", *settings, "--auth-root-authentication-method=normal", "--skip-test-db",
+            as_server=True)
+        return [shutil.which("mariadbd") or "/usr/sbin/mariadbd", *settings]
+
+    def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -89,6 +109,16 @@ class MariaDB:
                       "--binary-mode", "--default-character-set=utf8mb4", database,
                       input=f"SET sql_mode = 'NO_BACKSLASH_ESCAPES', time_zone = '+00:00';\n{script}")
         return [tuple(None if cell == "NULL" else cell for cell in line.split("\t")) for line in printed.splitlines()]
+
+
+class MySQL(MariaDB):
+    """It offers TLS, with a certificate that data/ca.pem has signed and that names no host."""
+
+    def create(self, settings: list[str]) -> list[str]:
+        command = [str(MYSQL_PROGRAM), *settings, "--innodb-redo-log-capacity=16M", "--innodb-doublewrite=OFF",
+                   "--skip-log-bin", "--mysqlx=OFF"]
+        run(*command, "--initialize-insecure", as_server=True)
+        return command
 
 
 class MariaDBSource(OdbcSource):
@@ -110,6 +140,17 @@ class MariaDBSource(OdbcSource):
 
     def column_type(self, hub_type: str) -> str:
         return self.types.get(hub_type, hub_type)
+
+
+class MySQLSource(MariaDBSource):
+    """Read through MariaDB's driver, or else through MySQL's own."""
+
+    engine = "mysql"
+
+    def __init__(self, server: MariaDB, own_driver: bool = False) -> None:
+        super().__init__(server)
+        if own_driver:
+            self.address["driver"] = MYSQL_DRIVER
 
 
 class SQLiteSource(OdbcSource):
