@@ -424,18 +424,3 @@ def test_the_page_on_dialects_is_current(hub, request):
     if request.config.getoption("--accept"):
         page.write_text(head + mark + "\n".join(lines))
     assert page.read_text() == head + mark + "\n".join(lines)
-
-
-def test_what_the_documented_dialects_must_not_be_sent(hub):
-    def remote_sql(dialect, sql):
-        hub.execute(f"""DROP SERVER IF EXISTS source CASCADE; CREATE SERVER source FOREIGN DATA WRAPPER braid_odbc
-                            OPTIONS (driver 'Not Installed', dialect '{dialect}');
-                        CREATE USER MAPPING FOR CURRENT_USER SERVER source""")
-        hub.link("t", SHAPE, primary_key="id")
-        return hub.plan(sql).remote_sql[0]
-
-    assert " AS c2 " in remote_sql("oracle", "SELECT a.id, b.id FROM t a JOIN t b USING (n) ORDER BY 1 LIMIT 2")
-    assert "FETCH" not in remote_sql("oracle", "SELECT id FROM t ORDER BY id LIMIT 1 FOR UPDATE")
-    assert "FETCH" not in remote_sql("sqlserver", "SELECT id FROM t ORDER BY id LIMIT (SELECT 0)")
-    assert "LIMIT" not in remote_sql("spark", "SELECT id FROM t ORDER BY id LIMIT 3000000000")
-    assert "CAST(X'247b787d' AS STRING)" in remote_sql("spark", "SELECT id FROM t WHERE word = '${x}'")

@@ -202,13 +202,24 @@ def test_a_busy_gateway_loses_and_repeats_nothing(trino, hub, gateway):
     table = "t" + uuid.uuid4().hex
     trino.rows(f"CREATE TABLE {table} (n integer)")
     hub.link("t", "n int", "lake", schema_name="default", table_name=table)
-    gateway.refusals = cycle([429, None, 502, None, 503, None, 504, None])
+    gateway.refusals = cycle([429, None, 502, None, 503, None, 504, None, 200, None, 200, 200, None])
     hub.execute("INSERT INTO t VALUES (1), (2)")
     assert sorted(hub.column("TABLE t")) == [1, 2]
     gateway.refusals = chain([None], repeat(500))
     assert "500" in str(hub.error("TABLE t"))
     gateway.refusals = repeat(503)
     hub.error("SET statement_timeout = '0.3s'; TABLE t", "57014")
+
+
+@pytest.mark.parametrize("release, is_set", [("449", False), ("450", True), ("476-e.2", True), ("484", False)])
+def test_releases_that_lose_the_null_group_get_another_strategy(hub, gateway, release, is_set):
+    """The real server is older, so it shows the property by refusing it."""
+    gateway.release = release
+    hub.link("one", "n int", "lake", query="SELECT 1 AS n")
+    if is_set:
+        assert "distinct_aggregations_strategy" in str(hub.error("TABLE one"))
+    else:
+        assert hub.value("TABLE one") == 1
 
 
 def test_an_idle_cursor_keeps_its_query_alive(trino, hub, gateway):

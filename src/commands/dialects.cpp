@@ -21,7 +21,8 @@ constexpr Text conditions[] = {nullptr,
                                "a constant pattern, and a collation that folds only ASCII",
                                "a collation that folds only ASCII",
                                "for text, a collation that orders by bytes",
-                               "at most 15 digits"};
+                               "at most 15 digits",
+                               "at most 30 digits"};
 
 Text name_of(Family family) {
     return family_names[static_cast<int>(family)];
@@ -64,6 +65,9 @@ void list(pg::ResultRows& rows, const Dialect& dialect) {
     for (const dialects::Type& type : dialect.types)
         if (type.is_compared)
             add("type", name_of(type.family), type.key, nullptr);
+    for (const dialects::Type& type : dialect.types)
+        if (type.grouped != nullptr)
+            add("operation", concat("GROUP BY ", name_of(type.family)), type.grouped, nullptr);
     for (const dialects::Spelling& spelling : dialect.spellings) {
         Vec<Text> arguments;
         for (const Family family : spelling.arguments)

@@ -40,7 +40,9 @@ struct Type {
     Text result = nullptr; // around an output, where the driver would otherwise damage it
     Text join = nullptr;   // equality of two columns that can use the index of either
     Text is_null = "({r0} IS NULL)";
-    bool is_summed = false; // though it is not compared
+    bool is_summed = false;      // though it is not compared
+    Text grouped = nullptr;      // though it is not compared: further keys of a GROUP BY, which tell all values apart
+    Text whole_second = nullptr; // in place of `literal`, for a time without a fraction
 };
 
 enum class When {
@@ -53,6 +55,7 @@ enum class When {
     ascii_case,      // the hub's collation folds only ASCII letters
     ordered,         // text is ordered by its bytes on the hub
     short_sum,       // the argument has at most 15 digits, so a sum in 64 bits overflows only in theory
+    roomy_sum,       // likewise, with at most 30 digits in a sum of 37
 };
 
 // A built-in operator, function, cast or aggregate, by its name in PostgreSQL. The first that fits is used.
@@ -81,6 +84,7 @@ struct Dialect {
     Text unusual_string = nullptr; // around the hex of UTF-8 that is not ASCII, or has one of these:
     Text unusual_characters = "\\";
     Backslash backslash = Backslash::nothing; // where there is no unusual_string
+    Text unicode_prefix = "";                 // before a string that is not ASCII
     bool is_empty_string_null = false;
     Patterns patterns = Patterns::like;
     int sorted_characters = PG_INT32_MAX; // sorting looks no further
@@ -90,6 +94,7 @@ struct Dialect {
     int digits = 18;              // of the widest exact number
     int most_scale = 18;          //
     bool scales_decimals = false; // there is no exact decimal type, so 1.25 is computed as the integer 125
+    Text narrowed = nullptr;      // casts {0} to {1} digits, {2} of them decimal places; see dialect_decimals.cpp
     Text checked[3] = {};         // around a smallint, integer or bigint: fails if it is out of range
 
     // The dates that it can hold, in days from 2000-01-01; by default, the years 1 to 9999.

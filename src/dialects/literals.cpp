@@ -5,6 +5,7 @@
 #include <cmath>
 
 extern "C" {
+#include <common/string.h>
 #include <mb/pg_wchar.h>
 #include <utils/array.h>
 #include <utils/date.h>
@@ -41,6 +42,8 @@ Text string_literal(const Dialect& dialect, Text text) {
     bool is_usual = true;
     StringInfoData sql;
     initStringInfo(&sql);
+    // On every string, the prefix would cost a column of single-byte characters its indexes.
+    appendStringInfoString(&sql, pg_is_ascii(text) ? "" : dialect.unicode_prefix);
     appendStringInfoChar(&sql, '\'');
     for (Text next = text; *next != '\0'; ++next) {
         is_usual &= strchr(dialect.unusual_characters, *next) == nullptr && !IS_HIGHBIT_SET(*next);
@@ -265,6 +268,8 @@ Text literal(const Dialect& dialect, Oid type, Datum value, int scale) {
     const Type* listed = dialect.type(family);
     if (content == nullptr || (listed == nullptr && family == Family::bytes))
         return nullptr;
+    if (listed != nullptr && listed->whole_second != nullptr && DatumGetTimestamp(value) % USECS_PER_SEC == 0)
+        return filled(listed->whole_second, {pnstrdup(content, strcspn(content, "."))});
     const bool is_moment = family == Family::date || family == Family::timestamp || family == Family::instant;
     const Text form = listed != nullptr ? listed->literal : is_moment ? "'{0}'" : "{0}";
     return same_text(form, "{0}") ? content : filled(form, {content});

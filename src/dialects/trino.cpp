@@ -43,7 +43,7 @@ constexpr Spelling spellings[] = {
     {"|", {integer, integer}, "bitwise_or({0}, {1})"},
     {"+", {decimal, decimal}, "({0} + {1})"},
     {"-", {decimal, decimal}, "({0} - {1})"},
-    {"*", {decimal, decimal}, "(DECIMAL '1' * {0} * {1})"}, // either may be a bigint there, such as a year
+    {"*", {decimal, decimal}, "({0} * {1})"},
     {"-", {decimal}, "(- {0})"},
     {"abs", {decimal}, "abs({0})"},
     {"round", {decimal}, "round({0})"},
@@ -119,6 +119,7 @@ constinit const Dialect trino{
     .was_run = true,
     .digits = 38,
     .most_scale = 37,
+    .narrowed = "CAST({0} AS decimal({1},{2}))", // it rounds from release 477 on
     .checked = {"CAST({0} AS smallint)", "CAST({0} AS integer)", "{0}"},
     .first_date = -2451545, // PostgreSQL's first
     .last_date = 25000000,  // near the last that has a time zone, in the year 70447

@@ -68,7 +68,14 @@ void Printer::check_definition(const Expr* expr, Col column) {
 
 void Printer::spelled_group_key(const SelectKey& key) {
     const dialects::Type* type = dialect_.type(family_of(type_of(key.value)));
-    require_comparable(key.value, exprCollation(node_of(key.value)), false);
+    const Oid collation = exprCollation(node_of(key.value));
+    const bool is_only_grouped = type != nullptr && type->grouped != nullptr;
+    if (!is_only_grouped)
+        require_comparable(key.value, collation, false);
+    else if (OidIsValid(collation) && !get_collation_isdeterministic(collation))
+        refuse_inexact("grouping under a nondeterministic collation");
+    else if (dialect_.sorted_characters != PG_INT32_MAX && extents_.of(key.value).bound > dialect_.sorted_characters)
+        refuse(psprintf("the source groups by strings of at most %d characters", dialect_.sorted_characters));
     if (key.key.equality != lookup_type_cache(type_of(key.value), TYPECACHE_EQ_OPR)->eq_opr)
         refuse("rows are compared by an operator that is not their type's own");
     if (!reads_rows(key.value)) // as a literal, it could be taken for a position
@@ -76,6 +83,8 @@ void Printer::spelled_group_key(const SelectKey& key) {
     if (refusal_ != nullptr)
         return;
     value(key.value);
+    if (is_only_grouped)
+        return wrapped(concat(", ", type->grouped), key.value);
     if (type->key == nullptr)
         return;
     put(", ");

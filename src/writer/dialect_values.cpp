@@ -119,6 +119,8 @@ void Printer::wrapped(Text form, const Expr* expr) {
 
 // Where decimals are scaled, the value as one with so many decimal places.
 void Printer::aligned(const Expr* expr, int scale) {
+    if (scale > 0 && rounds_by_precision(expr))
+        return narrowed_beside(expr, scale);
     const Extent extent = scale > 0 && dialect_.scales_decimals ? extents_.of(expr) : Extent{};
     if (extent.kind == Extent::null || extent.scale == scale)
         return keyed(expr);
@@ -179,6 +181,8 @@ bool Printer::holds(When when, const Call& call) const {
                (!OidIsValid(call.collation) || orders_by_bytes(call.collation));
     case When::short_sum:
         return extents_.is_short(extents_.of(given[0]));
+    case When::roomy_sum:
+        return extents_.has_at_most(30, extents_.of(given[0]));
     }
     return false;
 }
@@ -229,6 +233,9 @@ void Printer::spelled_call(const Expr* expr) {
         (extent.kind == Extent::unusable || !is_named(call, {"sum", "min", "max"})))
         return refuse("a number may have more digits than the source computes with");
     const int scale = is_decimal && is_named(call, {"+", "-", "%"}) ? extent.scale : 0;
+    const bool narrows_operands = rounds_by_precision(expr) && is_named(call, {"+", "-", "*"});
+    if (narrows_operands)
+        require_room_for(call);
     const bool was_in_having = std::exchange(is_in_having_, is_in_having_ && aggregate == nullptr);
     const auto write = [&](Text /*placeholder*/) {
         fill(spelling->form, [&](Text name) {
@@ -240,6 +247,8 @@ void Printer::spelled_call(const Expr* expr) {
                 put(psprintf("%d", extent.scale));
             else if (*name == 'r')
                 value(call.arguments[name[1] - '0']);
+            else if (narrows_operands)
+                narrowed(call.arguments[*name - '0']);
             else if (*name != 'o')
                 aligned(call.arguments[*name - '0'], scale);
         });

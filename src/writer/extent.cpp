@@ -125,8 +125,12 @@ bool Extents::fits(Extent extent) const {
            extent.bound * powl(10, extent.scale) <= widest() * (1 + 1e-18L);
 }
 
+bool Extents::has_at_most(int digits, Extent extent) const {
+    return is_known(extent) && extent.bound * powl(10, extent.scale) < powl(10, digits) * 1.001L;
+}
+
 bool Extents::is_short(Extent extent) const {
-    return is_known(extent) && extent.bound * powl(10, extent.scale) < powl(10, digits_of_a_double) * 1.001L;
+    return has_at_most(digits_of_a_double, extent);
 }
 
 bool Extents::may_overflow(const Expr* expr) const {

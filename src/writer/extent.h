@@ -30,6 +30,7 @@ public:
     Extent of(const Expr* expr) const;
     // Whether the source can compute with such a number, and not just yield it.
     bool fits(Extent extent) const;
+    bool has_at_most(int digits, Extent extent) const;
     bool is_short(Extent extent) const;
     // Whether a call's result may be outside its integer type, which is an error in PostgreSQL.
     bool may_overflow(const Expr* expr) const;

@@ -119,7 +119,7 @@ private:
     void sent_rows(const From* from);
     void table_function(const Rel* rel);
 
-    // dialect_limits.cpp; this and the next three serve sources that are not PostgreSQL
+    // dialect_limits.cpp; this and the next four serve sources that are not PostgreSQL
     // The outermost expression that is being written.
     struct Outermost {
         const Expr* expr = nullptr;
@@ -146,6 +146,12 @@ private:
     void spelled_call(const Expr* expr);
     void choice(const Expr* whole, const Vec<Expr*>& conditions, const Vec<Expr*>& results);
     void extreme(const MinMaxExpr* call);
+
+    // dialect_decimals.cpp
+    bool rounds_by_precision(const Expr* expr) const;
+    void narrowed(const Expr* expr);
+    void narrowed_beside(const Expr* expr, int scale);
+    void require_room_for(const Call& arithmetic);
 
     // dialect_conditions.cpp
     static bool is_condition(const Expr* expr);

@@ -1,6 +1,7 @@
 """An HTTP gateway in front of a real server, which can turn requests away as a busy load balancer does."""
 
 import http.client
+import json
 import threading
 from collections.abc import Iterator
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -16,6 +17,7 @@ class Gateway(ThreadingHTTPServer):
         self.target, self.url = target, f"http://{HOST}:{self.server_port}"
         self.refusals: Iterator[int | None] = iter(())
         self.passed: list[str] = []
+        self.release = ""  # what it claims Trino's to be
         threading.Thread(target=self.serve_forever, daemon=True).start()
 
     def __exit__(self, *_: object) -> None:
@@ -28,7 +30,8 @@ class _Handler(BaseHTTPRequestHandler):
 
     def relay(self) -> None:
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
-        status, answer = next(self.server.refusals, None), b"busy"
+        status = next(self.server.refusals, None)
+        answer = b"" if status == http.client.OK else b"busy"
         if status is None:
             self.server.passed.append(self.path)
             upstream = http.client.HTTPConnection(HOST, self.server.target)
@@ -36,6 +39,8 @@ class _Handler(BaseHTTPRequestHandler):
             reply = upstream.getresponse()
             status, answer = reply.status, reply.read()
             upstream.close()
+            if self.path == "/v1/info" and self.server.release:
+                answer = json.dumps(json.loads(answer) | {"nodeVersion": {"version": self.server.release}}).encode()
         self.send_response(status)
         if status == http.client.TOO_MANY_REQUESTS:
             self.send_header("Retry-After", "0")

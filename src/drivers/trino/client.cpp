@@ -16,7 +16,13 @@ constexpr Clock::duration retry_pause = 75ms, patience_with_pages = 2min, patien
 constexpr int most_broken_transfers = 3;
 constexpr size_t quoted_bytes = 200;
 
+// In these releases, several DISTINCT aggregates may be computed in a way that drops the group whose key is NULL.
+constexpr int first_splitting_release = 450, first_mended_release = 484;
+
+// Under load, a coordinator may also say "OK" and nothing else.
 bool is_busy(const Reply& reply) {
+    if (reply.status == ok)
+        return reply.body.empty();
     return reply.status == too_many || (reply.status >= bad_gateway && reply.status <= gateway_timeout);
 }
 
@@ -52,7 +58,7 @@ Reply Client::insist(const char* method, const std::string& path, const std::str
 std::string Client::open(const char* method, const std::string& path, const std::string& body) {
     Reply reply =
         insist(method, path, body, target_.connect_timeout == 0s ? patience_with_pages : target_.connect_timeout);
-    if (reply.status == ok)
+    if (reply.status == ok && !is_busy(reply))
         return std::move(reply.body);
     pg::Error error = remote::connect_error(target_.server_name, describe(reply));
     if (reply.is_untrusted)
@@ -67,13 +73,17 @@ std::string Client::open(const char* method, const std::string& path, const std:
 }
 
 void Client::greet() {
-    if (open("GET", "/v1/info", {}).find(R"("starting":true)") != std::string::npos)
+    std::string reply = open("GET", "/v1/info", {});
+    const Coordinator coordinator = parser_.parse_coordinator(reply);
+    if (coordinator.is_starting)
         throw remote::Unreachable(remote::connect_error(target_.server_name, "Trino is still starting."));
+    if (coordinator.release >= first_splitting_release && coordinator.release < first_mended_release)
+        http_.add_header("X-Trino-Session", "distinct_aggregations_strategy=MARK_DISTINCT");
 }
 
 std::string Client::fetch(const std::string& path) {
     Reply reply = insist("GET", path, {}, patience_with_pages);
-    if (reply.status != ok)
+    if (reply.status != ok || is_busy(reply))
         throw Lost(remote::link_error(target_.server_name, describe(reply)));
     return std::move(reply.body);
 }

@@ -40,13 +40,14 @@ public:
     Reply send(const char* method, const std::string& path, const std::string& body,
                remote::Clock::duration longest_silence, const StopTest& must_stop);
 
+    // For every request from now on.
+    void add_header(const std::string& name, const std::string& value);
+
     // The path and query of an address that Trino gave. Its host is ignored, so credentials cannot be led astray.
     static std::string path_of(const std::string& uri);
 
 private:
     using Handle = std::unique_ptr<void, void (*)(void*)>;
-
-    void add_header(const std::string& name, const std::string& value);
 
     std::string url_;
     Handle headers_, transfers_, request_;

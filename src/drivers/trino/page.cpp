@@ -253,4 +253,15 @@ Page PageParser::parse(std::string& reply, const std::vector<Field>& fields) {
     }
 }
 
+Coordinator PageParser::parse_coordinator(std::string& reply) {
+    Coordinator coordinator;
+    const auto info = state_->parser.parse(reply);
+    if (info["starting"].get(coordinator.is_starting) != simdjson::SUCCESS)
+        coordinator.is_starting = false;
+    std::string_view version;
+    if (info["nodeVersion"]["version"].get(version) == simdjson::SUCCESS)
+        std::from_chars(version.begin(), version.end(), coordinator.release); // a vendor may add a suffix
+    return coordinator;
+}
+
 } // namespace braid::trino

@@ -35,6 +35,11 @@ struct Page {
     std::vector<size_t> row_ends;
 };
 
+struct Coordinator {
+    bool is_starting = false;
+    int release = 0; // 0 if it names none
+};
+
 class PageParser {
 public:
     PageParser();
@@ -42,6 +47,9 @@ public:
 
     // Throws if the reply is malformed. A value that does not suit its field becomes the page's error.
     Page parse(std::string& reply, const std::vector<Field>& fields);
+
+    // Reads the reply to /v1/info. What a gateway leaves out keeps its default.
+    Coordinator parse_coordinator(std::string& reply);
 
 private:
     struct State;

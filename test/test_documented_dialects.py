@@ -1,0 +1,68 @@
+"""What is written for the engines that cannot be started in a test. tools/check-dialects checks it further."""
+
+import pytest
+
+from reports_for_dialects import DIALECTS, REPORTS, declare
+
+
+def remote_sql(hub, sql):
+    (sent,) = hub.plan(sql).remote_sql
+    return sent
+
+
+@pytest.mark.parametrize("dialect", DIALECTS)
+def test_an_ordinary_report_is_sent_whole(hub, dialect):
+    declare(hub, dialect)
+    for report in REPORTS:
+        steps = hub.column(f"EXPLAIN (COSTS OFF) {report}")
+        assert steps[0].startswith("Custom Scan"), "\n".join([report, *steps])
+
+
+@pytest.mark.parametrize("dialect", ["sqlserver", "spark"])
+def test_decimals_are_computed_only_where_the_source_need_not_round(hub, dialect):
+    declare(hub, dialect)
+    difference = remote_sql(hub, "SELECT sum(rate) - sum(rate * rate) FROM t")
+    assert "AS DECIMAL(18, 4)) - " in difference and "AS DECIMAL(23, 8))" in difference
+    assert " - " not in remote_sql(hub, "SELECT sum(price * rate) - sum(price * quantity) FROM t")
+    compared = "SELECT 1 FROM t GROUP BY day HAVING sum(price * rate) > sum(price * quantity)"
+    assert "HAVING" not in remote_sql(hub, compared)
+
+
+@pytest.mark.parametrize("dialect", ["vertica", "spark"])
+def test_integers_that_could_wrap_around_stay_on_the_hub(hub, dialect):
+    declare(hub, dialect)
+    assert " + " not in remote_sql(hub, "SELECT max(id + 1) FROM t")
+
+
+def test_text_is_grouped_but_neither_sorted_nor_joined(hub):
+    declare(hub, "sqlserver", "id int, region varchar(20), code char(2), essay text")
+    assert "Latin1_General_100_BIN2, DATALENGTH(" in remote_sql(hub, "SELECT DISTINCT region FROM t")
+    assert "Latin1_General_100_BIN2" in remote_sql(hub, "SELECT code, count(*) FROM t GROUP BY 1")
+    assert "GROUP BY" not in remote_sql(hub, "SELECT essay, count(*) FROM t GROUP BY 1")
+    assert "ORDER BY" not in remote_sql(hub, "SELECT region FROM t ORDER BY 1 LIMIT 1")
+    assert "DISTINCT" not in remote_sql(hub, "SELECT count(DISTINCT region) FROM t")
+
+
+def test_literals_keep_the_indexes(hub):
+    declare(hub, "sqlserver")
+    assert "= 'north'" in remote_sql(hub, "SELECT id FROM t WHERE region = 'north'")
+    declare(hub, "oracle")
+    assert ">= TO_DATE('2026-01-01 00:00:00', " in remote_sql(hub, "SELECT id FROM t WHERE sold >= '2026-01-01'")
+    assert ">= TIMESTAMP '2026-01-01 00:00:00.5" in remote_sql(hub, "SELECT id FROM t WHERE sold >= '2026-1-1 0:0:0.5'")
+
+
+def test_a_flag_is_a_boolean_on_spark(hub):
+    declare(hub, "spark", "id int, flag boolean")
+    assert remote_sql(hub, "SELECT id FROM t WHERE flag").endswith("WHERE r1.`flag`")
+
+
+def test_what_the_documented_dialects_must_not_be_sent(hub):
+    def sent_to(dialect, sql):
+        declare(hub, dialect)
+        return remote_sql(hub, sql)
+
+    assert " AS c2 " in sent_to("oracle", "SELECT a.id, b.id FROM t a JOIN t b USING (quantity) ORDER BY 1 LIMIT 2")
+    assert "FETCH" not in sent_to("oracle", "SELECT id FROM t ORDER BY id LIMIT 1 FOR UPDATE")
+    assert "FETCH" not in sent_to("sqlserver", "SELECT id FROM t ORDER BY id LIMIT (SELECT 0)")
+    assert "LIMIT" not in sent_to("spark", "SELECT id FROM t ORDER BY id LIMIT 3000000000")
+    assert "CAST(X'247b787d' AS STRING)" in sent_to("spark", "SELECT id FROM t WHERE region = '${x}'")
