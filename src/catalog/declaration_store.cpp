@@ -32,6 +32,7 @@ void check_label(const ObjectAddress* object, const char* label) {
         get_rel_relkind(object->objectId) == RELKIND_SEQUENCE)
         ereport(ERROR, errcode(ERRCODE_WRONG_OBJECT_TYPE), errmsg("cannot keep declarations in a label of this object"),
                 errhint("Use braid.declare on a table or view."));
+    CacheInvalidateRelcacheByRelid(object->objectId);
     List* options = parse_option_list(label);
     for (DefElem* option : each<DefElem>(is_braid_table(object->objectId) ? NIL : options))
         if (std::ranges::none_of(declarable_options, [&](Text name) { return same_text(name, option->defname); }))
@@ -67,6 +68,7 @@ List* label_of(Oid relid) {
 void set_label(Oid relid, List* options) {
     const ObjectAddress relation{RelationRelationId, relid, 0};
     SetSecurityLabel(&relation, label_provider, options == NIL ? nullptr : options_as_sql(options));
+    CacheInvalidateRelcacheByRelid(relid);
     CommandCounterIncrement();
 }
 

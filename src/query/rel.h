@@ -7,6 +7,10 @@
 
 namespace braid {
 
+namespace catalog {
+struct Fact;
+}
+
 enum class Op {
     table,         // a relation whose partitions are not yet looked at
     scan,          // one Braid table
@@ -70,6 +74,8 @@ struct Table {
     Vec<Copy> copies;       // of a scan: the table itself, then its replicas
     const Table* at_source; // of a scan that an engine reads directly: what it was before,
     Site source;            // and where the engine reads it
+    // Of a scan: its last bounds hold only if the source still has these facts, one list for each.
+    Vec<Vec<const catalog::Fact*>> bound_facts;
 };
 
 struct Shape;

@@ -89,6 +89,11 @@ struct Request {
     // them, nothing there sees the deadlock. So the driver fails a read that waits long for a lock, with 55P03.
     bool must_not_wait_for_locks = false;
 
+    // A query to run just before the work (see riders.h). The driver hands in its rows as soon as it has them all.
+    std::string rider_sql;
+    int rider_width = 0;
+    std::optional<std::vector<std::vector<std::string>>> rider_answer;
+
     // Filled by the driver.
     void add_row(std::string_view row); // see row_queue.h; counts rows and bytes received
     void fail(pg::Error failure);       // the first failure stays

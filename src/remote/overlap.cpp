@@ -58,7 +58,8 @@ bool could_overlap_now(const Login& login) {
 
 void export_snapshot_if_useful(Connection& connection, const std::shared_ptr<Job>& job, const Statement& statement) {
     const bool is_lookup = !statement.parameters.empty() && statement.expected_rows <= rows_of_a_lookup;
-    if (is_lookup || statement.tables.empty() || !may_export(connection.login(), connection.state()))
+    const bool may_be_followed = !statement.tables.empty() || statement.leads_reads;
+    if (is_lookup || !may_be_followed || !may_export(connection.login(), connection.state()))
         return;
     job->steps.push_back({Step::export_snapshot});
     connection.transaction.exporter = job;

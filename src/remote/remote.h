@@ -65,6 +65,8 @@ struct Statement {
     // Nothing else reads this server under the hub statement's snapshot: no other fragment, no rescan, no function
     // that may run queries. The statement then needs no remote transaction, which halves the cost of a lookup.
     bool is_alone = false;
+    // It reads no table itself, but the fragments that follow are to share its snapshot.
+    bool leads_reads = false;
     // It has FOR UPDATE or the like, so it runs in the transaction that the writes will use.
     bool locks_rows = false;
     // The SQL is a user's own and cannot be wrapped, so its result types are unknown and its rows travel as text.

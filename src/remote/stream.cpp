@@ -7,6 +7,7 @@
 #include "remote/hub_transaction.h"
 #include "remote/login.h"
 #include "remote/pool.h"
+#include "remote/riders.h"
 #include "remote/split_scan.h"
 #include "remote/waiting.h"
 
@@ -160,6 +161,8 @@ Stream* open(Endpoint endpoint, const Statement& statement) {
                 stream = new_stream(*login, job, part.columns);
             else
                 stream->parts->push_back(job);
+            if (!part.tables.empty())
+                board_rider(endpoint, job);
             if (!job->error)
                 submit_read(login, job, part);
         }

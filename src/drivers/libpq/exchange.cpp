@@ -128,7 +128,22 @@ void Exchange::note_drift(const TableCheck& table, const Shape& now) {
     fail({ERRCODE_FDW_INVALID_DATA_TYPE, columns + " has changed at the source", {}, "Run the statement again."});
 }
 
+void Exchange::send_rider() {
+    const auto hand_in = [this](const PGresult* result) {
+        if (!succeeded(result))
+            return;
+        auto& rows = request_.rider_answer.emplace(PQntuples(result));
+        for (int row = 0; row < PQntuples(result); ++row)
+            for (int field = 0; field < PQnfields(result); ++field)
+                rows[row].emplace_back(PQgetvalue(result, row, field));
+    };
+    pipeline_.run({request_.rider_sql, hand_in, Keep::always});
+    pipeline_.request_answers();
+}
+
 void Exchange::send_statement() {
+    if (!request_.rider_sql.empty())
+        send_rider();
     try {
         sql_ = source_.adapted_sql(*work_);
     } catch (const pg::Error& error) {

@@ -24,6 +24,7 @@ private:
 
     void send_work();
     void send_learning_flight();
+    void send_rider();
     void send_statement();
     void send_copy();
     void send_next_flight();

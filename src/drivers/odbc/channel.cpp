@@ -30,6 +30,9 @@ void await_closing_threads(int /*code*/, Datum /*argument*/) {
 void run_task(Channel& channel, Runner& runner, Task& task) {
     std::string block;
     task.take_snapshot = [&](std::string name) { channel.tell_backend([&] { channel.snapshot = std::move(name); }); };
+    task.take_rider_answer = [&](std::vector<TextRow> rows) {
+        channel.tell_backend([&] { channel.rider_answer = std::move(rows); });
+    };
     task.adapt = [&](TextRow answer) {
         channel.tell_backend([&] {
             channel.probed = std::move(answer);

@@ -27,6 +27,7 @@ struct Channel {
     std::deque<std::shared_ptr<Task>> tasks; // the first is running
     std::deque<std::string> blocks;          // of rows, each after its length
     std::string snapshot;
+    std::optional<std::vector<TextRow>> rider_answer;
     std::optional<TextRow> probed;      // for the backend to judge
     std::optional<std::string> adapted; // its verdict, unless it stops the task
     std::exception_ptr failure;         // that put the connection beyond use

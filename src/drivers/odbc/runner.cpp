@@ -43,7 +43,8 @@ void Runner::run_script(Task& task) {
     transaction_.apply_settings(script.settings);
     if (is_impatient)
         link_.command(dialect.impatient);
-    if (dialect.is_postgres && (must_probe || script.is_large)) // a probe's locks keep its answer true
+    const bool asks_first = must_probe || !task.rider_sql.empty();
+    if (dialect.is_postgres && (asks_first || script.is_large)) // a probe's locks keep its answer true
         open_own_transaction(task);
     if (is_shielded)
         transaction_.step({Step::savepoint, "reading"}, task);
@@ -52,6 +53,8 @@ void Runner::run_script(Task& task) {
         link_.waiting_commands() != "RELEASE SAVEPOINT reading; SAVEPOINT reading")
         link_.flush();
     try {
+        if (!task.rider_sql.empty())
+            task.take_rider_answer(link_.ask(task.rider_sql, task.rider_width));
         run_statements(task, must_probe);
     } catch (const pg::Error& error) {
         task.error = error;

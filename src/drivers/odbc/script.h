@@ -61,7 +61,11 @@ struct Task {
     bool is_read_only;
     std::atomic<bool> is_cancelled = false;
 
+    std::string rider_sql; // see remote/riders.h
+    int rider_width = 0;
+
     RowSink take_row;
+    std::function<void(std::vector<TextRow>)> take_rider_answer;
     std::function<void(std::string)> take_snapshot;
     // Has the backend judge a probe's answer. Gives the statement to run instead, if any, or throws.
     std::function<std::string(TextRow answer)> adapt;

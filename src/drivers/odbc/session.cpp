@@ -46,6 +46,13 @@ std::string in_hub_encoding(std::string_view row, const Script& script) {
     return converted;
 }
 
+std::vector<TextRow> in_hub_encoding(std::vector<TextRow> rows) {
+    for (TextRow& row : rows)
+        for (std::string& field : row)
+            field = pg::call([&] { return pg_any_to_server(field.c_str(), static_cast<int>(field.size()), PG_UTF8); });
+    return rows;
+}
+
 class Session : public remote::Session {
 public:
     Session(const remote::Login& login, std::function<void(const dialects::Dialect&)> on_connected)
@@ -72,6 +79,8 @@ public:
             raise_failure();
             if (!channel_->snapshot.empty())
                 request_->snapshot = std::exchange(channel_->snapshot, "");
+            if (channel_->rider_answer)
+                request_->rider_answer = in_hub_encoding(*std::exchange(channel_->rider_answer, {}));
             if (const std::optional<TextRow> probed = std::exchange(channel_->probed, {})) {
                 lock.unlock();
                 judge(*probed);
@@ -103,6 +112,8 @@ public:
         auto task = std::make_shared<Task>();
         task->steps = request.steps;
         task->scope = request.scope;
+        task->rider_sql = in_utf8(request.rider_sql.c_str());
+        task->rider_width = request.rider_width;
         task->must_not_wait_for_locks = request.must_not_wait_for_locks;
         task->is_read_only = XactReadOnly && (request.work == nullptr || request.scope != remote::Request::exposed);
         if (request.work != nullptr)

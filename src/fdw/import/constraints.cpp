@@ -40,15 +40,6 @@ template <typename T> bool is_among(const T& item, const Vec<T>& items) {
     return items.any([&](const T& other) { return same_text(description(item), description(other)); });
 }
 
-// Empty if the table lacks one of them.
-Vec<AttrNumber> columns_reading(Oid relid, const Names& names) {
-    const catalog::RemoteTable* table = catalog::remote_table(relid);
-    Vec<AttrNumber> columns;
-    for (Text name : names)
-        columns.push_unique(column_reading(*table, name));
-    return columns.contains(InvalidAttrNumber) ? Vec<AttrNumber>{} : columns;
-}
-
 // Text that stands in for another type compares differently: equal values may be spelt in two ways.
 bool is_stand_in(Oid relid, const SourceTable& source, Text name) {
     const Vec<AttrNumber> column = columns_reading(relid, {name});
@@ -89,14 +80,6 @@ catalog::ForeignKey hub_key(Oid relid, const SourceTable& source, const SourceFo
 
 bool same_key(const catalog::UniqueKey& left, const catalog::UniqueKey& right) {
     return left.columns == right.columns && equal(left.condition, right.condition);
-}
-
-bool is_import_of(Oid relid, const catalog::ForeignKey& key, const SourceForeignKey& source) {
-    if (key.columns != columns_reading(relid, source.columns) || !catalog::is_braid_table(key.referenced_table))
-        return false;
-    const catalog::RemoteTable* target = catalog::remote_table(key.referenced_table);
-    return target->server == catalog::remote_table(relid)->server && same_text(target->table_name, source.table) &&
-           same_text(target->schema_name, source.schema);
 }
 
 // Takes from `recorded` what the source lacks, and calls withdraw(item) for each.
@@ -152,6 +135,22 @@ Vec<Text> adopt_keys(Oid relid, SourceTable& recorded, const SourceTable& source
 }
 
 } // namespace
+
+Vec<AttrNumber> columns_reading(Oid relid, const Names& names) {
+    const catalog::RemoteTable* table = catalog::remote_table(relid);
+    Vec<AttrNumber> columns;
+    for (Text name : names)
+        columns.push_unique(column_reading(*table, name));
+    return columns.contains(InvalidAttrNumber) ? Vec<AttrNumber>{} : columns;
+}
+
+bool is_import_of(Oid relid, const catalog::ForeignKey& key, const SourceForeignKey& source) {
+    if (key.columns != columns_reading(relid, source.columns) || !catalog::is_braid_table(key.referenced_table))
+        return false;
+    const catalog::RemoteTable* target = catalog::remote_table(key.referenced_table);
+    return target->server == catalog::remote_table(relid)->server && same_text(target->table_name, source.table) &&
+           same_text(target->schema_name, source.schema);
+}
 
 ByRemoteName<Oid> referable_tables(Oid server, Oid schema) {
     ByRemoteName<Oid> referable;

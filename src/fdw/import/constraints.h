@@ -1,10 +1,16 @@
 // Turns a source's keys into declarations, and its checks into constraints, where they hold on the hub too.
 #pragma once
 
+#include "catalog/declarations.h"
 #include "fdw/import/names.h"
 #include "fdw/import/record.h"
 
 namespace braid::fdw {
+
+// The hub's columns for these of the source. Empty if the table lacks one of them.
+Vec<AttrNumber> columns_reading(Oid relid, const Names& names);
+
+bool is_import_of(Oid relid, const catalog::ForeignKey& key, const SourceForeignKey& source);
 
 // The tables that a foreign key from `schema` may reference: those that read a whole table of the server.
 ByRemoteName<Oid> referable_tables(Oid server, Oid schema);

@@ -126,6 +126,10 @@ SourceColumn as_recorded(const SourceColumn& column) {
             .generated_as = column.generated_as};
 }
 
+bool has_labels(const SourceColumn& recorded) {
+    return strstr(recorded.type.name, " {") != nullptr;
+}
+
 ImportRecord* import_record(Oid relid) {
     List* entries = catalog::label_of(relid);
     if (catalog::option_text(entries, "table") == nullptr)

@@ -33,6 +33,9 @@ Text type_signature(const SourceColumn& column);
 
 SourceColumn as_recorded(const SourceColumn& column);
 
+// Whether a recorded column was of an enum at the source.
+bool has_labels(const SourceColumn& recorded);
+
 // Null for a table that was not imported.
 ImportRecord* import_record(Oid relid);
 

@@ -1,0 +1,31 @@
+// A rider is a small query that travels with the next read of a table at its endpoint. It runs just before that read,
+// in the same transaction, and over libpq it costs no round trip. These functions raise ordinary PostgreSQL errors.
+#pragma once
+
+#include <memory>
+
+#include "pg/spi.h"
+#include "remote/remote.h"
+
+namespace braid::remote {
+
+struct Rider;
+
+// The query yields `width` columns of text. The rider lasts as long as the current memory context.
+Rider* add_rider(Endpoint endpoint, Text sql, int width);
+
+// Whether a read has taken it along.
+bool has_left(const Rider* rider);
+
+// Sends it without waiting for a read. `leads_reads`: some will follow, and must see the snapshot that it sees.
+void send_by_itself(Rider* rider, bool leads_reads);
+
+// For a rider that has left or was sent. NULL comes as an empty text. False if the source failed or is out of reach.
+bool await_answer(Rider* rider, Vec<pg::TextRow>& rows);
+
+struct Job;
+
+// Gives a read that is about to be submitted the rider that waits for its endpoint, if there is one. Throws.
+void board_rider(Endpoint endpoint, const std::shared_ptr<Job>& job);
+
+} // namespace braid::remote
