@@ -1,4 +1,4 @@
-"""What is written for the engines that cannot be started in a test. tools/check-dialects checks it further."""
+"""What is written for the engines that no test can start. test/outside/check_dialects.py checks it further."""
 
 import pytest
 

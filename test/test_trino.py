@@ -58,6 +58,7 @@ def test_pushed_work_gives_postgresql_answers(hub, awkward):
         "SELECT id, extract(year FROM day), extract(week FROM day), extract(dow FROM day), day + 1, "
         "date_trunc('month', moment), moment::date FROM {}",
         "SELECT code, count(*) FROM {} WHERE day < 'infinity' AND day > '0100-01-01 BC' GROUP BY code",
+        "SELECT sum(price) - sum(price * 0.0001), sum(extract(year FROM day) * 1000000000) FROM {}",
         "SELECT id FROM {} ORDER BY word DESC LIMIT 3 OFFSET 1",
         "SELECT id, rank() OVER (ORDER BY price), sum(big) OVER (PARTITION BY flag ORDER BY id) FROM {}",
         "SELECT a.id FROM {0} a WHERE NOT EXISTS (SELECT FROM {0} b WHERE b.big = a.id) AND a.instant > '2000-01-01'",
@@ -67,6 +68,8 @@ def test_pushed_work_gives_postgresql_answers(hub, awkward):
     for query in whole + in_part:
         assert as_text(hub, query.format("remote")) == as_text(hub, query.format("here")), query
         assert bool(hub.plan(query.format("remote")).listed("Kept on Hub")) == (query in in_part), query
+    # From release 477, an operand with all 38 digits of a sum would cost the difference its decimal places.
+    assert "AS decimal(22,2)) - " in hub.plan("SELECT sum(price) - sum(price * 0.0001) FROM remote").remote_sql[0]
     hub.error("SELECT small + small FROM remote", "22003")
     hub.error("SELECT id / small FROM remote", "22012")
 

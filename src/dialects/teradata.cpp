@@ -8,19 +8,17 @@ namespace {
 using enum Family;
 
 // A session in Teradata mode ignores case, and every session trailing spaces.
-#define EXACT "CAST({0} AS VARCHAR(4000) CHARACTER SET UNICODE CASESPECIFIC)"
-
 constexpr Type types[] = {
     {integer, "BIGINT", "{0}"},
     {decimal, "DECIMAL", "{0}"},
     {date, "DATE", "DATE '{0}'"},
     {timestamp, "TIMESTAMP(6)", "TIMESTAMP '{0}'"},
-    {.family = text,
+    {.family = text, .name = "VARCHAR(32000)", .literal = "{0}", .is_compared = false, .grouped = "CHAR2HEXINT({0})"},
+    {.family = padded,
      .name = "VARCHAR(32000)",
      .literal = "{0}",
      .is_compared = false,
-     .grouped = EXACT ", CHARACTER_LENGTH({0})"},
-    {.family = padded, .name = "VARCHAR(32000)", .literal = "{0}", .is_compared = false, .grouped = EXACT},
+     .grouped = "CHAR2HEXINT(RTRIM({0}))"},
 };
 
 constexpr auto spellings = with_standard_spellings({
