@@ -45,6 +45,12 @@ struct Type {
     Text whole_second = nullptr; // in place of `literal`, for a time without a fraction
 };
 
+// For a type that the engine's ODBC driver describes badly. The pattern is a shell's, over the engine's name for it.
+struct ImportedType {
+    Text pattern;
+    Text hub_type;
+};
+
 enum class When {
     always,
     nonzero_divisor, // the second argument is a constant other than zero, or NULLIF(x, 0)
@@ -158,6 +164,8 @@ struct Dialect {
     Text kill = nullptr;      // stops the statement of the session {0}. Null: the driver does
     Text row_count = nullptr; // a cheap estimate for the table $2 in the schema $1, which is empty for the default one
     bool enforces_keys = false;
+    Text system_schemas = nullptr; // lists those that an import leaves out
+    std::span<const ImportedType> imported_types = {};
 
     std::span<const Type> types = {};
     std::span<const Spelling> spellings = {};

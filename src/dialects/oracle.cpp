@@ -55,6 +55,10 @@ constexpr auto spellings = with_standard_spellings({
     {"date_trunc day", {timestamp}, "TRUNC({0})"},
 });
 
+// The driver calls a NUMBER without a precision a double, though it is exact, and so is a FLOAT.
+constexpr ImportedType imported_types[] = {
+    {"NUMBER", "numeric"}, {"FLOAT", "numeric"}, {"TIMESTAMP* WITH TIME ZONE", "timestamptz"}};
+
 constexpr Text setup[] = {"ALTER SESSION SET NLS_NUMERIC_CHARACTERS = '.,' NLS_CALENDAR = 'GREGORIAN' "
                           "NLS_COMP = BINARY NLS_SORT = BINARY TIME_ZONE = '+00:00'"};
 
@@ -86,6 +90,8 @@ constinit const Dialect oracle{
     .savepoint = "SAVEPOINT {0}",
     .rollback_to = "ROLLBACK TO SAVEPOINT {0}",
     .commits_around_ddl = true,
+    .system_schemas = "SELECT username FROM all_users WHERE oracle_maintained = 'Y'",
+    .imported_types = imported_types,
     .types = types,
     .spellings = spellings,
 };

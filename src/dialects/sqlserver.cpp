@@ -60,6 +60,8 @@ constexpr auto spellings = with_standard_spellings({
     {"count", {any}, "COUNT_BIG({distinct}{0})"},
 });
 
+constexpr ImportedType imported_types[] = {{"time", "time"}, {"datetimeoffset", "timestamptz"}};
+
 // With these off, an overflow would give NULL, and a write no row count.
 constexpr Text setup[] = {"SET ANSI_WARNINGS ON", "SET ARITHABORT ON", "SET NOCOUNT OFF"};
 
@@ -88,6 +90,7 @@ constinit const Dialect sqlserver{
     .runs_whole_writes = true,
     .setup = setup,
     .enforces_keys = true,
+    .imported_types = imported_types,
     .types = types,
     .spellings = spellings,
 };

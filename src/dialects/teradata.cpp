@@ -44,6 +44,9 @@ constexpr auto spellings = with_standard_spellings({
     {"count", {any}, "CAST(COUNT({distinct}{0}) AS BIGINT)"},
 });
 
+// The driver calls a NUMBER without a precision a double, though it is exact.
+constexpr ImportedType imported_types[] = {{"NUMBER", "numeric"}};
+
 constexpr Text setup[] = {"SET TIME ZONE INTERVAL '00:00' HOUR TO MINUTE"};
 
 } // namespace
@@ -60,6 +63,7 @@ constinit const Dialect teradata{
     .checked = {"CAST({0} AS SMALLINT)", "CAST({0} AS INTEGER)", "CAST({0} AS BIGINT)"},
     .nulls = Nulls::lowest,
     .setup = setup,
+    .imported_types = imported_types,
     .types = types,
     .spellings = spellings,
 };

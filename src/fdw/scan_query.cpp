@@ -89,7 +89,8 @@ void ScanQuery::open(Oid relid) {
     for (const RestrictInfo* clause : each<RestrictInfo>(rel->baserestrictinfo))
         if (Expr* condition = translate(clause->clause))
             conditions.push(condition);
-    workspace->sites[site].is_certain = pg_class_aclcheck(named_table(), role, ACL_SELECT) == ACLCHECK_OK &&
+    workspace->sites[site].is_forbidden = pg_class_aclcheck(named_table(), role, ACL_SELECT) != ACLCHECK_OK;
+    workspace->sites[site].is_certain = !workspace->sites[site].is_forbidden &&
                                         prune_branch(scan, conditions, false) == nullptr &&
                                         !may_be_skipped(scan, conditions);
 }

@@ -32,6 +32,7 @@ struct SiteInfo {
     Oid user;
     bool is_certain;                  // some table there is read whatever the parameters, so planning may contact it
     const dialects::Dialect* dialect; // null until the writer first asks
+    bool is_forbidden;                // PostgreSQL has yet to refuse the role, so nothing may contact it
 };
 
 struct ExprFacts {

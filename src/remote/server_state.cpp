@@ -76,6 +76,7 @@ void follow_options(ServerState& state, Oid server) {
         return;
     state.failures_in_a_row = 0;
     state.shares_snapshots = false;
+    state.dialect = nullptr;
     state.round_trip_ms = state.bytes_per_ms = state.parallelism = 0;
 }
 

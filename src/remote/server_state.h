@@ -17,6 +17,8 @@ struct ServerState {
     std::atomic<double> round_trip_ms, bytes_per_ms, parallelism; // 0: not measured
 
     std::atomic<bool> shares_snapshots;
+    // As last detected, or null. Sessions that share this were forked with the library, so the address holds in all.
+    std::atomic<const dialects::Dialect*> dialect;
 
     std::atomic<bool> has_doubts; // a prepared transaction may be left there
     std::atomic<uint64> resolver_requests;

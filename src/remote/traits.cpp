@@ -186,6 +186,12 @@ const dialects::Dialect& dialect_of(Endpoint endpoint, Contact contact) {
     return dialect != nullptr ? *dialect : dialects::generic;
 }
 
+void detect_dialect_once(Endpoint endpoint) {
+    const ServerState& state = state_of(endpoint.server);
+    if (state.dialect == nullptr && state.failures_in_a_row == 0)
+        dialect_of(endpoint, Contact::if_needed);
+}
+
 Text equivalent_collation(Endpoint endpoint, Oid hub_collation, Contact contact) {
     const pg::Locale locale = pg::locale_of(hub_collation);
     if (!locale.is_deterministic || !has_hub_encoding(endpoint, contact))

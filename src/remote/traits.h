@@ -12,6 +12,10 @@ enum class Contact { never, if_needed };
 // A source that nothing else gives away is contacted even against `contact`, as no SQL can be written for it otherwise.
 const dialects::Dialect& dialect_of(Endpoint endpoint, Contact contact = Contact::if_needed);
 
+// For a source that a statement may not need. One driver can serve several engines, and SQL for the wrong one would
+// fail, so a source that no session has seen yet is contacted.
+void detect_dialect_once(Endpoint endpoint);
+
 // What to write after COLLATE so that the source orders, folds and matches text as the hub's collation does, or null.
 // Prefers "default", which keeps the source's indexes usable.
 Text equivalent_collation(Endpoint endpoint, Oid hub_collation, Contact contact);

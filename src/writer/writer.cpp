@@ -72,9 +72,12 @@ remote::Endpoint endpoint_of(Site site) {
 
 const dialects::Dialect& dialect_at(Site site) {
     SiteInfo& known = workspace->sites[site];
-    if (known.dialect == nullptr)
-        known.dialect = &remote::dialect_of(endpoint_of(site),
-                                            known.is_certain ? remote::Contact::if_needed : remote::Contact::never);
+    if (known.dialect != nullptr)
+        return *known.dialect;
+    if (!known.is_certain && !known.is_forbidden)
+        remote::detect_dialect_once(endpoint_of(site));
+    const remote::Contact contact = known.is_certain ? remote::Contact::if_needed : remote::Contact::never;
+    known.dialect = &remote::dialect_of(endpoint_of(site), contact);
     return *known.dialect;
 }
 

@@ -6,6 +6,7 @@
 #include "drivers/odbc/loader.h"
 #include "drivers/odbc/session.h"
 #include "drivers/odbc/work.h"
+#include "remote/server_state.h"
 
 extern "C" {
 #include <utils/plancache.h>
@@ -17,7 +18,8 @@ namespace {
 class Driver : public remote::Driver {
 public:
     std::unique_ptr<remote::Session> connect(const remote::Login& login) override {
-        return open_session(login, [known = knowledge_of(login)](const dialects::Dialect& found) {
+        return open_session(login, [known = knowledge_of(login), state = state_of(login)](const auto& found) {
+            state->dialect = &found;
             if (known->was_guessed && known->dialect != &found)
                 ResetPlanCache();
             known->dialect = &found;
@@ -37,8 +39,12 @@ public:
 
     const dialects::Dialect* dialect(const remote::Login& login, bool may_guess) override {
         Knowledge& known = *knowledge_of(login);
-        known.was_guessed |= may_guess && !known.is_certain;
-        return known.is_certain || may_guess ? known.dialect : nullptr;
+        if (known.is_certain)
+            return known.dialect;
+        if (const dialects::Dialect* seen_by_others = state_of(login)->dialect)
+            known.dialect = seen_by_others;
+        known.was_guessed |= may_guess;
+        return may_guess ? known.dialect : nullptr;
     }
 
 private:
@@ -62,6 +68,10 @@ private:
                                                           false});
         }
         return known;
+    }
+
+    static remote::ServerState* state_of(const remote::Login& login) {
+        return pg::call([&] { return &remote::state_of(login.server); });
     }
 
     static const dialects::Dialect& planned_dialect(const remote::Login& login) {

@@ -1,6 +1,8 @@
 // The catalog of any other source, through ODBC's own functions.
 // Of its keys only the primary one is read: ODBC cannot tell a partial index or an unenforced foreign key.
 
+#include <fnmatch.h>
+
 #include "drivers/odbc/driver.h"
 #include "fdw/odbc/catalog.h"
 #include "remote/traits.h"
@@ -22,36 +24,59 @@ constexpr std::pair<int, Text> type_names[] = {
     {-8, "text"},      {-9, "text"},
     {-10, "text"},
 };
-constexpr int numeric_code = 2, decimal_code = 3;
+constexpr int char_code = 1, numeric_code = 2, decimal_code = 3, wide_char_code = -8;
 
 enum Field { schema = 1, table, column, code, type_name, precision, scale = 8, is_nullable = 10, remarks, end };
 
+// Null if the engine's own name for the type says no more than its code.
+Text hub_type_by_name(const dialects::Dialect& dialect, Text name) {
+    for (const dialects::ImportedType& type : dialect.imported_types)
+        if (name != nullptr && fnmatch(type.pattern, name, FNM_CASEFOLD) == 0)
+            return type.hub_type;
+    return nullptr;
+}
+
 // The driver of an unknown source may state a length that nothing enforces.
-Text hub_type_of(const pg::TextRow& row, bool trusts_lengths) {
+Text string_type_of(const pg::TextRow& row, long type, long length, bool trusts_lengths) {
     constexpr long longest_varchar = 65000;
+    if (!trusts_lengths || length <= 0 || length > longest_varchar)
+        return "text";
+    if (row[type_name] == nullptr || strcasestr(row[type_name], "char") == nullptr)
+        return "text";
+    const bool is_padded = type == char_code || type == wide_char_code;
+    return psprintf(is_padded ? "char(%ld)" : "varchar(%ld)", length);
+}
+
+Text hub_type_of(const pg::TextRow& row, const dialects::Dialect& dialect) {
     const long length = row[precision] != nullptr ? strtol(row[precision], nullptr, 10) : 0;
     const long type = strtol(row[code], nullptr, 10);
     if (type == numeric_code || type == decimal_code)
         return row[precision] != nullptr && row[scale] != nullptr && row[scale][0] != '-' && row[precision][0] != '0'
                    ? psprintf("numeric(%s,%s)", row[precision], row[scale])
                    : "numeric";
+    if (const Text named = hub_type_by_name(dialect, row[type_name]))
+        return named;
     for (const auto& [known, name] : type_names)
         if (known == type)
-            return same_text(name, "text") && trusts_lengths && length > 0 && length <= longest_varchar &&
-                           row[type_name] != nullptr && strcasestr(row[type_name], "char") != nullptr
-                       ? psprintf("varchar(%ld)", length)
-                       : name;
+            return same_text(name, "text") ? string_type_of(row, type, length, &dialect != &dialects::generic) : name;
     return nullptr;
 }
 
+Names system_schemas(remote::Endpoint endpoint) {
+    Names names{"sys", "system", "information_schema", "dbc", "v_catalog", "v_monitor"};
+    if (const Text question = remote::dialect_of(endpoint).system_schemas)
+        names.append(column_of(ask(endpoint, question, 1), 0));
+    return names;
+}
+
 Names schemas(remote::Endpoint endpoint, bool with_system) {
+    const Names left_out = with_system ? Names() : system_schemas(endpoint);
     Names found;
     for (const pg::TextRow& row : ask(endpoint, braid::odbc::list_columns, schema + 1, {nullptr})) {
         const Text name = unless_empty(row[schema]);
         const bool is_system =
-            name != nullptr && Names{"sys", "system", "information_schema", "dbc", "v_catalog", "v_monitor"}.any(
-                                   [&](Text known) { return pg_strcasecmp(known, name) == 0; });
-        if (!has_name(found, name) && (with_system || !is_system))
+            name != nullptr && left_out.any([&](Text known) { return pg_strcasecmp(known, name) == 0; });
+        if (!has_name(found, name) && !is_system)
             found.push(name);
     }
     return found;
@@ -64,7 +89,7 @@ Vec<SourceTable> tables(remote::Endpoint endpoint, Text wanted) {
         if (same_text(unless_empty(row[schema]), wanted)) // the name was taken for a pattern
             last_table(found, wanted, row[table])
                 .columns.push({row[column],
-                               {row[type_name], hub_type_of(row, &dialect != &dialects::generic)},
+                               {row[type_name], hub_type_of(row, dialect)},
                                same_text(row[is_nullable], "0"),
                                unless_empty(row[remarks])});
     if (!dialect.enforces_keys)
