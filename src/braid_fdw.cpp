@@ -5,7 +5,7 @@
 #include "drivers/libpq/driver.h"
 #include "drivers/odbc/driver.h"
 #include "drivers/trino/driver.h"
-#include "fdw/import/recorded_facts.h"
+#include "fdw/facts/confirm.h"
 #include "fdw/modify/modify.h"
 #include "pg/settings.h"
 #include "planner/hook.h"
@@ -32,10 +32,10 @@ void _PG_init() {
     braid::odbc::register_driver();
     braid::trino::register_driver();
     braid::catalog::register_label_provider();
-    braid::catalog::read_imported_facts = braid::fdw::recorded_facts;
     braid::stored::register_label_provider();
     braid::stored::register_scheduler();
     braid::settings::define_for_planner();
+    braid::fdw::install_fact_check();
     braid::planner::install();
     braid::fdw::install_write_hook();
     MarkGUCPrefixReserved("braid");

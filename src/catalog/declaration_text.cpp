@@ -73,16 +73,26 @@ Expr* analyze_condition(Oid relid, Node* syntax, Alias* alias = nullptr) {
 }
 
 // Even parsing can run code, such as a domain's check, so a stored condition is never read with the reader's rights.
-template <typename Parse> Expr* read_condition(const Reader& reader, Parse parse) {
-    if (reader.reading == Reading::typed)
-        return analyze_condition(reader.relid, parse());
+template <typename Body> void as_owner(Oid relid, Body body) {
     Oid user = InvalidOid;
     int security = 0;
     GetUserIdAndSecContext(&user, &security);
-    SetUserIdAndSecContext(owner_of(reader.relid), security | SECURITY_RESTRICTED_OPERATION);
-    Expr* condition = pg::with_fixed_settings([&] { return analyze_condition(reader.relid, parse()); });
+    SetUserIdAndSecContext(owner_of(relid), security | SECURITY_RESTRICTED_OPERATION);
+    pg::with_fixed_settings(body);
     SetUserIdAndSecContext(user, security);
+}
+
+template <typename Parse> Expr* read_condition(const Reader& reader, Parse parse) {
+    if (reader.reading == Reading::typed)
+        return analyze_condition(reader.relid, parse());
+    Expr* condition = nullptr;
+    as_owner(reader.relid, [&] { condition = analyze_condition(reader.relid, parse()); });
     return condition;
+}
+
+Alias* alias_of(Oid relid, const Vec<Text>& column_names) {
+    return makeAlias(get_rel_name(relid),
+                     list_from(column_names.map([](Text name) { return makeString(pstrdup(name)); })));
 }
 
 Vec<AttrNumber> read_columns(Oid relid, Text text) {
@@ -182,9 +192,21 @@ void read_declaration(Oid relid, Text option, Text text, Reading reading, Meanin
 }
 
 Expr* read_source_condition(Oid relid, Text text, const Vec<Text>& column_names) {
-    List* names = list_from(column_names.map([](Text name) { return makeString(pstrdup(name)); }));
     return pg::with_fixed_settings(
-        [&] { return analyze_condition(relid, parse_condition(text), makeAlias(get_rel_name(relid), names)); });
+        [&] { return analyze_condition(relid, parse_condition(text), alias_of(relid, column_names)); });
+}
+
+bool is_respelt_condition(Oid relid, Text text, Text respelt, const Vec<Text>& column_names) {
+    const Text date_style = pstrdup(GetConfigOption("datestyle", false, false));
+    const Text interval_style = pstrdup(GetConfigOption("intervalstyle", false, false));
+    bool is_same = false;
+    as_owner(relid, [&] {
+        const Expr* first = read_source_condition(relid, text, column_names);
+        pg::set_locally("datestyle", date_style);
+        pg::set_locally("intervalstyle", interval_style);
+        is_same = equal(first, analyze_condition(relid, parse_condition(respelt), alias_of(relid, column_names)));
+    });
+    return is_same;
 }
 
 Text write_condition(Oid relid, const Expr* condition) {

@@ -44,6 +44,9 @@ Text write_declaration(Oid relid, Text option, const Meaning& meaning);
 // A condition that calls the relation's columns, without the dropped ones, by other names.
 Expr* read_source_condition(Oid relid, Text text, const Vec<Text>& column_names);
 
+// Whether two such conditions are the same, though the second is spelt as the session's settings have it.
+bool is_respelt_condition(Oid relid, Text text, Text respelt, const Vec<Text>& column_names);
+
 // An expression over Vars of varno 1, in the canonical form.
 Text write_condition(Oid relid, const Expr* condition);
 

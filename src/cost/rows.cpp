@@ -71,7 +71,7 @@ double work_out_rows(const Rel* rel) {
     case Op::fragments:
         return rounds_of_recursion;
     case Op::filter:
-        return has_at_most_one_row(rel) ? 1 : rows_of(rel->input()) * selectivity(rel->input(), rel->conditions);
+        return seems_unique(rel, {}) ? 1 : rows_of(rel->input()) * selectivity(rel->input(), rel->conditions);
     case Op::expand:
         return rows_of(rel->input()) * rows_per_set_returning_call;
     case Op::join:

@@ -99,9 +99,9 @@ ColumnStatistics column_statistics(const Rel* leaf, Col column) {
     const ColumnType type = type_of(column);
     HeapTuple tuple = find_statistics(leaf, origin_of(leaf, column));
     if (tuple == nullptr) {
-        const double distinct = is_unique(leaf, Cols::only(column)) ? rows
-                                : type.type == BOOLOID              ? 2
-                                                                    : DEFAULT_NUM_DISTINCT;
+        const double distinct = seems_unique(leaf, Cols::only(column)) ? rows
+                                : type.type == BOOLOID                 ? 2
+                                                                       : DEFAULT_NUM_DISTINCT;
         return {Min(distinct, rows), 0, 0, get_typavgwidth(type.type, type.typmod), true};
     }
     const auto* stored = reinterpret_cast<Form_pg_statistic>(GETSTRUCT(tuple));

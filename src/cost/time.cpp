@@ -56,7 +56,7 @@ bool is_indexed(const Rel* scan, Col column, Site site) {
     if (scan->op != Op::scan || !outputs(scan).has(column))
         return false;
     const int number = origin_of(scan, column);
-    return is_unique(scan, Cols::only(column)) || scan->table->copies.any([&](const Copy& copy) {
+    return seems_unique(scan, Cols::only(column)) || scan->table->copies.any([&](const Copy& copy) {
         return copy.site == site && catalog::remote_indexes(copy.relid).any([&](const Vec<AttrNumber>& index) {
             return !index.empty() && index[0] == number;
         });

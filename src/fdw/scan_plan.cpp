@@ -2,6 +2,7 @@
 
 #include "cost/rows.h"
 #include "cost/time.h"
+#include "fdw/modify/identity.h"
 #include "fdw/scan.h"
 #include "fdw/scan_query.h"
 #include "pg/compat_writes.h"
@@ -132,6 +133,8 @@ ForeignScan* make_plan(ScanQuery& query, const ForeignPath* path, List* targets,
                 errmsg("cannot read foreign table \"%s\"", get_rel_name(query.scan->table->relid)),
                 errdetail("Its statement cannot be written: %s.", workspace->refusal));
     finish_routes(query, builder.set);
+    if (query.is_target && !rows->is_empty())
+        rely_on_identity(query.root, query.rel->relid, query.scan->table);
     // A scan that locks rows waits until they are asked for, unless a write could overtake it.
     const bool statement_writes = query.root->parse->commandType != CMD_SELECT;
     builder.set->group = -static_cast<int>(query.root->query_level);

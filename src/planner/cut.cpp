@@ -239,7 +239,7 @@ private:
         set->is_certain = position.is_certain && stands_alone(whole);
         set->is_repeated = position.is_repeated && stands_alone(whole);
         // The hub joins by nested loops what it takes for a few rows, and an estimate may be far too low.
-        set->rows = has_at_most_one_row(whole) ? 1 : Max(rows_of(whole), least_trusted_rows);
+        set->rows = seems_unique(whole, {}) ? 1 : Max(rows_of(whole), least_trusted_rows);
         set->distinct_values = columns.map([&](Col column) {
             return set->rows == 1 ? 1 : groups_in(whole, Cols::only(column)) * set->rows / rows_of(whole);
         });

@@ -5,6 +5,7 @@
 #include "cost/time.h"
 #include "query/build.h"
 #include "query/facts.h"
+#include "query/reliance.h"
 #include "query/workspace.h"
 #include "remote/traits.h"
 #include "rules/joins/joins.h"
@@ -97,6 +98,7 @@ int FragmentSetBuilder::add_value(Expr* value) {
 
 Route FragmentSetBuilder::route_for(const RemoteSql& written, const Rel* branch, Site site) {
     Route route{endpoint_of(site), written.statement};
+    note_statement(branch, site, route.statement.tables.map([](const remote::TableUse& use) { return use.relid; }));
     route.statement.expected_rows = rows_of(branch);
     if (!route.statement.slots.empty() && !is_lookup(branch))
         route.statement.slots =

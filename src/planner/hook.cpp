@@ -4,11 +4,13 @@
 #include "catalog/stored/registry.h"
 #include "catalog/tables.h"
 #include "executor/reader.h"
+#include "executor/relied_facts.h"
 #include "executor/stored_use.h"
 #include "executor/writes.h"
 #include "planner/optimize.h"
 #include "planner/parts.h"
 #include "planner/paths.h"
+#include "planner/relying.h"
 #include "planner/source_defaults.h"
 #include "planner/view_filters.h"
 #include "planner/whole_write.h"
@@ -152,9 +154,7 @@ void describe_routed_insert(const Query* query, const PlannedStmt* plan) {
         linitial(insert->fdwPrivLists) = pack(executor::plan_of_insert(query));
 }
 
-PlannedStmt* plan_rewritten(Query* query, Text text, int options, ParamListInfo parameters, bool may_use_stored) {
-    Query* original = may_use_stored ? deep_copy(query) : nullptr;
-    Rewriter rewriter(parameters, may_use_stored);
+PlannedStmt* plan_with(Rewriter& rewriter, Query* query, Text text, int options, ParamListInfo parameters) {
     mark_source_defaults(query);
     if (settings::rewrites_nothing()) {
         check_filters_of_views(query, parameters);
@@ -170,6 +170,16 @@ PlannedStmt* plan_rewritten(Query* query, Text text, int options, ParamListInfo 
     rewriter.finish(plan);
     describe_routed_insert(query, plan);
     shield_junk_of_inserts(plan);
+    return plan;
+}
+
+PlannedStmt* plan_rewritten(Query* query, Text text, int options, ParamListInfo parameters, bool may_use_stored) {
+    Query* original = deep_copy(query);
+    Rewriter rewriter(parameters, may_use_stored);
+    PlannedStmt* plan = plan_relying(query, original, options, [&](Query* copy) {
+        rewriter = Rewriter(parameters, may_use_stored);
+        return plan_with(rewriter, copy, text, options, parameters);
+    });
     if (may_use_stored)
         executor::attach_stored_choice(plan, rewriter.stored,
                                        rewriter.placeholders.sets.empty() ? rewriter.placeholders.notes : NIL, original,
@@ -205,7 +215,9 @@ void install() {
     next_planner = std::exchange(planner_hook, plan_query);
     executor::plan_fallback = plan_fallback;
     executor::plan_again = plan_rewritten;
+    executor::plan_without_unconfirmed = plan_query;
     executor::install_stored_check();
+    install_relation_hook();
     install_path_hooks();
     install_hub_guards();
 }

@@ -91,7 +91,8 @@ private:
                     !graph.can_merge(target, other))
                     continue;
                 const JoinPair pair = graph.pair(target, other);
-                const bool is_by_key = is_unique(pair.other.rel, pinned_by(pair.matching(), outputs(pair.other.rel)));
+                const bool is_by_key =
+                    seems_unique(pair.other.rel, pinned_by(pair.matching(), outputs(pair.other.rel)));
                 Rel* joined = is_by_key == only_by_key ? colocate_join(pair) : nullptr;
                 if (joined == nullptr)
                     continue;

@@ -7,6 +7,7 @@
 #include "planner/offload.h"
 #include "planner/place.h"
 #include "query/lift.h"
+#include "query/reliance.h"
 #include "query/settings.h"
 #include "remote/traits.h"
 #include "rules/normalize/normalize.h"
@@ -103,7 +104,7 @@ Variant plan_variant(Query* query, ParamListInfo parameters, const Choices& choi
     const Cols needed = Cols::of(plan.columns);
     variant.lifted = subqueries_below(plan.rel).map([](int id) { return subquery_at(id)->rel; }) + Vec<Rel*>{plan.rel};
     if (stored != nullptr) {
-        apply(plan, [](Rel* rel, Cols) { return stored::use_summaries(rel); });
+        tentatively([&] { return apply(plan, [](Rel* rel, Cols) { return stored::use_summaries(rel); }); });
         apply(plan, [](Rel* rel, Cols) { return stored::use_caches(rel); });
     }
     variant.can_merge_aggregates = can_merge_aggregates(plan.rel);
@@ -247,14 +248,16 @@ HubQuery optimize(Query* query, ParamListInfo parameters, bool is_whole_statemen
                   Vec<FragmentSet*>& sets) {
     HubQuery result{};
     with_workspace(nullptr, [&] {
+        const int earlier_reliances = count_reliances();
         const Variant best = with_or_without_engine(may_use_stored ? best_use_of_stored(query, parameters)
                                                                    : best_variant(query, parameters, nullptr),
                                                     query, parameters, result.notes.offload);
         result.workspace = workspace = best.workspace;
+        keep_reliances_of(workspace->refusal == nullptr ? workspace : nullptr, earlier_reliances);
         if (workspace->refusal != nullptr)
             return;
         if (const int calls = stored::calls_to_record(query))
-            stored::record_query(best.lifted, calls, time_of(best));
+            as_estimate([&] { stored::record_query(best.lifted, calls, time_of(best)); });
         Rel* hub_share = cut(best.plan, is_whole_statement, result.notes);
         if (workspace->refusal != nullptr)
             return;

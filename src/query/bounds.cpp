@@ -53,10 +53,11 @@ Vec<Range> ranges_below(const Rel* rel, Col column, int most_branches) {
 
 Vec<Range> ranges_of(const Rel* rel, Col column, int most_branches) {
     check_stack_depth();
-    const Range own = (rel->op == Op::filter ? rel->conditions : rel->bounds).where([&](Expr* condition) {
-        return columns_in(condition) == Cols::only(column) && subqueries_in(condition).empty() &&
-               !is_volatile(condition);
-    });
+    const Range own = (rel->op == Op::filter ? rel->conditions : relied_bounds(rel, Cols::only(column), Purpose::reads))
+                          .where([&](Expr* condition) {
+                              return columns_in(condition) == Cols::only(column) && subqueries_in(condition).empty() &&
+                                     !is_volatile(condition);
+                          });
     return ranges_below(rel, column, most_branches).map([&](const Range& range) { return range + own; });
 }
 
@@ -105,6 +106,28 @@ bool is_split_by_column(const Vec<Rel*>& branches, Col column) {
 
 } // namespace
 
+Vec<Expr*> declared_bounds(const Rel* rel) {
+    Vec<Expr*> bounds = rel->bounds;
+    for (int count = bounds.empty() ? 0 : rel->table->bound_facts.size(); count > 0; --count)
+        bounds.erase(bounds.size() - 1);
+    return bounds;
+}
+
+Vec<Expr*> relied_bounds(const Rel* rel, Cols columns, Purpose purpose) {
+    Vec<Expr*> bounds = declared_bounds(rel);
+    const int declared = bounds.size();
+    for (int index = declared; index < rel->bounds.size(); ++index) {
+        const Vec<const catalog::Fact*>& facts = rel->table->bound_facts[index - declared];
+        if (!columns_in(rel->bounds[index]).meets(columns) ||
+            !facts.all([&](const catalog::Fact* fact) { return may_rely_on(rel->table, *fact); }))
+            continue;
+        for (const catalog::Fact* fact : facts)
+            rely_on(rel->table, fact, purpose);
+        bounds.push(rel->bounds[index]);
+    }
+    return bounds;
+}
+
 Vec<Expr*> bounds_among(const Vec<Expr*>& conditions, Cols columns) {
     return conditions.where([&](Expr* condition) {
         return columns_in(condition).size() == 1 && columns_in(condition).within(columns) && !is_volatile(condition) &&
@@ -132,14 +155,17 @@ bool is_contradiction(const Vec<Expr*>& bounds, const Vec<Expr*>& conditions, Co
 }
 
 bool are_disjoint(const Rel* left, Col left_column, const Rel* right, Col right_column) {
-    const Vec<Range> others = ranges_of(right, right_column).map([&](const Range& range) {
-        return substitute(range, {{right_column, var(left_column)}});
+    return is_proven([&] {
+        const Vec<Range> others = ranges_of(right, right_column).map([&](const Range& range) {
+            return substitute(range, {{right_column, var(left_column)}});
+        });
+        return exclude_each_other(ranges_of(left, left_column), others);
     });
-    return exclude_each_other(ranges_of(left, left_column), others);
 }
 
 bool is_split_by(const Vec<Rel*>& branches, Cols columns) {
-    return columns.list().any([&](Col column) { return is_split_by_column(branches, column); });
+    const auto splits = [&](Col column) { return tentatively([&] { return is_split_by_column(branches, column); }); };
+    return is_proven([&] { return columns.list().any(splits); });
 }
 
 int count_gated_scans(const Rel* rel) {
@@ -159,7 +185,9 @@ int count_gated_scans(const Rel* rel) {
 }
 
 bool has_bound(const Rel* rel, Col column) {
-    return ranges_of(rel, column, 1).all([](const Range& range) { return !range.empty(); });
+    Vec<Range> ranges;
+    as_estimate([&] { ranges = ranges_of(rel, column, 1); });
+    return ranges.all([](const Range& range) { return !range.empty(); });
 }
 
 } // namespace braid

@@ -1,9 +1,15 @@
 // Which values a branch can hold, and whether two branches can share one.
 #pragma once
 
-#include "query/rel.h"
+#include "query/reliance.h"
 
 namespace braid {
+
+// Those of the node's bounds that rest on no imported fact.
+Vec<Expr*> declared_bounds(const Rel* rel);
+
+// Those, and the imported ones that limit any of the columns, on which the plan then relies.
+Vec<Expr*> relied_bounds(const Rel* rel, Cols columns, Purpose purpose);
 
 // Whether no row can satisfy both the bounds and the conditions. Inside a union the conditions may hold a view's
 // own WHERE, so there they are also compared with each other.
@@ -21,7 +27,7 @@ bool is_split_by(const Vec<Rel*>& branches, Cols columns);
 // How many scans below the node have bounds that a value from the hub, such as the clock, may contradict.
 int count_gated_scans(const Rel* rel);
 
-// Whether anything limits the values of the column.
+// Whether anything seems to limit the values of the column.
 bool has_bound(const Rel* rel, Col column);
 
 } // namespace braid

@@ -3,6 +3,7 @@
 #include "catalog/declarations.h"
 #include "query/bounds.h"
 #include "query/build.h"
+#include "query/reliance.h"
 #include "query/subquery.h"
 
 extern "C" {
@@ -11,6 +12,8 @@ extern "C" {
 
 namespace braid {
 namespace {
+
+using catalog::FactKind;
 
 const catalog::Declarations* declared_on(const Rel* rel) {
     static const catalog::Declarations nothing;
@@ -33,8 +36,16 @@ bool is_declared_unique(const Rel* rel, Cols columns, const Vec<Expr*>& known) {
         const Expr* over_rel = over_columns(condition, [&](int number) { return column_at(rel, number); });
         return predicate_implied_by(list_from(conjuncts(over_rel)), list_from(known), false);
     };
-    return is_covered(declared->primary_key) || declared->unique_keys.any([&](const catalog::UniqueKey& key) {
-        return is_covered(key.columns) && applies(key.condition);
+    const auto may_use = [&](const catalog::UniqueKey& key) {
+        return try_to_rely_on(rel->table, [&](const catalog::Fact& fact) {
+            return fact.kind == FactKind::unique && fact.columns == key.columns &&
+                   (fact.condition == nullptr) == (key.condition == nullptr);
+        });
+    };
+    if (is_covered(declared->primary_key) && may_use({declared->primary_key}))
+        return true;
+    return declared->unique_keys.any([&](const catalog::UniqueKey& key) {
+        return is_covered(key.columns) && applies(key.condition) && may_use(key);
     });
 }
 
@@ -157,9 +168,17 @@ bool is_declared_not_null(const Rel* rel, Col column) {
     if (rel->table == nullptr || catalog::in_maintenance)
         return false;
     const auto number = static_cast<AttrNumber>(origin_of(rel, column));
-    if (declared_on(rel)->primary_key.contains(number))
+    const bool is_in_key = declared_on(rel)->primary_key.contains(number);
+    const bool has_constraint = rel->op == Op::scan && pg::is_not_null(rel->table->relid, number);
+    if (!is_in_key && !has_constraint)
+        return false;
+    const catalog::ImportedFacts* imported = catalog::imported_facts(rel->table->relid);
+    if ((is_in_key && !imported->has_primary_key) ||
+        (has_constraint && !imported->not_null_constraints.contains(number)))
         return true;
-    return rel->op == Op::scan && pg::is_not_null(rel->table->relid, number);
+    return try_to_rely_on(rel->table, [&](const catalog::Fact& fact) {
+        return fact.kind == FactKind::not_null && fact.columns[0] == number;
+    });
 }
 
 bool has_declared_reference(const Rel* rel, const Vec<Col>& columns, Oid target, const Vec<int>& attributes) {
@@ -171,8 +190,56 @@ bool has_declared_reference(const Rel* rel, const Vec<Col>& columns, Oid target,
             if (position < 0 || columns[position] != column_at(rel, key.columns[index]))
                 return false;
         }
-        return true;
+        return try_to_rely_on(rel->table, [&](const catalog::Fact& fact) {
+            return fact.kind == FactKind::reference && fact.columns == key.columns && fact.target == target;
+        });
     });
+}
+
+bool lacks_nulls(const Rel* rel, Col column) {
+    check_stack_depth();
+    if (rel->op != Op::full_join &&
+        rel->conditions.any([&](Expr* term) { return rejects_nulls(term, Cols::only(column)); }))
+        return true;
+    switch (rel->op) {
+    case Op::scan:
+    case Op::local:
+        return is_declared_not_null(rel, column);
+    case Op::view:
+        return is_declared_not_null(rel, column) || lacks_nulls(rel->input(), column);
+    case Op::union_all:
+        return rel->inputs.all([&](const Rel* branch) { return lacks_nulls(branch, column); });
+    case Op::project:
+        return outputs(rel->input()).has(source_of(rel, column)) && lacks_nulls(rel->input(), source_of(rel, column));
+    case Op::join: {
+        const int index = input_with(rel, column);
+        return index >= 0 && rel->kinds[index] == JoinKind::inner && lacks_nulls(rel->inputs[index], column);
+    }
+    case Op::aggregate:
+    case Op::filter:
+    case Op::sort:
+    case Op::window:
+    case Op::distinct_on:
+    case Op::barrier:
+        return rel->sets.empty() && outputs(rel->input()).has(column) && lacks_nulls(rel->input(), column);
+    default:
+        return false;
+    }
+}
+
+bool has_reference(const Rel* rel, const Vec<Col>& columns, Oid target, const Vec<int>& attributes) {
+    check_stack_depth();
+    if (has_declared_reference(rel, columns, target, attributes))
+        return true;
+    const auto holds_in = [&](const Rel* input) {
+        const Vec<Col> below =
+            rel->op == Op::project ? columns.map([&](Col column) { return source_of(rel, column); }) : columns;
+        return Cols::of(below).within(outputs(input)) && has_reference(input, below, target, attributes);
+    };
+    if (rel->op == Op::recursion)
+        return false;
+    return rel->op == Op::union_all || rel->op == Op::set_operation ? rel->inputs.all(holds_in)
+                                                                    : rel->inputs.any(holds_in);
 }
 
 } // namespace
@@ -202,53 +269,21 @@ int input_with(const Rel* rel, Col column) {
 }
 
 bool is_unique(const Rel* rel, Cols columns, const Vec<Expr*>& known) {
-    return Uniqueness().of(rel, columns, known);
+    return is_proven([&] { return Uniqueness().of(rel, columns, known); });
+}
+
+bool seems_unique(const Rel* rel, Cols columns) {
+    bool answer = false;
+    as_estimate([&] { answer = Uniqueness().of(rel, columns, {}); });
+    return answer;
 }
 
 bool is_never_null(const Rel* rel, Col column) {
-    check_stack_depth();
-    if (rel->op != Op::full_join &&
-        rel->conditions.any([&](Expr* term) { return rejects_nulls(term, Cols::only(column)); }))
-        return true;
-    switch (rel->op) {
-    case Op::scan:
-    case Op::local:
-        return is_declared_not_null(rel, column);
-    case Op::view:
-        return is_declared_not_null(rel, column) || is_never_null(rel->input(), column);
-    case Op::union_all:
-        return rel->inputs.all([&](const Rel* branch) { return is_never_null(branch, column); });
-    case Op::project:
-        return outputs(rel->input()).has(source_of(rel, column)) && is_never_null(rel->input(), source_of(rel, column));
-    case Op::join: {
-        const int index = input_with(rel, column);
-        return index >= 0 && rel->kinds[index] == JoinKind::inner && is_never_null(rel->inputs[index], column);
-    }
-    case Op::aggregate:
-    case Op::filter:
-    case Op::sort:
-    case Op::window:
-    case Op::distinct_on:
-    case Op::barrier:
-        return rel->sets.empty() && outputs(rel->input()).has(column) && is_never_null(rel->input(), column);
-    default:
-        return false;
-    }
+    return is_proven([&] { return lacks_nulls(rel, column); });
 }
 
 bool references(const Rel* rel, const Vec<Col>& columns, Oid target, const Vec<int>& attributes) {
-    check_stack_depth();
-    if (has_declared_reference(rel, columns, target, attributes))
-        return true;
-    const auto holds_in = [&](const Rel* input) {
-        const Vec<Col> below =
-            rel->op == Op::project ? columns.map([&](Col column) { return source_of(rel, column); }) : columns;
-        return Cols::of(below).within(outputs(input)) && references(input, below, target, attributes);
-    };
-    if (rel->op == Op::recursion)
-        return false;
-    return rel->op == Op::union_all || rel->op == Op::set_operation ? rel->inputs.all(holds_in)
-                                                                    : rel->inputs.any(holds_in);
+    return is_proven([&] { return has_reference(rel, columns, target, attributes); });
 }
 
 } // namespace braid

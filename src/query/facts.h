@@ -1,4 +1,5 @@
-// What is certain about a node's rows, from declared keys and from the operators above the tables.
+// What is certain about a node's rows, from keys and from the operators above the tables.
+// An answer of true may make the plan rely on imported facts: see reliance.h.
 #pragma once
 
 #include "query/rel.h"
@@ -7,6 +8,9 @@ namespace braid {
 
 // Whether no two rows that satisfy `known` have equal, non-null values in all these columns.
 bool is_unique(const Rel* rel, Cols columns, const Vec<Expr*>& known = {});
+
+// For estimates: takes imported keys on trust, and so does not make the plan rely on them.
+bool seems_unique(const Rel* rel, Cols columns);
 
 inline bool has_at_most_one_row(const Rel* rel) {
     return is_unique(rel, {});

@@ -2,9 +2,11 @@
 
 #include "catalog/columns.h"
 #include "catalog/declarations.h"
+#include "catalog/imported_facts.h"
 #include "catalog/tables.h"
 #include "catalog/written_tables.h"
 #include "query/build.h"
+#include "query/reliance.h"
 #include "query/settings.h"
 #include "query/workspace.h"
 
@@ -79,6 +81,18 @@ bool is_null_only_for_nulls(const Expr* check) {
             !(comparison.with_any && array_contains_nulls(DatumGetArrayTypeP(value->constvalue))));
 }
 
+bool try_to_add_not_null(const catalog::ImportedFacts& imported, AttrNumber column, Vec<const catalog::Fact*>& facts) {
+    for (const catalog::Fact& fact : imported.facts) {
+        if (fact.kind != catalog::FactKind::not_null || fact.columns[0] != column)
+            continue;
+        if (!pg::is_not_null(fact.relid, column) || is_doubted(fact))
+            return false;
+        facts.push(&fact);
+        return true;
+    }
+    return false;
+}
+
 class Expansion {
 public:
     Expansion(const Rel* table, const Vec<Expr*>& conditions) : table_(table), conditions_(conditions) {
@@ -137,24 +151,49 @@ private:
         return conjuncts(over_branch(relation, make_ands_explicit(RelationGetPartitionQual(relation))));
     }
 
-    Vec<Expr*> check_bounds(Relation relation) {
-        Vec<Expr*> bounds;
+    // A CHECK passes a row for which it is null. `is_never_null` takes an attribute's number.
+    template <typename Test> static Expr* bound_of(Oid relid, Expr* check, Test is_never_null) {
+        Vec<Expr*> alternatives{check};
+        for (const Col column : columns_in(check))
+            if (!is_never_null(get_attnum(relid, type_of(column).name)))
+                alternatives.push(make_notclause(is_not_null(var(column))));
+        return fold(any_of(alternatives));
+    }
+
+    // Those that rest on imported facts come last.
+    Vec<Expr*> check_bounds(Relation relation, Table* table) {
         const TupleConstr* constraints = RelationGetDescr(relation)->constr;
-        for (int index = 0; constraints != nullptr && index < constraints->num_check; ++index) {
-            const void* stored =
-                constraints->check[index].ccvalid ? stringToNode(constraints->check[index].ccbin) : nullptr;
-            if (stored == nullptr || !reads_user_columns(stored) || catalog::in_maintenance)
+        if (constraints == nullptr || constraints->num_check == 0 || catalog::in_maintenance)
+            return {};
+        const Oid relid = table->relid;
+        const catalog::ImportedFacts* imported = catalog::imported_facts(relid);
+        const auto is_declared_not_null = [&](AttrNumber number) {
+            return pg::is_not_null(relid, number) && !imported->not_null_constraints.contains(number);
+        };
+        Vec<Expr*> declared_bounds;
+        Vec<Expr*> imported_bounds;
+        for (int index = 0; index < constraints->num_check; ++index) {
+            const ConstrCheck& constraint = constraints->check[index];
+            const void* stored = constraint.ccvalid ? stringToNode(constraint.ccbin) : nullptr;
+            if (stored == nullptr || !reads_user_columns(stored))
                 continue;
+            const catalog::Fact* origin = catalog::imported_check(relid, constraint.ccname);
             for (Expr* check : conjuncts(over_branch(relation, stored)).where(is_null_only_for_nulls)) {
-                Vec<Expr*> alternatives{check};
-                for (const Col column : columns_in(check))
-                    if (!pg::is_not_null(RelationGetRelid(relation),
-                                         get_attnum(RelationGetRelid(relation), type_of(column).name)))
-                        alternatives.push(make_notclause(is_not_null(var(column))));
-                bounds.push(fold(any_of(alternatives)));
+                Vec<const catalog::Fact*> facts;
+                if (origin != nullptr)
+                    facts.push(origin);
+                else
+                    declared_bounds.push(bound_of(relid, check, is_declared_not_null));
+                Expr* bound = bound_of(relid, check, [&](AttrNumber number) {
+                    return is_declared_not_null(number) || try_to_add_not_null(*imported, number, facts);
+                });
+                if (facts.empty())
+                    continue;
+                imported_bounds.push(bound);
+                table->bound_facts.push(facts);
             }
         }
-        return bounds;
+        return declared_bounds + imported_bounds;
     }
 
     Vec<Copy> copies_of(const catalog::RemoteTable* remote) const {
@@ -193,7 +232,7 @@ private:
                 leaf->unapplied = leaf->bounds.where([](Expr* bound) { return !is_hash_test(bound); });
             }
             if (!with_children)
-                leaf->bounds.append(check_bounds(relation));
+                leaf->bounds.append(check_bounds(relation, table));
         }
 
         Vec<Def> constants;

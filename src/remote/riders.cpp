@@ -33,7 +33,7 @@ void await_carrier(Job& carrier) {
 }
 
 bool read_own_stream(const Rider& rider, Vec<pg::TextRow>& rows) {
-    if (has_failed(rider.stream))
+    if (rider.stream == nullptr || has_failed(rider.stream))
         return false;
     Vec<Datum> values = rider.statement.columns.map([](const ResultColumn&) { return Datum{}; });
     Vec<bool> nulls = rider.statement.columns.map([](const ResultColumn&) { return true; });

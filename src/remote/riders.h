@@ -20,7 +20,7 @@ bool has_left(const Rider* rider);
 // Sends it without waiting for a read. `leads_reads`: some will follow, and must see the snapshot that it sees.
 void send_by_itself(Rider* rider, bool leads_reads);
 
-// For a rider that has left or was sent. NULL comes as an empty text. False if the source failed or is out of reach.
+// NULL comes as an empty text. False if the rider was never sent, or the source failed or is out of reach.
 bool await_answer(Rider* rider, Vec<pg::TextRow>& rows);
 
 struct Job;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "query/expr.h"
+#include "query/reliance.h"
 #include "rules/region.h"
 
 namespace braid {
@@ -35,7 +36,7 @@ template <typename Change> Rel* below_key_joins(Rel* joins, Cols wanted, bool ex
 
     for (int index = 0; index < region.members.size() && region.members.size() > 1; ++index) {
         Rel*& member = region.members[index].rel;
-        if (read.within(outputs(member)) && keeps_rows_of(region, index, exactly_once)) {
+        if (read.within(outputs(member)) && tentatively([&] { return keeps_rows_of(region, index, exactly_once); })) {
             member = change(project(member, computed));
             return region.assemble();
         }

@@ -11,6 +11,7 @@
 #include "pg/fixed_settings.h"
 #include "pg/result_rows.h"
 #include "query/lift.h"
+#include "query/reliance.h"
 #include "rules/normalize/normalize.h"
 
 extern "C" {
@@ -117,11 +118,14 @@ BRAID_SQL_FUNCTION(braid_advise) {
     using namespace braid::advisor;
     Vec<Advice> all;
     profiles = make<Memo<Profile>>();
+    Reliances estimating{Reliances::trusting};
     with_workspace(new_workspace(nullptr), [&] {
-        pg::with_fixed_settings([&] {
-            Vec<Usage> usages = visible_usages();
-            all = propose_summaries(usages);
-            all.append(propose_for_tables(usages));
+        with_reliances(&estimating, [&] {
+            pg::with_fixed_settings([&] {
+                Vec<Usage> usages = visible_usages();
+                all = propose_summaries(usages);
+                all.append(propose_for_tables(usages));
+            });
         });
     });
     std::ranges::stable_sort(all, std::greater(), &Advice::saving);

@@ -1,6 +1,7 @@
 #include "fdw/import/hub_types.h"
 
 #include "fdw/import/names.h"
+#include "pg/enums.h"
 #include "pg/spi.h"
 #include "pg/subtransaction.h"
 
@@ -15,11 +16,7 @@ extern "C" {
 namespace braid::fdw {
 namespace {
 
-Names labels_of(Oid type) {
-    return pg::run_sql("SELECT enumlabel FROM pg_enum WHERE enumtypid = $1::oid ORDER BY enumsortorder",
-                       {psprintf("%u", type)})
-        .map([](const pg::TextRow& row) { return row[0]; });
-}
+using pg::labels_of;
 
 // Another role's enum serves only under the source's very name: its owner could change or drop it.
 Oid existing_enum(const SourceEnum& source, Oid schema) {

@@ -1,18 +1,13 @@
 #include "fdw/import/recorded_facts.h"
 
 #include "fdw/import/constraints.h"
-#include "fdw/import/hub_types.h"
 #include "fdw/statistics_store.h"
+#include "pg/enums.h"
 
 namespace braid::fdw {
 namespace {
 
 using catalog::FactKind;
-
-bool holds_enum(Oid type) {
-    const Oid element = get_element_type(peeled(type));
-    return type_is_enum(OidIsValid(element) ? element : peeled(type));
-}
 
 void add_column_facts(Oid relid, const ImportRecord& record, catalog::ImportedFacts& imported) {
     const Vec<AttrNumber> key = columns_reading(relid, record.table.primary_key);
@@ -25,7 +20,7 @@ void add_column_facts(Oid relid, const ImportRecord& record, catalog::ImportedFa
             imported.not_null_constraints.push(number);
         if (imported.not_null_constraints.contains(number) || key.contains(number))
             imported.facts.push({FactKind::not_null, relid, {number}});
-        if (has_labels(column) && holds_enum(get_atttype(relid, number)))
+        if (has_labels(column) && OidIsValid(pg::enum_within(get_atttype(relid, number))))
             imported.facts.push({FactKind::labels, relid, {number}});
     }
 }

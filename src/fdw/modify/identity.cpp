@@ -4,10 +4,12 @@
 
 #include "catalog/declarations.h"
 #include "catalog/tables.h"
+#include "fdw/facts/confirm.h"
 #include "fdw/modify/target_facts.h"
 #include "fdw/restriction.h"
 #include "fdw/scan.h"
 #include "pg/compat_planner.h"
+#include "query/reliance.h"
 
 extern "C" {
 #include <common/hashfn.h>
@@ -31,6 +33,38 @@ Vec<AttrNumber> key_of(Oid relid) {
         if (key.condition == nullptr && key.columns.all([&](AttrNumber part) { return pg::is_not_null(relid, part); }))
             return key.columns;
     return {};
+}
+
+// Those without which the key would not identify a row.
+Vec<const catalog::Fact*> facts_behind_key(Oid relid) {
+    const catalog::ImportedFacts* imported = catalog::imported_facts(relid);
+    if (!catalog::declarations(relid)->primary_key.empty() && !imported->has_primary_key)
+        return {};
+    const Vec<AttrNumber> key = key_of(relid);
+    Vec<const catalog::Fact*> facts;
+    for (const catalog::Fact& fact : imported->facts) {
+        const bool is_key = fact.kind == catalog::FactKind::unique && fact.condition == nullptr && fact.columns == key;
+        if (is_key || (fact.kind == catalog::FactKind::not_null && key.contains(fact.columns[0])))
+            facts.push(&fact);
+    }
+    return facts;
+}
+
+Oid writing_role(const PlannerInfo* root) {
+    const Oid role = pg::checked_role(root->parse, rt_fetch(root->parse->resultRelation, root->parse->rtable));
+    return OidIsValid(role) ? role : GetUserId();
+}
+
+bool may_write(const PlannerInfo* root) {
+    const Oid named = rt_fetch(root->parse->resultRelation, root->parse->rtable)->relid;
+    return pg_class_aclcheck(named, writing_role(root), ACL_UPDATE | ACL_DELETE) == ACLCHECK_OK;
+}
+
+bool is_key_in_doubt(const PlannerInfo* root, Oid relid) {
+    const Vec<const catalog::Fact*> facts = facts_behind_key(relid);
+    if (reliances != nullptr)
+        return facts.any([](const catalog::Fact* fact) { return is_doubted(*fact); });
+    return may_write(root) && !hold_now({catalog::remote_table(relid)->server, writing_role(root)}, facts);
 }
 
 // A key holds only among the table's own rows. A hidden row with the same key differs in one of these.
@@ -64,13 +98,8 @@ bool prefers_address(PlannerInfo* root, Relation relation, const Vec<AttrNumber>
         return false;
     if (!catalog::remote_indexes(relid).empty())
         return true;
-    RangeTblEntry* named = rt_fetch(root->parse->resultRelation, root->parse->rtable);
-    const Oid role = pg::checked_role(root->parse, named);
-    const Oid user = OidIsValid(role) ? role : GetUserId();
     // No source is contacted for a role that the executor is about to refuse.
-    return pg_class_aclcheck(named->relid, user, ACL_UPDATE | ACL_DELETE) != ACLCHECK_OK
-               ? key.empty()
-               : ask_about_target({server, user}, relid).has_row_addresses;
+    return may_write(root) ? ask_about_target({server, writing_role(root)}, relid).has_row_addresses : key.empty();
 }
 
 HTAB* new_set_of_texts() {
@@ -93,13 +122,16 @@ void add_identity_columns(PlannerInfo* root, Index index, RangeTblEntry* entry, 
     const WriteAbilities abilities = write_abilities(catalog::remote_table(entry->relid)->server);
     if (!allows_writes(entry->relid) || abilities.only_loads)
         return; // the executor says so
-    const Vec<AttrNumber> key = key_of(entry->relid);
+    const bool is_in_doubt = is_key_in_doubt(root, entry->relid);
+    const Vec<AttrNumber> key = is_in_doubt ? Vec<AttrNumber>{} : key_of(entry->relid);
     const bool by_address = prefers_address(root, relation, key);
     if (key.empty() && !by_address)
         ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
                 errmsg("cannot change rows of foreign table \"%s\" one by one", RelationGetRelationName(relation)),
-                errdetail("It has no key by which to find a row at the source."),
-                errhint("Declare one with the table's option primary_key."));
+                is_in_doubt ? errdetail("The source did not confirm the imported key by which a row is found.")
+                            : errdetail("It has no key by which to find a row at the source."),
+                is_in_doubt ? errhint("Check that the source is reachable, and run braid.sync_schema.")
+                            : errhint("Declare one with the table's option primary_key."));
     const Vec<AttrNumber> columns = by_address ? Vec<AttrNumber>{source_table_attribute, SelfItemPointerAttributeNumber}
                                                : key + guards_of(relation, key);
     for (const AttrNumber number : columns) {
@@ -120,6 +152,14 @@ bool is_found_by_address(const PlannerInfo* root, Index index) {
     return vec_of<RowIdentityVarInfo>(root->row_identity_vars).any([&](const RowIdentityVarInfo* column) {
         return same_text(column->rowidname, name) && bms_is_member(static_cast<int>(index), column->rowidrels);
     });
+}
+
+void rely_on_identity(const PlannerInfo* root, Index index, const Table* table) {
+    if (is_found_by_address(root, index))
+        return;
+    for (const catalog::Fact* fact : facts_behind_key(table->relid))
+        if (!is_doubted(*fact))
+            rely_on(table, fact);
 }
 
 RowIdentity::RowIdentity(Relation relation, const Plan* rows, bool by_address, bool may_repeat) {

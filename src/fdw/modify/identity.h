@@ -17,6 +17,9 @@ void add_identity_columns(PlannerInfo* root, Index index, RangeTblEntry* entry, 
 // Which way that chose.
 bool is_found_by_address(const PlannerInfo* root, Index index);
 
+// For the scan of a target that is not pruned: the plan relies on an imported key, if that way was chosen.
+void rely_on_identity(const PlannerInfo* root, Index index, const Table* table);
+
 class RowIdentity {
 public:
     // `may_repeat`: the plan has a join, and so may yield a row several times.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "fdw/postgres/catalog.h"
+#include "fdw/postgres/constraints.h"
 #include "pg/arrays.h"
 
 extern "C" {
@@ -12,11 +13,9 @@ extern "C" {
 namespace braid::fdw::postgres {
 namespace {
 
-// An inheritance parent's constraints say nothing of its children's rows, which a query on it returns too.
 constexpr Text chosen_sql = R"(
     WITH RECURSIVE chosen AS MATERIALIZED (
-        SELECT c.oid, n.nspname, c.relname, c.relkind, c.relispartition,
-            c.relkind <> 'p' AND c.oid IN (SELECT inhparent FROM pg_inherits) AS has_heirs
+        SELECT c.oid, n.nspname, c.relname, c.relkind, c.relispartition, %s AS has_heirs
         FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
         WHERE c.relkind IN ('r', 'p', 'v', 'm', 'f') AND (cardinality($2::text[]) = 0 OR c.relname = ANY ($2::text[]))
             AND (n.nspname = ANY ($1::text[]) OR cardinality($1::text[]) = 0 AND n.nspname !~ '^(pg_|information_schema$)'
@@ -31,16 +30,15 @@ constexpr Text schemas_sql = "SELECT nspname::text FROM pg_namespace WHERE nspna
 
 constexpr Text tables_sql = R"(
     SELECT c.oid::text AS id, nspname::text, relname::text, relispartition::text, d.description,
-        CASE WHEN relispartition AND relkind <> 'f' AND c.oid NOT IN (SELECT attrelid FROM loose)
-            THEN pg_get_partition_constraintdef(c.oid) END
+        CASE WHEN %s THEN pg_get_partition_constraintdef(c.oid) END
     FROM chosen c LEFT JOIN pg_description d ON (d.objoid, d.classoid, d.objsubid) = (c.oid, 'pg_class'::regclass, 0)
     ORDER BY c.oid)";
 
 // Each type is peeled of its domains and arrays.
 constexpr Text columns_sql = R"(,
     columns AS MATERIALIZED (
-        SELECT a.attrelid, a.attnum, a.attname, a.atttypid, a.atttypmod, a.attnotnull, a.attcollation, a.attgenerated,
-            a.atthasdef, c.has_heirs
+        SELECT a.attrelid, a.attnum, a.attname, a.atttypid, a.atttypmod, a.attcollation, a.attgenerated,
+            a.atthasdef, %s AS is_not_null
         FROM chosen c JOIN pg_attribute a ON a.attrelid = c.oid WHERE a.attnum > 0 AND NOT a.attisdropped),
     peeled (outer_type, outer_typmod, type, typmod, arrays, domains) AS (
         SELECT DISTINCT atttypid, atttypmod, atttypid, atttypmod, 0, 0 FROM columns
@@ -60,12 +58,7 @@ constexpr Text columns_sql = R"(,
         WHERE typtype <> 'd' AND typinput <> 'array_in'::regproc)
     SELECT a.attrelid::text, a.attnum::text, a.attname::text, t.name, t.base, t.is_domain::text, t.enum::text,
         t.is_array::text,
-        (a.attnotnull
-            AND (a.attrelid, a.attnum) NOT IN (
-                SELECT conrelid, conkey[1] FROM pg_constraint WHERE contype = 'n' AND NOT convalidated)
-            AND NOT (a.has_heirs AND (a.attrelid, a.attname) IN (
-                SELECT inhparent, attname FROM pg_inherits JOIN pg_attribute ON attrelid = inhrelid WHERE NOT attnotnull))
-        )::text,
+        a.is_not_null::text,
         CASE WHEN a.attcollation NOT IN (0, 100) THEN (
             SELECT ARRAY[nspname, collname]::text FROM pg_collation o JOIN pg_namespace n ON n.oid = collnamespace
             WHERE o.oid = a.attcollation) END,
@@ -74,42 +67,6 @@ constexpr Text columns_sql = R"(,
         (a.attgenerated <> '')::text, col_description(a.attrelid, a.attnum)
     FROM columns a JOIN types t ON (t.outer_type, t.outer_typmod) = (a.atttypid, a.atttypmod)
     ORDER BY a.attrelid, a.attnum)";
-
-// A unique index counts only if it tells rows apart as "=" does. A foreign key to a partitioned table has a child for
-// each partition, none of which holds alone. Row security may hide a referenced row.
-constexpr Text constraints_sql = R"(
-    SELECT owner::text, kind, name::text, condition,
-        ARRAY(SELECT (SELECT attname FROM pg_attribute WHERE attrelid = owner AND attnum = k)
-            FROM unnest(columns) WITH ORDINALITY u (k, n) ORDER BY n)::text,
-        (SELECT ARRAY[nspname, relname]::text FROM pg_class r JOIN pg_namespace n ON n.oid = relnamespace
-            WHERE r.oid = target),
-        ARRAY(SELECT (SELECT attname FROM pg_attribute WHERE attrelid = target AND attnum = k)
-            FROM unnest(target_columns) WITH ORDINALITY u (k, n) ORDER BY n)::text
-    FROM (
-        SELECT c.oid, CASE WHEN indisprimary THEN 'primary' ELSE 'unique' END, x.relname, pg_get_expr(indpred, c.oid),
-            (indkey::int2[])[0:indnkeyatts - 1], 0::oid, NULL::int2[]
-        FROM chosen c JOIN pg_index i ON indrelid = c.oid JOIN pg_class x ON x.oid = indexrelid
-        WHERE NOT has_heirs AND indisunique AND indisvalid AND indimmediate AND indexprs IS NULL
-            AND x.relam = (SELECT oid FROM pg_am WHERE amname = 'btree')
-            AND indclass::oid[] <@ ARRAY(SELECT oid FROM pg_opclass WHERE opcdefault OR opcname LIKE '%pattern_ops')
-            AND (c.oid NOT IN (SELECT attrelid FROM loose) OR indpred IS NULL AND NOT EXISTS (
-                SELECT FROM generate_series(0, indnkeyatts - 1) k JOIN pg_attribute ON attnum = indkey[k]
-                WHERE attrelid = c.oid AND attcollation <> indcollation[k]))
-        UNION ALL
-        SELECT c.oid, 'foreign', conname, NULL, conkey, confrelid, confkey
-        FROM chosen c JOIN pg_constraint k ON conrelid = c.oid JOIN pg_class r ON r.oid = confrelid
-        WHERE contype = 'f' AND convalidated AND NOT condeferrable AND NOT has_heirs AND NOT r.relrowsecurity
-            AND (r.relkind = 'p' OR r.oid NOT IN (SELECT inhparent FROM pg_inherits))
-            AND (conparentid = 0 OR confrelid = (SELECT p.confrelid FROM pg_constraint p WHERE p.oid = k.conparentid))
-            AND NOT r.relispartition AND conpfeqop <@ ARRAY(SELECT oid FROM pg_operator WHERE oprname = '=')
-            AND NOT EXISTS (SELECT FROM loose WHERE attrelid = r.oid AND attnum = ANY (confkey))
-        UNION ALL
-        SELECT c.oid, 'check', conname, pg_get_expr(conbin, c.oid), NULL, 0, NULL
-        FROM chosen c JOIN pg_constraint ON conrelid = c.oid
-        WHERE contype = 'c' AND convalidated AND relkind <> 'f' AND NOT (has_heirs AND connoinherit)
-            AND NOT EXISTS (SELECT FROM loose WHERE attrelid = c.oid AND attnum = ANY (conkey))
-    ) found (owner, kind, name, condition, columns, target, target_columns)
-    ORDER BY found.owner, found.name)";
 
 bool is_true(Text flag) {
     return same_text(flag, "true");
@@ -136,7 +93,7 @@ SourceTable read_table(const pg::TextRow& row) {
     SourceTable table{.schema = row[schema], .name = row[name], .comment = row[comment], .id = row[id]};
     table.is_part = is_true(row[is_partition]);
     if (row[bounds] != nullptr)
-        table.checks.push({"source_partition_bounds", row[bounds]});
+        table.checks.push({bounds_name, row[bounds]});
     return table;
 }
 
@@ -159,27 +116,17 @@ void add_column(SourceTable& table, const pg::TextRow& row) {
     table.columns.push(column);
 }
 
-void add_constraint(SourceTable& table, const pg::TextRow& row) {
-    enum { kind = 1, name, condition, columns, target, target_columns };
-    if (same_text(row[kind], "primary"))
-        table.primary_key = pg::texts_in(row[columns]);
-    else if (same_text(row[kind], "unique"))
-        table.unique_keys.push({pg::texts_in(row[columns]), row[condition]});
-    else if (same_text(row[kind], "check"))
-        table.checks.push({row[name], row[condition]});
-    else if (const Names words = pg::texts_in(row[target]); !words.empty())
-        table.foreign_keys.push({pg::texts_in(row[columns]), words[0], words[1], pg::texts_in(row[target_columns])});
-}
-
 } // namespace
 
 Vec<SourceTable> describe(remote::Endpoint endpoint, const Selection& selection) {
     check_schemas(endpoint, selection.schemas);
     const auto about_chosen = [&](Text sql, int width) {
-        return ask(endpoint, concat(chosen_sql, sql), width, {selection.schemas, selection.tables});
+        return ask(endpoint, concat(psprintf(chosen_sql, has_heirs_sql), sql), width,
+                   {selection.schemas, selection.tables});
     };
     Vec<SourceTable> tables;
-    for_each_answer(about_chosen(tables_sql, 6), [&](const pg::TextRow& row) { tables.push(read_table(row)); });
+    for_each_answer(about_chosen(psprintf(tables_sql, has_bounds_sql), 6),
+                    [&](const pg::TextRow& row) { tables.push(read_table(row)); });
     const auto add_to_tables = [&](const Question& question, auto add) {
         SourceTable* table = tables.begin();
         for_each_answer(question, [&](const pg::TextRow& row) {
@@ -189,8 +136,11 @@ Vec<SourceTable> describe(remote::Endpoint endpoint, const Selection& selection)
                 add(*table, row);
         });
     };
-    add_to_tables(about_chosen(columns_sql, 13), add_column);
-    add_to_tables(about_chosen(constraints_sql, 7), add_constraint);
+    add_to_tables(about_chosen(psprintf(columns_sql, is_not_null_sql), 13), add_column);
+    const Text constraints =
+        constraints_sql("owner", join_text({keys_sql, foreign_keys_sql, checks_sql}, " UNION ALL "));
+    add_to_tables(about_chosen(concat(constraints, " ORDER BY found.owner, found.name"), constraint_width),
+                  add_constraint);
     std::sort(tables.begin(), tables.end(), [](const SourceTable& left, const SourceTable& right) {
         const auto rank = [](Text schema) { return same_text(schema, "public") ? "" : schema; };
         const int order = strcmp(rank(left.schema), rank(right.schema));

@@ -4,12 +4,17 @@
 // Requires: the proof needs no value that is known only at execution. For those, see gate_branches.
 
 #include "query/bounds.h"
+#include "query/expr.h"
 #include "rules/normalize/normalize.h"
 
 namespace braid {
 
 Rel* prune_branch(const Rel* leaf, const Vec<Expr*>& conditions, bool is_branch) {
-    if (!is_enabled(Rule::prune_branches) || !is_contradiction(leaf->bounds, conditions, outputs(leaf), is_branch))
+    const auto contradicts = [&] {
+        const Vec<Expr*> bounds = relied_bounds(leaf, columns_in(conditions), Purpose::skips);
+        return is_contradiction(bounds, conditions, outputs(leaf), is_branch);
+    };
+    if (!is_enabled(Rule::prune_branches) || !is_proven(contradicts))
         return nullptr;
     note_pruned(leaf);
     return no_rows(outputs(leaf));

@@ -4,6 +4,7 @@
 // Requires: some of the columns are a unique key and never null. A unique key allows many NULLs.
 
 #include "query/facts.h"
+#include "query/reliance.h"
 #include "rules/normalize/normalize.h"
 
 namespace braid {
@@ -13,9 +14,12 @@ Rel* remove_distinct(const Rel* aggregate) {
         !is_enabled(Rule::remove_distinct))
         return nullptr;
     Rel* input = aggregate->input();
-    const Cols present =
-        Cols::of(columns_of(aggregate->keys).list().where([&](Col column) { return is_never_null(input, column); }));
-    if (present.empty() || !is_unique(input, present))
+    const auto has_key = [&] {
+        const Cols present = Cols::of(
+            columns_of(aggregate->keys).list().where([&](Col column) { return is_never_null(input, column); }));
+        return !present.empty() && is_unique(input, present);
+    };
+    if (!is_proven(has_key))
         return nullptr;
     note_fired(Rule::remove_distinct);
     return input;

@@ -6,6 +6,7 @@
 
 #include "query/build.h"
 #include "query/facts.h"
+#include "query/reliance.h"
 #include "query/subquery.h"
 #include "rules/key_joins.h"
 #include "rules/normalize/normalize.h"
@@ -56,7 +57,7 @@ bool try_to_remove(Region& region, int index, Cols needed) {
 
 bool remove_inner_joins(Region& region, Cols needed) {
     for (int index = region.members.size() - 1; index >= 0 && is_enabled(Rule::remove_inner_joins); --index) {
-        if (try_to_remove(region, index, needed)) {
+        if (tentatively([&] { return try_to_remove(region, index, needed); })) {
             note_fired(Rule::remove_inner_joins);
             return true;
         }

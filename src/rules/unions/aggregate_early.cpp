@@ -47,7 +47,7 @@ public:
         if (!can_group_by(keys) || !(read & outputs(target_)).list().all(has_exact_equality))
             return nullptr;
 
-        if (drops_rows_ && !keys.empty() && is_unique(target_, keys)) // each row would be a group
+        if (drops_rows_ && !keys.empty() && seems_unique(target_, keys)) // each row would be a group
             return nullptr;
         Rel* partial = partial_step(keys, finish);
         if (partial == nullptr)

@@ -19,16 +19,29 @@ extern "C" {
 namespace braid {
 namespace {
 
-Expr* gate_of_scan(const Rel* scan, const Vec<Expr*>& conditions) {
+Expr* gate_by_bounds(const Rel* scan, Vec<Expr*> bounds, const Vec<Expr*>& conditions) {
     // What is fixed has been compared with the bounds already, while planning.
     const auto is_open = [&](Expr* term) { return !is_fixed(term) || !columns_in(term).within(outputs(scan)); };
-    if (!is_enabled(Rule::gate_branches) || !(conditions.any(is_open) || scan->bounds.any(is_open)))
+    if (!is_enabled(Rule::gate_branches) || !(conditions.any(is_open) || bounds.any(is_open)))
         return boolean(true);
-    Vec<Expr*> bounds = scan->bounds;
     if (workspace->has_branches && bounds.empty())
         bounds = bounds_among(conditions, outputs(scan));
     const Vec<Expr*> others = conditions.where([&](Expr* term) { return !scan->bounds.contains(term); });
     return gate_for(bounds, bounds.any(is_open) ? others : others.where(is_open), outputs(scan));
+}
+
+// Imported bounds must be confirmed, so they spare the source a scan but not a question. That pays only among branches,
+// and only if the question travels with the fragments.
+Expr* gate_of_scan(const Rel* scan, const Vec<Expr*>& conditions) {
+    Expr* gate = gate_by_bounds(scan, declared_bounds(scan), conditions);
+    if (!is_always_true(gate) || scan->table->bound_facts.empty() || !workspace->has_branches || reliances == nullptr ||
+        reliances->confirms_first)
+        return gate;
+    tentatively([&] {
+        gate = gate_by_bounds(scan, relied_bounds(scan, columns_in(conditions), Purpose::skips), conditions);
+        return !is_always_true(gate);
+    });
+    return gate;
 }
 
 class Gates {
@@ -126,7 +139,7 @@ Gated gate_branches(Rel* fragment, Site site) {
 
 bool may_be_skipped(const Rel* scan, const Vec<Expr*>& conditions) {
     const Vec<Expr*> gates = conditions.where([&](Expr* term) { return columns_in(term).empty(); }) +
-                             Vec<Expr*>{gate_of_scan(scan, conditions)};
+                             Vec<Expr*>{gate_by_bounds(scan, declared_bounds(scan), conditions)};
     return gates.any([](Expr* gate) {
         return columns_in(gate).empty() && subqueries_in(gate).empty() &&
                !is_always_true(expr_of(estimate_expression_value(workspace->root, node_of(gate))));

@@ -1,0 +1,43 @@
+// How a plan keeps the imported facts that it relies on, and what it takes to make another plan without them.
+#pragma once
+
+#include "catalog/imported_facts.h"
+#include "remote/remote.h"
+
+extern "C" {
+#include <nodes/params.h>
+#include <nodes/plannodes.h>
+}
+
+namespace braid::executor {
+
+struct ReliedFact {
+    catalog::Fact fact;
+    remote::Endpoint endpoint;
+    bool only_if_read; // it does not matter if no fragment goes to the server
+    Expr* label;       // of an enum: a constant or parameter that is compared with; null if the order counts
+};
+
+struct ReliedFacts {
+    Vec<ReliedFact> facts;
+    bool confirms_first; // starting the plan has effects
+    Query* query;        // the statement before Braid changed it
+    int options;         // the planner's
+};
+
+// Adds a subplan that holds them, and that nothing runs.
+void attach_relied_facts(PlannedStmt* plan, const ReliedFacts& relied);
+
+// Null if the plan relies on none.
+ReliedFacts* relied_facts(const PlannedStmt* plan);
+
+// While a statement is planned again and started: the facts that could not be confirmed.
+inline const Vec<const catalog::Fact*>* unconfirmed_facts = nullptr;
+
+// Set by the planner.
+inline PlannedStmt* (*plan_without_unconfirmed)(Query* query, Text text, int options,
+                                                ParamListInfo parameters) = nullptr;
+
+void register_relied_facts();
+
+} // namespace braid::executor

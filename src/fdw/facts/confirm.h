@@ -1,0 +1,16 @@
+// Confirms a plan's imported facts when it starts, before it yields a row or changes one. If one is gone, or its source
+// cannot tell, the statement is planned again without it.
+#pragma once
+
+#include "catalog/imported_facts.h"
+#include "remote/remote.h"
+
+namespace braid::fdw {
+
+// Asks at once, for a plan that Braid cannot attach them to.
+bool hold_now(remote::Endpoint endpoint, const Vec<const catalog::Fact*>& facts);
+
+// Call it before any other hook that may replace a plan at its start is installed.
+void install_fact_check();
+
+} // namespace braid::fdw

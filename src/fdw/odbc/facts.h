@@ -1,0 +1,16 @@
+// Asking the catalogs of engines other than PostgreSQL about a few keys and NOT NULL constraints.
+#pragma once
+
+#include "dialects/dialect.h"
+#include "fdw/facts/inquiry.h"
+
+namespace braid::fdw::odbc {
+
+bool has_fact_query(const dialects::Dialect& dialect);
+
+FactQuery fact_query(const dialects::Dialect& dialect, const Inquiry& inquiry);
+
+// For an engine without such a query: the table with its primary key, as ODBC's catalog function reports it.
+SourceTable with_primary_key(remote::Endpoint endpoint, const catalog::RemoteTable& table);
+
+} // namespace braid::fdw::odbc

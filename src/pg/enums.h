@@ -1,0 +1,14 @@
+// The hub's enum types.
+#pragma once
+
+#include "pg/text.h"
+
+namespace braid::pg {
+
+// The enum whose values the type holds, through any domains and arrays; InvalidOid if there is none.
+Oid enum_within(Oid type);
+
+// In their order. Empty for a type that is no enum.
+Vec<Text> labels_of(Oid type);
+
+} // namespace braid::pg

@@ -1,0 +1,117 @@
+#include "planner/enum_uses.h"
+
+#include "pg/enums.h"
+#include "pg/walk.h"
+#include "query/lift.h"
+
+extern "C" {
+#include <access/transam.h>
+#include <optimizer/optimizer.h>
+#include <utils/fmgroids.h>
+}
+
+namespace braid::planner {
+namespace {
+
+class Search {
+public:
+    static bool visit(Node* node, void* search) {
+        if (node == nullptr)
+            return false;
+        static_cast<Search*>(search)->look_at(node);
+        if (Query* query = AS(Query, node))
+            return pg::walk_query(query, visit, search);
+        const RangeTblEntry* entry = AS(RangeTblEntry, node);
+        if (entry == nullptr)
+            return pg::walk_children(node, visit, search);
+        return entry->rtekind == RTE_FUNCTION &&
+               visit(node_of(inlined_function(new_workspace(nullptr)->root, entry)), search);
+    }
+
+    Vec<EnumUse> uses;
+
+private:
+    void look_at(Node* node) {
+        if (const Query* query = AS(Query, node)) {
+            add_sorted(query->sortClause, query->targetList);
+            for (const WindowClause* window : each<WindowClause>(query->windowClause))
+                add_sorted(window->orderClause, query->targetList);
+        } else if (const OpExpr* call = AS(OpExpr, node)) {
+            add_operands(call->opno, call->args);
+        } else if (const DistinctExpr* test = AS(DistinctExpr, node)) {
+            add_labels(test->args);
+        } else if (const ScalarArrayOpExpr* membership = AS(ScalarArrayOpExpr, node)) {
+            add_operands(membership->opno, membership->args);
+        } else if (const Aggref* aggregate = AS(Aggref, node)) {
+            add_sorted(aggregate->aggorder, aggregate->args);
+            if (pg::enum_within(aggregate->aggtype) == aggregate->aggtype) // as min and max
+                add_ordered(aggregate);
+        } else if (const RowCompareExpr* rows = AS(RowCompareExpr, node)) {
+            add_all_ordered(rows->largs);
+        } else if (const FuncExpr* function = AS(FuncExpr, node); function != nullptr && may_order(function)) {
+            add_all_ordered(function->args);
+        } else if (const WindowFunc* window = AS(WindowFunc, node); window != nullptr && window->winagg) {
+            if (pg::enum_within(window->wintype) == window->wintype)
+                add_ordered(window);
+        } else if (IsA(node, MinMaxExpr)) {
+            add_ordered(node);
+        }
+    }
+
+    // A user's function may do anything with its arguments.
+    static bool may_order(const FuncExpr* function) {
+        const Vec<Oid> built_in{F_ENUM_CMP, F_ENUM_LT,     F_ENUM_LE,      F_ENUM_GT,
+                                F_ENUM_GE,  F_ENUM_LARGER, F_ENUM_SMALLER, F_ENUM_RANGE_ANYENUM_ANYENUM};
+        return function->funcid >= FirstNormalObjectId || built_in.contains(function->funcid);
+    }
+
+    void add_operands(Oid op, const List* operands) {
+        if (!vec_of<Node>(operands).any([](Node* operand) { return OidIsValid(pg::enum_within(exprType(operand))); }))
+            return;
+        const Vec<Text> blind_to_order{"=", "<>", "@>", "<@", "&&", "||"};
+        add_labels(operands);
+        if (!blind_to_order.any([&](Text name) { return same_text(name, get_opname(op)); }))
+            add_all_ordered(operands);
+    }
+
+    void add_labels(const List* operands) {
+        each_node(operands, [&](Node* node) {
+            const bool is_parameter = IsA(node, Param) && castNode(Param, node)->paramkind == PARAM_EXTERN;
+            if (IsA(node, Const) || is_parameter)
+                add(node, expr_of(node));
+        });
+    }
+
+    void add_sorted(const List* clauses, List* targets) {
+        for (SortGroupClause* clause : each<SortGroupClause>(clauses))
+            add_ordered(get_sortgroupclause_expr(clause, targets));
+    }
+
+    void add_all_ordered(const List* values) {
+        for (const Node* value : each<Node>(values))
+            add_ordered(value);
+    }
+
+    void add_ordered(const void* value) {
+        add(node_of(value), nullptr);
+        if (const RowExpr* row = AS(RowExpr, value))
+            add_all_ordered(row->args);
+    }
+
+    void add(const Node* value, Expr* label) {
+        const Oid type = pg::enum_within(exprType(value));
+        const auto is_same = [&](const EnumUse& use) { return use.type == type && equal(use.label, label); };
+        if (OidIsValid(type) && !uses.any(is_same))
+            uses.push({type, label});
+    }
+};
+
+} // namespace
+
+Vec<EnumUse> enum_uses(Query* query) {
+    Search search;
+    Search::visit(node_of(query), &search);
+    return search.uses;
+}
+
+} // namespace braid::planner

@@ -1,0 +1,64 @@
+#include "query/reliance.h"
+
+#include "query/subquery.h"
+
+namespace braid {
+namespace {
+
+bool is_recording() {
+    return reliances != nullptr && reliances->stance == Reliances::recording;
+}
+
+} // namespace
+
+Oid user_of(const Table* table) {
+    return OidIsValid(table->role) ? table->role : GetUserId();
+}
+
+bool is_doubted(const catalog::Fact& fact) {
+    return reliances != nullptr &&
+           reliances->doubted.any([&](const catalog::Fact* other) { return catalog::is_same_fact(fact, *other); });
+}
+
+bool may_rely_on(const Table* table, const catalog::Fact& fact) {
+    if (!is_recording())
+        return reliances != nullptr && reliances->stance == Reliances::trusting;
+    return !is_doubted(fact) && can_confirm(user_of(table), fact);
+}
+
+void rely_on(const Table* table, const catalog::Fact* fact, Purpose purpose) {
+    const auto is_same = [&](const Reliance& known) {
+        return known.table == table && known.purpose == purpose && catalog::is_same_fact(*known.fact, *fact);
+    };
+    if (is_recording() && !reliances->all.any(is_same))
+        reliances->all.push({fact, table, purpose, workspace});
+}
+
+int count_reliances() {
+    return reliances != nullptr ? reliances->all.size() : 0;
+}
+
+void keep_first_reliances(int count) {
+    while (count_reliances() > count)
+        reliances->all.erase(count_reliances() - 1);
+}
+
+void keep_reliances_of(const Workspace* chosen, int count) {
+    for (int index = count_reliances() - 1; index >= count; --index)
+        if (reliances->all[index].workspace != chosen)
+            reliances->all.erase(index);
+}
+
+void note_statement(const Rel* rows, Site site, const Vec<Oid>& tables) {
+    if (!is_recording())
+        return;
+    const SiteInfo& place = workspace->sites[site];
+    for (const Oid relid : tables)
+        reliances->reads.push({relid, place.user});
+    each_rel(rows, [&](const Rel* rel) {
+        if (rel->op == Op::scan && rel->table->copies.size() == 1 && rel->table->at_source == nullptr)
+            reliances->scanned.push(rel->table);
+    });
+}
+
+} // namespace braid

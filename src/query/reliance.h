@@ -1,0 +1,123 @@
+// Which imported facts the plan in the making needs. They are confirmed each time that it runs (see fdw/facts/).
+// Recording one too many costs a check; leaving one out costs a wrong answer.
+#pragma once
+
+#include "catalog/imported_facts.h"
+#include "query/workspace.h"
+
+namespace braid {
+
+// A fact about a table's rows says nothing once the table is not read, unless it is the reason why.
+enum class Purpose { reads, skips };
+
+struct Reliance {
+    const catalog::Fact* fact;
+    const Table* table;
+    Purpose purpose;
+    const Workspace* workspace;
+};
+
+// A table that one of the plan's fragments reads.
+struct TableRead {
+    Oid relid;
+    Oid user;
+};
+
+// A table with imported facts that PostgreSQL's own planner has seen.
+struct PlainScan {
+    Oid relid;
+    RelOptInfo* rel;
+};
+
+struct Reliances {
+    enum Stance { recording, trusting, refusing };
+    Stance stance = recording;
+    bool confirms_first = false;       // the check cannot travel with the fragments, as the statement has effects
+    Vec<const catalog::Fact*> doubted; // not to be relied on
+    Vec<Reliance> all;
+    Vec<TableRead> reads;
+    Vec<PlainScan> plain_scans;
+    Vec<const Table*> scanned; // by a fragment, and at their own server only
+};
+
+// Null unless Braid's planner hook is at work; then no imported fact is relied on.
+inline Reliances* reliances = nullptr;
+
+template <typename Body> void with_reliances(Reliances* inner, Body body) {
+    Reliances* const outer = std::exchange(reliances, inner);
+    PG_TRY();
+    { body(); }
+    PG_FINALLY();
+    { reliances = outer; }
+    PG_END_TRY();
+}
+
+// Whether the source enforces such facts and can be asked about them. Set by the code that asks.
+inline bool (*can_confirm)(Oid user, const catalog::Fact& fact) = nullptr;
+
+// Whose user mapping reads the table.
+Oid user_of(const Table* table);
+
+bool is_doubted(const catalog::Fact& fact);
+bool may_rely_on(const Table* table, const catalog::Fact& fact);
+void rely_on(const Table* table, const catalog::Fact* fact, Purpose purpose = Purpose::reads);
+
+// Relies on those of the table's imported facts that pass the test, of which there may be none. False if it may not.
+template <typename Test> bool try_to_rely_on(const Table* table, Test test) {
+    if (reliances != nullptr && reliances->stance == Reliances::trusting)
+        return true;
+    for (const catalog::Fact& fact : catalog::imported_facts(table->relid)->facts) {
+        if (!test(fact))
+            continue;
+        if (!may_rely_on(table, fact))
+            return false;
+        rely_on(table, &fact);
+    }
+    return true;
+}
+
+int count_reliances();
+void keep_first_reliances(int count);
+
+// Of those after the first `count`, forgets what only the planner's rejected variants needed.
+void keep_reliances_of(const Workspace* chosen, int count);
+
+// Forgets what `attempt` relied on if it returns false or null.
+template <typename Attempt> auto tentatively(Attempt attempt) {
+    const int before = count_reliances();
+    const auto result = attempt();
+    if (!result)
+        keep_first_reliances(before);
+    return result;
+}
+
+// An error leaves the stance as it is, but also ends the planning.
+template <typename Body> void with_stance(Reliances::Stance stance, Body body) {
+    static Reliances by_stance[] = {{Reliances::recording}, {Reliances::trusting}, {Reliances::refusing}};
+    Reliances* const outer = std::exchange(reliances, &by_stance[stance]);
+    body();
+    reliances = outer;
+}
+
+// Like `tentatively`, for a test without effects. Relies on nothing if what the user declared is proof enough.
+template <typename Proof> bool is_proven(Proof proof) {
+    const int before = count_reliances();
+    if (!tentatively(proof))
+        return false;
+    bool is_declared = false;
+    if (count_reliances() > before)
+        with_stance(Reliances::refusing, [&] { is_declared = proof(); });
+    if (is_declared)
+        keep_first_reliances(before);
+    return true;
+}
+
+// For what only steers a choice between plans that are all right.
+template <typename Body> void as_estimate(Body body) {
+    with_stance(Reliances::trusting, body);
+}
+
+// Call it for each statement that becomes part of the plan.
+void note_statement(const Rel* rows, Site site, const Vec<Oid>& tables);
+
+} // namespace braid

@@ -1,0 +1,259 @@
+"""What an import learned is confirmed whenever a plan relies on it; what the user declared is trusted."""
+
+import pytest
+
+
+TABLES = """
+    CREATE TYPE mood AS ENUM ('sad', 'calm', 'glad');
+    CREATE TABLE customer (id int PRIMARY KEY, email text NOT NULL CONSTRAINT one_each UNIQUE, mood mood);
+    CREATE TABLE orders (id int PRIMARY KEY, customer int NOT NULL CONSTRAINT known REFERENCES customer,
+        status text NOT NULL CONSTRAINT listed CHECK (status IN ('new', 'paid')), is_open bool);
+    CREATE UNIQUE INDEX one_open ON orders (customer) WHERE is_open;
+    CREATE TABLE log (day int NOT NULL) PARTITION BY RANGE (day);
+    CREATE TABLE early PARTITION OF log FOR VALUES FROM (0) TO (10);
+    CREATE TABLE late PARTITION OF log FOR VALUES FROM (10) TO (20);
+    INSERT INTO customer VALUES (1, 'a', 'sad'), (2, 'b', 'glad');
+    INSERT INTO orders VALUES (1, 1, 'new', true), (2, 2, 'paid', true);
+    INSERT INTO log VALUES (5), (15);"""
+BOTH = "CREATE VIEW both_parts AS TABLE early UNION ALL TABLE late"
+
+WIDEN = """ALTER TABLE orders DROP CONSTRAINT listed, ADD CONSTRAINT listed CHECK (status IN ('new', 'paid', 'back'));
+    INSERT INTO orders VALUES (3, 1, 'back')"""
+ORPHAN = "ALTER TABLE orders DROP CONSTRAINT known; INSERT INTO orders VALUES (3, 99, 'new');"
+REPEAT = """ALTER TABLE customer DROP CONSTRAINT customer_pkey CASCADE; INSERT INTO customer VALUES (1, 'c')"""
+NULL_CUSTOMER = "ALTER TABLE orders ALTER customer DROP NOT NULL; INSERT INTO orders VALUES (3, NULL, 'new')"
+MOVE_BOUND = """ALTER TABLE log DETACH PARTITION early; ALTER TABLE log DETACH PARTITION late;
+    ALTER TABLE log ATTACH PARTITION early FOR VALUES FROM (0) TO (18); INSERT INTO early VALUES (15)"""
+JOINED = "SELECT count(*) FROM orders o JOIN customer c ON c.id = o.customer"
+REFUNDS = "SELECT count(*) FROM orders WHERE status = 'back'"
+
+CHANGES = {
+    "check widened": (WIDEN, REFUNDS),
+    "check not valid": ("""ALTER TABLE orders DROP CONSTRAINT listed; INSERT INTO orders VALUES (3, 1, 'back');
+        ALTER TABLE orders ADD CONSTRAINT listed CHECK (status IN ('new', 'paid')) NOT VALID""", REFUNDS),
+    "check in a locking query": (WIDEN, "SELECT id FROM orders WHERE status = 'back' FOR UPDATE"),
+    "foreign key dropped": (ORPHAN, JOINED),
+    "foreign key not valid": (
+        ORPHAN + "ALTER TABLE orders ADD FOREIGN KEY (customer) REFERENCES customer NOT VALID", JOINED),
+    "unique key dropped": ("ALTER TABLE customer DROP CONSTRAINT one_each; INSERT INTO customer VALUES (3, 'a')",
+                           "SELECT DISTINCT email FROM customer WHERE email IS NOT NULL ORDER BY 1"),
+    "primary key dropped": (REPEAT, "SELECT count(*) FROM orders o LEFT JOIN customer c ON c.id = o.customer"),
+    "partial key narrowed": ("""DROP INDEX one_open; INSERT INTO orders VALUES (3, 1, 'paid', true);
+        CREATE UNIQUE INDEX one_open ON orders (customer) WHERE is_open AND status = 'new'""",
+                             "SELECT DISTINCT customer FROM orders WHERE is_open ORDER BY 1"),
+    "heir added": ("CREATE TABLE heir () INHERITS (customer); INSERT INTO heir VALUES (1, 'a')",
+                   "SELECT DISTINCT id FROM customer ORDER BY 1"),
+    "not null dropped": (NULL_CUSTOMER, JOINED),
+    "null in NOT IN": (NULL_CUSTOMER + "; INSERT INTO customer VALUES (7, 'c')",
+                       "SELECT id FROM customer WHERE id NOT IN (SELECT customer FROM orders)"),
+    "bound moved": (MOVE_BOUND, "SELECT count(*) FROM both_parts WHERE day = 15"),
+}
+
+
+def import_all(hub, server="source"):
+    hub.execute(f"""IMPORT FOREIGN SCHEMA public FROM SERVER {server} INTO public;
+        IMPORT FOREIGN SCHEMA public LIMIT TO (early, late) FROM SERVER {server} INTO public; {BOTH}""")
+
+
+def was_told(hub):
+    return any("braid.sync_schema" in notice for notice in hub.notices)
+
+
+@pytest.fixture
+def shop(hub, source):
+    source.execute(TABLES + BOTH.replace("VIEW", "TEMP VIEW"))
+    import_all(hub)
+    return source
+
+
+@pytest.fixture
+def proxy(hub, new_source, new_proxy):
+    """Stands between the hub and the shop, which is its `source`."""
+    source = new_source()
+    source.execute(TABLES)
+    proxy = new_proxy(source.port, latency_ms=5)
+    proxy.source = source
+    hub.add_server("far", source, port=proxy.port)
+    import_all(hub, "far")
+    return proxy
+
+
+@pytest.mark.parametrize("change, query", CHANGES.values(), ids=CHANGES)
+def test_a_fact_that_is_gone_is_done_without(hub, shop, change, query):
+    hub.execute(f"SET constraint_exclusion = on; PREPARE kept AS {query}")
+    before = shop.rows(query)
+    assert hub.rows("EXECUTE kept") == before
+    assert not was_told(hub)
+    shop.execute(change)
+    assert hub.rows("EXECUTE kept") == hub.rows(query) == shop.rows(query)
+    assert was_told(hub) or "NOT IN" in query
+    hub.execute("SELECT braid.sync_schema('source')")
+    hub.notices.clear()
+    assert hub.rows("EXECUTE kept") == shop.rows(query)
+    assert not was_told(hub)
+
+
+def test_imported_facts_still_serve(hub, shop):
+    assert "customer" not in hub.plan(JOINED).remote_sql[0]
+    assert hub.plan(REFUNDS).remote_sql == []
+
+
+def test_row_security_on_the_referenced_table(hub, shop):
+    shop.execute("CREATE ROLE clerk LOGIN; GRANT SELECT ON orders, customer TO clerk")
+    hub.execute("ALTER USER MAPPING FOR CURRENT_USER SERVER source OPTIONS (SET user 'clerk')")
+    assert hub.value(JOINED) == 2
+    shop.execute("ALTER TABLE customer ENABLE ROW LEVEL SECURITY; CREATE POLICY few ON customer USING (id = 1)")
+    assert hub.value(JOINED) == 1
+
+
+def test_cursors_functions_and_gates(hub, shop):
+    hub.execute(f"""CREATE FUNCTION refunds() RETURNS bigint LANGUAGE plpgsql AS $$BEGIN RETURN ({REFUNDS}); END$$;
+        SET plan_cache_mode = force_generic_plan;
+        PREPARE on_day (int) AS SELECT count(*) FROM both_parts WHERE day = $1""")
+    assert (hub.value("SELECT refunds()"), hub.value("EXECUTE on_day (15)")) == (0, 1)
+    shop.execute(WIDEN + ";" + MOVE_BOUND)
+    assert (hub.value("SELECT refunds()"), hub.value("EXECUTE on_day (15)")) == (1, 2)
+    hub.execute("BEGIN; DECLARE c SCROLL CURSOR FOR SELECT id FROM orders WHERE status = 'back'")
+    assert hub.rows("FETCH ALL c") == hub.rows("FETCH BACKWARD ALL c") == [(3,)]
+
+
+def test_branches_that_have_come_to_overlap(hub, shop):
+    hub.add_server("other", shop)
+    hub.execute("""CREATE SCHEMA other; IMPORT FOREIGN SCHEMA public LIMIT TO (late) FROM SERVER other INTO other;
+        CREATE VIEW spread AS TABLE early UNION ALL TABLE other.late""")
+    query = "SELECT day, count(*) OVER (PARTITION BY day) FROM spread ORDER BY 1"
+    assert "push_windows" in hub.plan(query).rules
+    shop.execute(MOVE_BOUND)
+    assert hub.rows(query) == [(5, 1), (15, 2), (15, 2)]
+
+
+def test_a_write_happens_once(hub, shop):
+    hub.execute("CREATE SEQUENCE numbers; CREATE TABLE copies (n int, id int)")
+    shop.execute(WIDEN)
+    hub.execute("""WITH first AS (INSERT INTO copies VALUES (nextval('numbers'), 0))
+        INSERT INTO copies SELECT nextval('numbers'), id FROM orders WHERE status = 'back'""")
+    assert hub.rows("SELECT max(n), array_agg(id ORDER BY id) FROM copies") == [(2, [0, 3])]
+    assert hub.execute("UPDATE orders SET id = id + 1 WHERE status = 'back'").rowcount == 1
+    assert hub.rows("DELETE FROM orders WHERE status = 'back' RETURNING id") == [(4,)]
+
+
+def test_postgres_planner_trusts_no_imported_constraint(hub, shop):
+    shop.execute(NULL_CUSTOMER + ";" + MOVE_BOUND)
+    hub.execute("SET braid.disabled_rules = 'all'")
+    for exclusion in "partition", "on":
+        hub.execute(f"SET constraint_exclusion = {exclusion}")
+        assert hub.column("SELECT id FROM orders WHERE customer IS NULL") == [3]
+        assert hub.value("SELECT count(*) FROM orders WHERE customer IS NOT NULL") == 2
+        assert hub.value("SELECT count(*) FROM both_parts WHERE day = 15") == 2
+
+
+def test_a_row_is_not_found_by_a_key_that_is_gone(hub, shop):
+    shop.execute(REPEAT)
+    assert hub.execute("DELETE FROM customer WHERE email = 'c' AND random() >= 0").rowcount == 1
+    assert shop.column("SELECT email FROM customer ORDER BY 1") == ["a", "b"]
+
+
+def test_a_migration_under_way_is_waited_for(hub, shop):
+    shop.execute("BEGIN;" + ORPHAN)
+    hub.pgconn.send_query(JOINED.encode())
+    with shop.another() as watcher:
+        while not watcher.value("SELECT count(*) FROM pg_locks WHERE NOT granted"):
+            continue
+    shop.execute("COMMIT")
+    assert hub.pgconn.get_result().get_value(0, 0) == b"2"
+
+
+def test_enum_labels(hub, shop):
+    sad, highest = "SELECT count(*) FROM customer WHERE mood = 'sad'", "SELECT max(mood)::text FROM customer"
+    shop.execute("ALTER TYPE mood ADD VALUE 'tense' BEFORE 'calm'")
+    assert (hub.value(sad), hub.value(highest)) == (1, "glad")
+    shop.execute("ALTER TYPE mood RENAME VALUE 'sad' TO 'low'")
+    assert "braid.sync_schema" in str(hub.error(sad, "22P02"))
+    hub.execute("""SET plan_cache_mode = force_generic_plan;
+        PREPARE in_mood AS SELECT id FROM customer WHERE id = 2 AND mood = $1""")
+    assert hub.column("EXECUTE in_mood ('glad')") == [2]
+    hub.error("EXECUTE in_mood ('sad')", "22P02")
+    shop.execute("ALTER TYPE mood RENAME VALUE 'glad' TO 'sad'; ALTER TYPE mood RENAME VALUE 'low' TO 'glad'")
+    for query in highest, "SELECT id FROM customer ORDER BY mood", "SELECT id FROM customer WHERE mood > 'calm'":
+        assert "braid.sync_schema" in str(hub.error(query, "HV004"))
+    assert hub.column("SELECT mood::text FROM customer ORDER BY id") == ["glad", "sad"]
+    hub.execute("SELECT braid.sync_schema('source')")
+    assert hub.value(highest) == "sad"
+
+
+def test_a_condition_may_be_spelt_otherwise(hub, source):
+    source.execute("CREATE TABLE t (at timestamptz CHECK (at >= '2024-02-01 00:00+00'))")
+    hub.execute("""IMPORT FOREIGN SCHEMA public FROM SERVER source INTO public;
+        SET timezone = 'Asia/Tokyo'; SET datestyle = 'SQL, DMY'""")
+    assert hub.plan("SELECT 1 FROM t WHERE at < '2020-01-01'", analyze=True).remote_sql == []
+    assert not was_told(hub)
+
+
+def test_a_summary_is_not_matched_by_a_key_that_is_gone(hub, shop):
+    hub.execute("""SELECT braid.create_summary('totals',
+        'SELECT status, count(*) FROM orders o JOIN customer c ON c.id = o.customer GROUP BY status',
+        max_staleness => '1 day')""")
+    shop.execute(ORPHAN)
+    hub.execute("SELECT braid.refresh('totals')")
+    assert hub.value("SELECT count(*) FROM orders") == 3
+
+
+def test_a_lookup_takes_one_round_trip(hub, proxy):
+    hub.execute(f"SET plan_cache_mode = force_generic_plan; PREPARE lookup (int) AS {JOINED} WHERE o.id = $1")
+    for _ in range(3):
+        hub.execute("EXECUTE lookup (1)")
+    proxy.reset_counters()
+    assert hub.value("EXECUTE lookup (2)") == 1
+    assert proxy.round_trips == 1
+
+
+def test_a_plan_without_facts_asks_for_none(hub, proxy):
+    hub.execute("SELECT * FROM orders o JOIN customer c ON c.id = o.customer WHERE o.id = 1")
+    hub.execute("UPDATE orders SET is_open = false WHERE id = 1")
+    hub.link("kept", "statement text", "far", schema_name="pg_catalog", table_name="pg_prepared_statements")
+    asked = "SELECT count(*) FROM kept WHERE statement ~ 'has[_]heirs'"
+    assert hub.value(asked) == 0
+    hub.execute(JOINED)
+    assert hub.value(asked) == 1
+
+
+def test_declared_bounds_leave_a_server_alone(hub, proxy):
+    hub.execute("""ALTER FOREIGN TABLE orders ADD CHECK (id < 100), ADD CHECK (status IN ('new', 'paid'));
+        SET plan_cache_mode = force_generic_plan;
+        PREPARE lookup (int) AS SELECT DISTINCT id FROM orders WHERE id = $1; EXECUTE lookup (1)""")
+    proxy.reset_counters()
+    assert hub.value(REFUNDS) == 0
+    assert hub.rows("EXECUTE lookup (500)") == []
+    assert proxy.round_trips == 0
+    assert hub.execute("DELETE FROM orders WHERE id = 500").rowcount == 0
+    assert proxy.round_trips == 0
+
+
+@pytest.mark.parametrize("engine", ["mariadb", "sqlite", "postgres"])
+def test_over_odbc(hub, new_odbc, engine):
+    source = new_odbc(engine)
+    source.add_to(hub)
+    source.execute("""CREATE TABLE customer (id INTEGER PRIMARY KEY, code int NOT NULL);
+        CREATE UNIQUE INDEX one_each ON customer (code); INSERT INTO customer VALUES (1, 10), (2, 20)""")
+    hub.execute(f"IMPORT FOREIGN SCHEMA {source.schema} FROM SERVER source INTO public")
+    codes, first = "SELECT DISTINCT code FROM customer ORDER BY 1", "SELECT id FROM customer ORDER BY code LIMIT 1"
+    delete = "DELETE FROM customer WHERE code = 30 AND random() >= 0"
+    assert "DISTINCT" not in hub.plan(codes).remote_sql[0]
+    assert (hub.column(codes), hub.value(first), hub.execute(delete).rowcount) == ([10, 20], 1, 0)
+    assert not was_told(hub)
+    source.execute("""DROP TABLE customer; CREATE TABLE customer (id INTEGER, code int);
+        INSERT INTO customer VALUES (1, 10), (2, 30), (2, 20), (3, 20), (4, NULL)""")
+    assert (hub.column(codes), hub.value(first)) == ([10, 20, 30, None], 1)
+    assert was_told(hub)
+    assert "braid.sync_schema" in str(hub.error(delete, "55000"))
+
+
+def test_mariadb_never_validated_its_foreign_keys(hub, new_odbc):
+    source = new_odbc("mariadb")
+    source.add_to(hub)
+    source.execute("""CREATE TABLE customer (id int PRIMARY KEY);
+        CREATE TABLE orders (id int PRIMARY KEY, customer int NOT NULL,
+            FOREIGN KEY (customer) REFERENCES customer (id));
+        SET foreign_key_checks = 0; INSERT INTO customer VALUES (1); INSERT INTO orders VALUES (1, 1), (2, 99)""")
+    hub.execute(f"IMPORT FOREIGN SCHEMA {source.schema} FROM SERVER source INTO public")
+    assert hub.value(JOINED) == 1
