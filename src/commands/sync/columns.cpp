@@ -1,7 +1,10 @@
 // Only what changed at the source is changed on the hub: a column that the user dropped, added or retyped stays so.
 
+#include <algorithm>
+
 #include "catalog/options.h"
 #include "commands/sync/changes.h"
+#include "commands/sync/renames.h"
 #include "fdw/statistics_store.h"
 
 extern "C" {
@@ -14,13 +17,6 @@ namespace braid::syncing {
 namespace {
 
 using fdw::SourceColumn;
-
-const SourceColumn* find_column(const Vec<SourceColumn>& columns, Text name) {
-    for (const SourceColumn& column : columns)
-        if (same_text(column.name, name))
-            return &column;
-    return nullptr;
-}
 
 struct Follower {
     Oid relid;
@@ -40,17 +36,6 @@ struct Follower {
         fdw::alter_table(relid, concat("ALTER COLUMN ", quote_identifier(name), " ", action));
     }
 
-    // A column's id means something only within the very same table: a restore numbers both anew.
-    const SourceColumn* successor(const SourceColumn& old) const {
-        if (const SourceColumn* same = find_column(source.columns, old.name))
-            return same;
-        if (old.id != nullptr && same_text(record.table.id, source.id))
-            for (const SourceColumn& column : source.columns)
-                if (same_text(column.id, old.id) && find_column(record.table.columns, column.name) == nullptr)
-                    return &column;
-        return nullptr;
-    }
-
     // The hub's name follows too, unless the user chose another.
     bool rename(Text name, const SourceColumn& old, const SourceColumn& now) const {
         return changes.make(relation, "rename column", psprintf("%s to %s", old.name, now.name), [&] {
@@ -62,6 +47,12 @@ struct Follower {
                         relid, concat("RENAME COLUMN ", quote_identifier(name), " TO ", quote_identifier(now.name)));
                 });
         });
+    }
+
+    // Where the source's type allows a choice, the hub's column stays as it is.
+    bool still_fits(Text name, const SourceColumn& now) const {
+        const Oid type = get_atttype(relid, get_attnum(relid, name));
+        return now.type.is_unknown || same_text(format_type_be(type), now.type.other_hub_type);
     }
 
     bool retype(Text name, const SourceColumn& old, const SourceColumn& now) const {
@@ -107,7 +98,7 @@ struct Follower {
             get_attgenerated(relid, get_attnum(relid, name)) != '\0' &&
             !changes.make(relation, "drop expression", name, [&] { alter_column(name, "DROP EXPRESSION"); }))
             state.generated_as = old.generated_as;
-        if (!same_text(old.type.name, state.type.name) && !retype(name, old, now))
+        if (!same_text(old.type.name, state.type.name) && !still_fits(name, now) && !retype(name, old, now))
             state.type = old.type;
         if (old.not_null != now.not_null && record.settings.not_null &&
             !changes.make(relation, now.not_null ? "set not null" : "drop not null", name,
@@ -148,7 +139,7 @@ void follow_columns(Oid relid, fdw::ImportRecord& record, const fdw::SourceTable
     Vec<const SourceColumn*> matched;
     Vec<SourceColumn> gone;
     for (const SourceColumn& old : record.table.columns)
-        if (const SourceColumn* now = follower.successor(old)) {
+        if (const SourceColumn* now = successor(old, record.table, source)) {
             recorded.push(follower.follow(old, *now));
             matched.push(now);
         } else {
@@ -162,6 +153,13 @@ void follow_columns(Oid relid, fdw::ImportRecord& record, const fdw::SourceTable
     for (const SourceColumn& now : source.columns)
         if (!matched.contains(&now) && follower.add(now))
             recorded.push(fdw::as_recorded(now));
+    // In the source's order, by which the next renamed column is told.
+    const auto position = [&](const SourceColumn& column) {
+        return std::ranges::find_if(source.columns,
+                                    [&](const SourceColumn& now) { return same_text(now.name, column.name); });
+    };
+    if (recorded.all([&](const SourceColumn& column) { return position(column) != source.columns.end(); }))
+        std::ranges::sort(recorded, {}, position);
     record.table.columns = recorded;
     record.table.id = source.id;
     follower.follow_comment(nullptr, std::exchange(record.table.comment, source.comment), source.comment);

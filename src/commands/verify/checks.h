@@ -43,6 +43,9 @@ void check_replica(Oid relid, Oid other, Report& report);
 
 void check_hidden_rows(Oid relid, Report& report);
 
+// Values that a column's type cannot hold, at a source whose catalog does not rule them out.
+void check_values(Oid relid, Report& report);
+
 // These tables are all of one server.
 void check_column_types(const Vec<Oid>& tables, Report& report);
 

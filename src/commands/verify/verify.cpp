@@ -88,6 +88,7 @@ void verify(Oid target, Report& report) {
         const Vec<Oid> counterparts =
             is_first ? replicas.where([&](Oid other) { return !relations.contains(other); }) : Vec<Oid>{replicas[0]};
         with_least_rights(relid, [&] {
+            check_values(relid, report);
             check_keys(relid, report);
             check_hidden_rows(relid, report);
             for (const Oid other : counterparts)

@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <bit>
 #include <charconv>
-#include <chrono>
 #include <cmath>
 #include <cstring>
 #include <endian.h>
 #include <utility>
 
+#include "drivers/odbc/moments.h"
 #include "remote/row_queue.h"
 
 namespace braid::odbc {
@@ -109,70 +109,18 @@ bool append_numeric(std::string& row, std::string_view text) {
     return true;
 }
 
-// Reads exactly so many digits, after either of at most two separators.
-inline bool take(std::string_view& text, std::string_view separators, size_t width, unsigned& number) {
-    const size_t start = separators.empty() ? 0 : 1;
-    if (text.size() < start + width || (start > 0 && text[0] != separators.front() && text[0] != separators.back()))
-        return false;
-    number = 0;
-    for (const char digit : text.substr(start, width)) {
-        if (!is_digit(digit))
-            return false;
-        number = number * 10 + (digit - '0');
-    }
-    text.remove_prefix(start + width);
-    return true;
-}
-
-bool take_date(std::string_view& text, int64_t& days) {
-    using namespace std::chrono;
-    unsigned years = 0, months = 0, days_of_month = 0;
-    if (!take(text, "", 4, years) || !take(text, "-", 2, months) || !take(text, "-", 2, days_of_month))
-        return false;
-    const year_month_day date{year(static_cast<int>(years)), month(months), day(days_of_month)};
-    days = (sys_days(date) - sys_days(year(2000) / 1 / 1)).count();
-    return years > 0 && date.ok();
-}
-
-// Digits past the sixth of a second must be zeros: the source would compare what the hub had rounded.
-bool take_time(std::string_view& text, int64_t& microseconds) {
-    unsigned hours = 0, minutes = 0, seconds = 0;
-    if (!take(text, " T", 2, hours) || !take(text, ":", 2, minutes) ||
-        (text.starts_with(':') && !take(text, ":", 2, seconds)) || hours > 23 || minutes > 59 || seconds > 59)
-        return false;
-    microseconds = ((hours * int64_t{60} + minutes) * 60 + seconds) * 1'000'000;
-    if (!text.starts_with('.'))
-        return true;
-    text.remove_prefix(1);
-    for (int64_t unit = 100'000; !text.empty() && is_digit(text[0]); unit /= 10) {
-        if (unit == 0 && text[0] != '0')
-            return false;
-        microseconds += unit * (text[0] - '0');
-        text.remove_prefix(1);
-    }
-    return true;
-}
-
-// Without one, an instant is in UTC, as the session is.
-bool take_zone(std::string_view& text, int64_t& microseconds) {
-    text.remove_prefix(std::min(text.find_first_not_of(" Z"), text.size()));
-    const int sign = text.starts_with('-') ? -1 : 1;
-    unsigned hours = 0, minutes = 0;
-    if (!text.empty() && (!take(text, "+-", 2, hours) || (!text.empty() && !take(text, ":", 2, minutes))))
-        return false;
-    microseconds -= sign * (hours * int64_t{60} + minutes) * 60'000'000;
-    return true;
-}
-
+// The source would compare what the hub had cut off: a date's time, a timestamp's zone, or a part of a microsecond.
 bool append_moment(std::string& row, Form form, std::string_view text) {
-    constexpr int64_t day_length = int64_t{86'400} * 1'000'000;
-    int64_t days = 0;
-    int64_t microseconds = 0;
-    if (!take_date(text, days) || (form != Form::date && !text.empty() && !take_time(text, microseconds)) ||
-        (form == Form::instant && !take_zone(text, microseconds)) || !text.empty())
+    const std::optional<Moment> moment = moment_in_text(text);
+    if (!moment && has_zero_part(text)) {
+        remote::append_null(row);
+        return true;
+    }
+    if (!moment || moment->is_rounded)
         return false;
-    return form == Form::date ? append_fixed(row, static_cast<int32_t>(days))
-                              : append_fixed(row, days * day_length + microseconds);
+    if (form == Form::date)
+        return moment->time == 0 && append_fixed(row, moment->day);
+    return (form == Form::instant || moment->offset == 0) && append_fixed(row, moment->in_utc());
 }
 
 } // namespace

@@ -78,6 +78,8 @@ template <typename Ddl> void run_with_values_if_possible(Text table, bool has_va
 } // namespace
 
 TypeClauses type_clauses(Destination& destination, Text table, const SourceColumn& column) {
+    if (destination.settings.booleans && same_text(column.type.other_hub_type, "boolean"))
+        return {"boolean", ""};
     const HubType type = destination.types.of(column.type);
     if (type.is_stand_in)
         ereport(NOTICE, errmsg("column \"%s\" of \"%s\" is imported as text", column.name, table),

@@ -122,6 +122,8 @@ bool holds(const catalog::Column& column, const SourceType& source, TypeNames& n
     if (source.enumeration != nullptr)
         return is_any_text || (type_is_array(type) == source.is_enum_array &&
                                is_within(source.enumeration->labels, labels_of(element_or_self(type))));
+    if (source.other_hub_type != nullptr && names.find(source.other_hub_type).type == type)
+        return true;
     const HubType theirs = names.find(source.hub_type);
     if (!OidIsValid(theirs.type) || theirs.type == TEXTOID || (theirs.type == VARCHAROID && is_any_text))
         return is_any_text;

@@ -21,6 +21,7 @@ constexpr std::pair<Text, bool ImportSettings::*> switches[] = {
     {"import_generated", &ImportSettings::generated}, {"import_not_null", &ImportSettings::not_null},
     {"import_keys", &ImportSettings::keys},           {"import_checks", &ImportSettings::checks},
     {"import_comments", &ImportSettings::comments},   {"import_statistics", &ImportSettings::statistics},
+    {"import_booleans", &ImportSettings::booleans},
 };
 
 Text literal(const Names& names) {

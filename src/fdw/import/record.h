@@ -15,6 +15,7 @@ struct ImportSettings {
     bool checks = true;
     bool comments = true;
     bool statistics = true;
+    bool booleans = false;    // for integers that may stand for them
     bool whole_schema = true; // so the source's new tables are wanted too
     Names excepted;
     bool whole_source = false; // and its new schemas

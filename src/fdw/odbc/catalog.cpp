@@ -118,9 +118,13 @@ const SourceColumn* column_named(const SourceTable& table, Text name) {
     return nullptr;
 }
 
-// 1 and 2 are both true.
+bool may_hold_zero_date(Text hub_type) {
+    return has_name({"date", "timestamp", "timestamptz"}, hub_type);
+}
+
+// Two doubles may round to one real.
 bool keeps_difference(const SourceColumn* column) {
-    return column != nullptr && !has_type(column, {"boolean", "real"});
+    return column != nullptr && !has_type(column, {"real"});
 }
 
 // A source may find 'ab' equal to 'AB' and to 'ab '.

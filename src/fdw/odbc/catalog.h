@@ -47,6 +47,9 @@ inline Names column_of(const Vec<pg::TextRow>& rows, int column) {
     return rows.map([&](const pg::TextRow& row) { return row[column]; });
 }
 
+// A zero date is read as NULL, so such a column's NOT NULL does not hold on the hub.
+bool may_hold_zero_date(Text hub_type);
+
 // Whether values that the source tells apart stay apart on the hub, and those it finds equal stay equal.
 bool keeps_difference(const SourceColumn* column);
 bool keeps_equality(const SourceColumn* column);

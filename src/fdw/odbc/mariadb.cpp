@@ -66,7 +66,6 @@ constexpr TypeName type_names[] = {
     {"inet4", "inet"},
     {"inet6", "inet"},
     {"set", "text"},
-    {"bit", "bytea"},
     {"geometry", "bytea"},
     {"point", "bytea"},
     {"linestring", "bytea"},
@@ -77,8 +76,8 @@ enum Field { table, name, data_type, full_type, is_nullable, length, precision, 
 
 Text hub_type_of(const pg::TextRow& row) {
     const Text type = row[data_type];
-    if (same_text(row[full_type], "tinyint(1)"))
-        return "boolean";
+    if (same_text(type, "bit"))
+        return same_text(row[full_type], "bit(1)") ? "boolean" : row[full_type];
     if (same_text(type, "decimal"))
         return psprintf("numeric(%s,%s)", row[precision], row[scale]);
     // CHAR comes back without its padding, and is compared so.
@@ -94,6 +93,16 @@ Text hub_type_of(const pg::TextRow& row) {
     return nullptr;
 }
 
+// BOOLEAN is only another name for TINYINT(1), which also holds 2 and 3.
+SourceType type_of(const pg::TextRow& row) {
+    SourceType type{row[full_type], hub_type_of(row)};
+    if (has_name({"tinyint(1)", "tinyint(1) unsigned"}, row[full_type]))
+        type.other_hub_type = "boolean";
+    else if (same_text(row[data_type], "bit"))
+        type.other_hub_type = "bytea";
+    return type;
+}
+
 Names schemas(remote::Endpoint endpoint, bool with_system) {
     return column_of(ask(endpoint, schemas_sql, 1, {with_system ? "all" : "own"}), 0);
 }
@@ -102,9 +111,8 @@ Vec<SourceTable> tables(remote::Endpoint endpoint, Text schema) {
     Vec<SourceTable> found;
     for (const pg::TextRow& row : ask(endpoint, columns_sql, Field::end, {schema}))
         last_table(found, schema, row[table])
-            .columns.push({row[name],
-                           {row[full_type], hub_type_of(row)},
-                           same_text(row[is_nullable], "NO"),
+            .columns.push({row[name], type_of(row),
+                           same_text(row[is_nullable], "NO") && !may_hold_zero_date(hub_type_of(row)),
                            unless_empty(row[comment])});
     for (const pg::TextRow& row : ask(endpoint, tables_sql, 2, {schema}))
         if (SourceTable* owner = table_named(found, row[0]))

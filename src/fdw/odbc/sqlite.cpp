@@ -9,7 +9,7 @@ namespace braid::fdw::odbc {
 namespace {
 
 constexpr Text tables_sql = R"(
-    SELECT name FROM pragma_table_list WHERE schema = $1 AND type IN ('table', 'view', 'virtual')
+    SELECT name, type FROM pragma_table_list WHERE schema = $1 AND type IN ('table', 'view', 'virtual')
         AND name NOT LIKE 'sqlite!_%' ESCAPE '!' ORDER BY name)";
 
 // Only the rowid and the key of a table WITHOUT ROWID are never null; the pragma says so of the latter.
@@ -53,12 +53,40 @@ Text hub_type_of(Text type) {
     return precision > 0 && scale >= 0 && scale <= precision ? psprintf("numeric(%d,%d)", precision, scale) : "numeric";
 }
 
-// 1.001 and 1.002 may round to one decimal, two texts may spell one timestamp, and a column without
+// 1.001 and 1.002 may round to one decimal, two values may spell one date, and a column without
 // a type tells 1 from '1'.
 bool is_key_column(const SourceColumn* column) {
     return column != nullptr && !same_text(column->type.name, "") && !contains(column->type.name, "any") &&
-           Names{"bigint", "text", "date", "bytea"}.any(
-               [&](Text type) { return same_text(type, column->type.hub_type); });
+           Names{"bigint", "text", "bytea"}.any([&](Text type) { return same_text(type, column->type.hub_type); });
+}
+
+// A view's computed column has no declared type, so its first values tell. One that fails to compute stays text.
+void type_computed_columns(remote::Endpoint endpoint, SourceTable& view) {
+    constexpr int sampled_rows = 10000;
+    Vec<SourceColumn*> computed;
+    for (SourceColumn& column : view.columns)
+        if (same_text(column.type.name, ""))
+            computed.push(&column);
+    if (computed.empty())
+        return;
+    const Vec<Text> classes = computed.map([](const SourceColumn* column) {
+        return concat("group_concat(DISTINCT nullif(typeof(v.", dialects::sqlite.quoted(column->name), "), 'null'))");
+    });
+    const Text sql = psprintf("SELECT %s FROM (SELECT * FROM %s LIMIT %d) v", join_text(classes, ", "),
+                              dialects::sqlite.qualified(view.schema, view.name), sampled_rows);
+    pg::TextRow found;
+    if (pg::attempt([&] { found = ask(endpoint, sql, computed.size())[0]; }) != nullptr)
+        return;
+    for (int index = 0; index < computed.size(); ++index) {
+        SourceType& type = computed[index]->type;
+        if (same_text(found[index], "integer"))
+            type.hub_type = "bigint";
+        else if (has_name({"real", "real,integer", "integer,real"}, found[index]))
+            type.hub_type = "double precision";
+        else if (same_text(found[index], "blob"))
+            type.hub_type = "bytea";
+        type.is_unknown = found[index] == nullptr;
+    }
 }
 
 Names schemas(remote::Endpoint endpoint, bool /*with_system*/) {
@@ -68,8 +96,10 @@ Names schemas(remote::Endpoint endpoint, bool /*with_system*/) {
 // Foreign keys are left out: SQLite enforces them only for those who ask it to.
 SourceTable table(remote::Endpoint endpoint, Text schema, Text name) {
     SourceTable found{.schema = schema, .name = name};
-    for (const pg::TextRow& row : ask(endpoint, columns_sql, 3, {schema, name}))
-        found.columns.push({row[0], {row[1], hub_type_of(row[1])}, same_text(row[2], "1")});
+    for (const pg::TextRow& row : ask(endpoint, columns_sql, 3, {schema, name})) {
+        const Text type = hub_type_of(row[1]);
+        found.columns.push({row[0], {row[1], type}, same_text(row[2], "1") && !may_hold_zero_date(type)});
+    }
     const auto is_key = [&](const Names& columns) {
         return columns.all([&](Text column) { return is_key_column(column_named(found, column)); });
     };
@@ -87,13 +117,16 @@ SourceTable table(remote::Endpoint endpoint, Text schema, Text name) {
 
 Vec<SourceTable> tables(remote::Endpoint endpoint, Text schema) {
     Vec<SourceTable> found;
-    for (const Text name : column_of(ask(endpoint, tables_sql, 1, {schema}), 0)) {
+    for (const pg::TextRow& row : ask(endpoint, tables_sql, 2, {schema})) {
+        const Text name = row[0];
         // A view outlives the tables and columns that it reads.
         ErrorData* error = pg::attempt([&] { found.push(table(endpoint, schema, name)); });
         if (error != nullptr && strncmp(error->message, "no such ", strlen("no such ")) != 0)
             ReThrowError(error);
         if (error != nullptr)
             ereport(NOTICE, errmsg("skipping \"%s\", which the source cannot read: %s", name, error->message));
+        else if (same_text(row[1], "view"))
+            type_computed_columns(endpoint, found.back());
     }
     return found;
 }

@@ -1,0 +1,15 @@
+// Tells a renamed column from one that was dropped while another was added.
+#pragma once
+
+#include "fdw/source_catalog.h"
+
+namespace braid::syncing {
+
+// Null if there is none of this name.
+const fdw::SourceColumn* find_column(const Vec<fdw::SourceColumn>& columns, Text name);
+
+// What has become of `old`, which is one of the recorded table's columns. Null if it is gone, or that cannot be told.
+const fdw::SourceColumn* successor(const fdw::SourceColumn& old, const fdw::SourceTable& recorded,
+                                   const fdw::SourceTable& source);
+
+} // namespace braid::syncing
