@@ -5,6 +5,7 @@
 #include "drivers/libpq/driver.h"
 #include "drivers/odbc/driver.h"
 #include "drivers/trino/driver.h"
+#include "executor/start.h"
 #include "fdw/facts/confirm.h"
 #include "fdw/modify/modify.h"
 #include "pg/settings.h"
@@ -35,6 +36,7 @@ void _PG_init() {
     braid::stored::register_label_provider();
     braid::stored::register_scheduler();
     braid::settings::define_for_planner();
+    braid::executor::install_start_hook();
     braid::fdw::install_fact_check();
     braid::planner::install();
     braid::fdw::install_write_hook();

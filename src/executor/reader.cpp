@@ -91,8 +91,7 @@ Reader* Reader::begin(ScanState* node, const FragmentSet* set, List* arguments, 
     }
     if (set->is_repeated)
         reader->keep_rows();
-    if (set->is_certain && state->es_epq_active == nullptr && !waits_for_other_nodes(arguments))
-        reader->start();
+    reader->waits_for_other_nodes_ = waits_for_other_nodes(arguments);
     return reader;
 }
 
@@ -133,6 +132,8 @@ void Reader::open(int fragment) {
     MemoryContext caller = MemoryContextSwitchTo(run_context_);
     auto* statement = make<remote::Statement>(route.statement);
     statement->is_alone &= is_alone_;
+    statement->is_part_of_query = true;
+    check_not_overtaken(*statement);
     for (int index = 0; index < route.parameters.size(); ++index) {
         const NullableDatum parameter = value(route.parameters[index]);
         statement->parameters[index].value = parameter.value;
@@ -141,7 +142,7 @@ void Reader::open(int fragment) {
     run.offload.name_inputs(*statement);
     for (const remote::TableUse& use : statement->tables)
         if (use.is_target)
-            before_write(node_->ps.state, use.relid);
+            before_write(use.relid);
     run.stream =
         set_->writes ? remote::open_write(route.endpoint, *statement) : remote::open(route.endpoint, *statement);
     run.has_answered = false;
@@ -199,19 +200,6 @@ void Reader::start_siblings() {
     for (Reader* sibling : siblings)
         if (!sibling->is_started_)
             sibling->start();
-}
-
-void Reader::start_all(const EState* running) {
-    const Vec<Reader*> waiting = all_.where([&](const Reader* reader) {
-        return reader->node_->ps.state != running && reader->set_->is_certain && !reader->is_only_explained_;
-    });
-    for (Reader* reader : waiting) {
-        if (reader->is_started_)
-            continue;
-        PushActiveSnapshot(reader->node_->ps.state->es_snapshot);
-        reader->start();
-        PopActiveSnapshot();
-    }
 }
 
 void Reader::close(Run& run) {

@@ -4,6 +4,7 @@
 #include "executor/fragment.h"
 #include "executor/offload.h"
 #include "pg/compat_planner.h"
+#include "remote/open_queries.h"
 
 extern "C" {
 #include <lib/binaryheap.h>
@@ -18,7 +19,6 @@ void explain_notes(const Notes& notes, ExplainState* output);
 class Reader {
 public:
     // Lives as long as the node's executor. `arguments` are expressions of the node's plan.
-    // Fragments that are certain to run and wait for no value start here, so a cursor sees no later change.
     // `row_type` is that of the slots given to `next`; by default, the node's own.
     static Reader* begin(ScanState* node, const FragmentSet* set, List* arguments, int executor_flags,
                          TupleDesc row_type = nullptr);
@@ -31,8 +31,18 @@ public:
     // In reader_explain.cpp. The notes are shown for only the first node of a plan.
     void explain(ExplainState* output, const List* notes);
 
-    // Starts every fragment in this backend that is certain to run, of any open cursor, except under `running`.
-    static void start_all(const EState* running);
+    // In reader_start.cpp. For the start of the reader's own executor, once all its nodes are set up.
+    Vec<remote::PlannedRead> planned_reads() const; // all that it may send
+    Vec<remote::PlannedRead> likely_reads();        // without other replicas, and what a gate is known to skip
+    bool may_read_later() const;
+    void start_early(bool is_cursor); // if it is certain to run, and waits for nothing
+
+    // A read that locks rows sees the newest, so it is refused if another statement has changed its table meanwhile.
+    static void note_write(Oid relid);
+
+    static Vec<Reader*> all_of(const EState* state) {
+        return all_.where([&](const Reader* reader) { return reader->node_->ps.state == state; });
+    }
 
     // Whether `test` holds for a reader of this executor.
     template <typename Test> static bool any_of(const EState* state, Test test) {
@@ -65,6 +75,8 @@ private:
 
     NullableDatum value(int position);
     bool is_true(int position);
+    bool starts_at_once() const;
+    void check_not_overtaken(const remote::Statement& statement) const;
     void start();
     void fall_back(Text reason);
     void check_engine();
@@ -91,10 +103,12 @@ private:
     MemoryContext run_context_; // reset when the values may have changed
     Vec<Run> runs_;
     Vec<int> active_;
+    Vec<Oid> overtaken_tables_;
     int current_;
     bool is_started_;
     bool has_read_;
     bool is_alone_;
+    bool waits_for_other_nodes_;
     bool is_only_explained_;
     bool has_shown_notes_;
 

@@ -1,5 +1,6 @@
 #include "executor/writes.h"
 
+#include "catalog/tables.h"
 #include "catalog/written_tables.h"
 #include "executor/reader.h"
 
@@ -33,9 +34,19 @@ WritePlan unpack_write(const List* packed) {
     return plan;
 }
 
-void before_write(const EState* running, Oid relid) {
-    Reader::start_all(running); // an open cursor must not see the change
+void before_write(Oid relid) {
+    Reader::note_write(relid);
     catalog::note_written(relid);
+}
+
+// What has no index may be a view of the other.
+bool may_change(Oid written, Oid read) {
+    if (!catalog::is_braid_table(written))
+        return false;
+    const catalog::RemoteTable* target = catalog::remote_table(written);
+    const catalog::RemoteTable* table = catalog::remote_table(read);
+    return target->server == table->server &&
+           (catalog::remote_indexes(read).empty() || same_text(target->table_name, table->table_name));
 }
 
 void refuse_row(Oid relid) {

@@ -27,8 +27,11 @@ constexpr const char* defaults_column = "braid_defaults";
 List* pack(const WritePlan& plan);
 WritePlan unpack_write(const List* packed);
 
-// Call before a statement's first change to the table. Fragments of the executor `running` are left alone.
-void before_write(const EState* running, Oid relid);
+// Call before a statement's first change to the table.
+void before_write(Oid relid);
+
+// Whether a write to one Braid table may show in another, leaving aside triggers and foreign keys at the source.
+bool may_change(Oid written, Oid read);
 
 // For a new row that is outside the table's bounds or its partition_predicate.
 [[noreturn]] void refuse_row(Oid relid);

@@ -1,7 +1,9 @@
 #include "fdw/own_writes.h"
 
 #include "catalog/tables.h"
+#include "executor/writes.h"
 #include "pg/walk.h"
+#include "remote/writes.h"
 
 extern "C" {
 #include <catalog/pg_inherits.h>
@@ -23,16 +25,16 @@ bool returns_subquery(const Query* write) {
     });
 }
 
-// What has no index may be a view of the target, and gains little by lookups anyway.
+// A trigger or a foreign key at the source may change any table there. Where the source can show a lookup the rows as
+// they were, it is only quicker to fetch the written table ahead.
 bool may_change(Oid target, Oid relid) {
-    const catalog::RemoteTable* read = catalog::remote_table(relid);
-    const bool may_be_view = catalog::remote_indexes(relid).empty();
+    const Oid server = catalog::remote_table(relid)->server;
     const List* family = find_all_inheritors(target, NoLock, nullptr);
     for (int index = 0; index < list_length(family); ++index) {
-        if (!catalog::is_braid_table(list_nth_oid(family, index)))
+        const Oid written = list_nth_oid(family, index);
+        if (!catalog::is_braid_table(written) || catalog::remote_table(written)->server != server)
             continue;
-        const catalog::RemoteTable* written = catalog::remote_table(list_nth_oid(family, index));
-        if (written->server == read->server && (may_be_view || same_text(written->table_name, read->table_name)))
+        if (remote::shows_later_writes(server) || executor::may_change(written, relid))
             return true;
     }
     return false;

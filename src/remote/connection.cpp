@@ -3,6 +3,11 @@
 #include <algorithm>
 
 #include "remote/login.h"
+#include "remote/pool.h"
+
+extern "C" {
+#include <access/xact.h>
+}
 
 namespace braid::remote {
 namespace {
@@ -10,6 +15,9 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr Clock::duration slot_poll_interval = 5ms;
+
+// Each refusal costs the source a process. After one, no session opens a further connection for a while.
+constexpr Clock::duration pause_after_refusal = 250ms, crowded_after_refusal = 5s;
 
 bool has_step(const Job& job, Step::Kind kind) {
     return std::ranges::any_of(job.steps, [&](const Step& step) { return step.kind == kind; });
@@ -62,6 +70,8 @@ void Connection::advance() noexcept {
             if (!connect() || !run_first_job())
                 return;
             finish_first_job();
+        } catch (const NoRoom& refusal) {
+            wait_for_room(refusal);
         } catch (const Unreachable& error) {
             state_.note_unreachable();
             recover(error);
@@ -75,6 +85,8 @@ bool Connection::connect() {
     if (is_connected_)
         return true;
     const auto now = Clock::now();
+    if (now < next_attempt_)
+        return false;
     if (!connect_deadline_)
         connect_deadline_ = login_->connect_timeout == 0s ? Clock::time_point::max() : now + login_->connect_timeout;
     has_slot_ = has_slot_ || state_.take_connection_slot(login_->connection_limit);
@@ -94,6 +106,18 @@ bool Connection::connect() {
                         "Try again, or raise the server's connection_limit.");
     throw Unreachable(connect_error(login_->server_name, "The server did not answer within connect_timeout.",
                                     "Check the server's address, and any firewall on the way."));
+}
+
+// A session that has a connection makes do with it. One that has none waits for others to give theirs up.
+void Connection::wait_for_room(const NoRoom& refusal) {
+    const auto now = Clock::now();
+    const auto deadline = *connect_deadline_;
+    state_.crowded_until = now + crowded_after_refusal;
+    if (has_other_connection(*this) || now + 2 * pause_after_refusal >= deadline)
+        return recover(refusal);
+    close_session();
+    connect_deadline_ = deadline;
+    next_attempt_ = now + pause_after_refusal;
 }
 
 void Connection::start(Job& job) {
@@ -135,6 +159,11 @@ std::shared_ptr<Job> Connection::take_queued_read() {
     jobs_.erase(found);
     job->has_moved = true;
     return job;
+}
+
+void Connection::keep_queued_reads() {
+    for (const auto& job : jobs_)
+        job->has_moved = true;
 }
 
 bool Connection::must_make_way() const {
@@ -180,7 +209,10 @@ void Connection::finish_first_job() {
 
 void Connection::recover(const pg::Error& error) {
     Job& job = *jobs_.front();
-    const bool is_untouched = needs_no_earlier_job(job) && job.traffic.rows == 0;
+    // Once the snapshot has a name, other connections may have read in it, and a new one would disagree with them.
+    if (!job.snapshot.empty())
+        transaction.has_answered = true;
+    const bool is_untouched = needs_no_earlier_job(job) && job.traffic.rows == 0 && job.snapshot.empty();
     const bool is_export_refused = is_connected_ && has_step(job, Step::export_snapshot) && job.snapshot.empty() &&
                                    error.sqlstate != ERRCODE_CONNECTION_FAILURE;
     if ((may_be_stale_ || is_export_refused) && is_untouched && !job.is_abandoned) {
@@ -216,11 +248,18 @@ void Connection::close_session() {
 }
 
 void Connection::abandon(Job& job) noexcept {
-    if (std::exchange(job.is_abandoned, true))
+    if (job.is_abandoned && !job.is_left_running)
         return;
+    job.is_abandoned = true;
     job.rows.clear();
+    // Unless the hub is rolling back or has committed, the rest of the statement may need what a cancel would cost.
+    job.is_left_running = job.must_run_on && IsTransactionState();
+    if (job.is_left_running)
+        return;
     if (!started_at_ || !is_running(job)) {
         job.work.reset();
+        if (!IsTransactionState())
+            std::erase_if(job.steps, [](const Step& step) { return step.kind == Step::lock_tables; });
         // A commit that has not been sent must not be, now that the hub has given up on it.
         for (Step& step : job.steps) {
             if (step.kind == Step::commit || step.kind == Step::prepare) {

@@ -18,6 +18,7 @@ struct Job : Request {
     bool is_demanded = false; // the hub waits for it, so the job ahead must get out of the way
     bool found_no_server = false;
     bool has_moved = false;
+    bool is_left_running = false; // though abandoned
     // Called in place of finishing, if the read gave up waiting for a lock.
     void (*try_elsewhere)(Connection& from, const std::shared_ptr<Job>& job) = nullptr;
 
@@ -51,11 +52,12 @@ public:
     // A read that has not started and carries no steps could run on any connection with the same snapshot.
     bool has_queued_read() const;
     std::shared_ptr<Job> take_queued_read();
+    void keep_queued_reads();
     Clock::duration running_for() const { return started_at_ ? Clock::now() - *started_at_ : Clock::duration::zero(); }
 
     bool is_busy() const { return !jobs_.empty(); }
     bool is_running(const Job& job) const { return is_busy() && jobs_.front().get() == &job; }
-    bool is_stopping() const { return is_busy() && jobs_.front()->is_abandoned; }
+    bool is_stopping() const { return is_busy() && jobs_.front()->is_abandoned && !jobs_.front()->is_left_running; }
     bool is_connected() const { return is_connected_; }
     Abilities abilities() const { return is_connected_ ? session_->abilities() : Abilities{.two_phase = std::nullopt}; }
     int64 remote_id() const { return is_connected_ ? session_->remote_id() : 0; }
@@ -70,6 +72,7 @@ public:
 
 private:
     bool connect();
+    void wait_for_room(const NoRoom& refusal);
     bool run_first_job();
     void start(Job& job);
     void finish_first_job();
@@ -83,6 +86,7 @@ private:
     std::deque<std::shared_ptr<Job>> jobs_;
     std::optional<Clock::time_point> connect_deadline_;
     std::optional<Clock::time_point> started_at_; // of the first job, once the session has it
+    Clock::time_point next_attempt_;              // to connect, after the source had no room
     bool has_slot_ = false;
     bool is_connected_ = false;
     bool may_be_stale_ = false;       // the session has finished a job, so it may have died while idle

@@ -57,10 +57,15 @@ struct Step {
         rollback_prepared,
         export_snapshot, // into Request::snapshot
         import_snapshot,
+        // These three are sent only to a driver that holds_snapshots.
+        lock_tables,      // as a read would, and before a snapshot is taken: an older one finds a reloaded table empty
+        hold_snapshot,    // keeps what the transaction sees now, its own changes so far included, under the name
+        release_snapshot, // a rollback to an earlier savepoint releases it too
     };
     Kind kind;
     std::string name = {}; // of the savepoint, prepared transaction or snapshot; needs no escaping
     Isolation isolation = Isolation::read_committed;
+    std::vector<std::string> tables = {}; // to lock: each a quoted name or a parenthesized query
 };
 
 // A statement or a part of a load, in the driver's own form. It points to no memory of PostgreSQL's.
@@ -87,7 +92,16 @@ struct Request {
 
     // Another connection of this session holds locks at the source. If someone waits for those, and this read behind
     // them, nothing there sees the deadlock. So the driver fails a read that waits long for a lock, with 55P03.
+    // One that can tell that nobody waits for the `lock_holders`, given by their remote ids, goes on waiting.
     bool must_not_wait_for_locks = false;
+    std::vector<int64> lock_holders;
+
+    std::string held_snapshot; // if not empty, the name of the one that the read is to see
+    bool is_overtaken = false; // the transaction has written since that one was taken
+    bool must_run_on = false;  // set by the driver: a cancel would cost the held snapshot
+
+    // The rows are for a cursor. The source's timeouts must not count the time in which nobody asks for them.
+    bool may_pause = false;
 
     // A query to run just before the work (see riders.h). The driver hands in its rows as soon as it has them all.
     std::string rider_sql;
@@ -124,11 +138,17 @@ struct Abilities {
     bool is_direct = false;        // no pooler stands between, so holding one connection cannot starve a second
     bool used_password = false;    // the source is known to have checked the mapping's password
     std::optional<bool> two_phase = false; // unknown until a first request has finished
+    bool is_scarce = false;                // the source had few connections left when it gave this one
 };
 
 // Thrown while connecting when the server does not answer, as opposed to refusing this login.
 struct Unreachable : pg::Error {
     explicit Unreachable(pg::Error error) : pg::Error(std::move(error)) {}
+};
+
+// Thrown while connecting when the server has no connection left for this login.
+struct NoRoom : pg::Error {
+    explicit NoRoom(pg::Error error) : pg::Error(std::move(error)) {}
 };
 
 // One connection. An exception from any function means that it is beyond use; it is then destroyed, and a request
@@ -186,6 +206,12 @@ public:
 
     // Whether scratch tables that this backend has let go of are still on their way out.
     virtual bool is_dropping_tables() const { return false; }
+
+    // False if its sources have no transactions: reads have no snapshot, and writes are held back until the commit.
+    virtual bool has_snapshots() const { return true; }
+
+    // Whether a transaction can hold snapshots, and read in one of them whatever it has written since.
+    virtual bool holds_snapshots() const { return false; }
 
     // Whether sources of this kind understand PostgreSQL's catalogs and two-phase commit.
     virtual bool is_postgres() const { return false; }

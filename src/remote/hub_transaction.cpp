@@ -50,7 +50,8 @@ void end_all(Step::Kind how) {
 // Doing so after the commit would advertise the xmin of an exported snapshot again, and hold back vacuum.
 void release_snapshots() {
     for (Connection& connection : connections())
-        connection.transaction.statement.release();
+        for (Guest& guest : connection.transaction.guests)
+            guest.statement.release();
 }
 
 void refuse_to_prepare() {

@@ -26,7 +26,8 @@ void add_follower(Connection& leader) {
         return;
     RemoteTransaction& transaction = follower->transaction;
     transaction.begin(Isolation::repeatable_read);
-    transaction.statement.pin_same(leader.transaction.statement);
+    for (const Guest& guest : leader.transaction.guests)
+        transaction.admit(guest.statement.snapshot());
     transaction.exporter = leader.transaction.exporter;
     transaction.importer = follower->submit_steps({{Step::import_snapshot, transaction.exporter->snapshot}}, true);
 }
@@ -43,17 +44,17 @@ void relieve(Connection& leader) {
     add_follower(leader);
 }
 
+} // namespace
+
 // A transaction that has exported its snapshot cannot be prepared, so it must be one that writes can stay out of.
 bool may_export(const Login& login, const ServerState& state) {
     return !IsolationUsesXactSnapshot() && settings::connections_per_server > 1 && login.connection_limit == 0 &&
-           state.shares_snapshots;
+           state.shares_snapshots && !state.is_crowded();
 }
-
-} // namespace
 
 bool could_overlap_now(const Login& login) {
     const ServerState& state = *pg::call([&] { return &state_of(login.server); });
-    return may_export(login, state) && !state.is_down() && is_unused(login);
+    return may_export(login, state) && !state.is_down() && (is_unused(login) || is_led_from_idle_connection(login));
 }
 
 void export_snapshot_if_useful(Connection& connection, const std::shared_ptr<Job>& job, const Statement& statement) {

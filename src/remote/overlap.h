@@ -9,7 +9,10 @@
 
 namespace braid::remote {
 
-// Whether reads submitted now would begin a transaction of their own, whose snapshot can be shared.
+// Whether the session can count on further connections to the server.
+bool may_export(const Login& login, const ServerState& state);
+
+// Whether reads submitted now would have a transaction of their own, whose snapshot can be shared.
 bool could_overlap_now(const Login& login);
 
 // For the job that begins a transaction of reads.

@@ -23,6 +23,15 @@ void submit_beside_others(Connection& connection, const std::shared_ptr<Job>& jo
 // Whether no connection of this login has a job, or a transaction that still serves.
 bool is_unused(const Login& login);
 
+// Whether the current hub statement has a snapshot that others can share, on a connection that has nothing to do.
+bool is_led_from_idle_connection(const Login& login);
+
+// Whether a write could have a transaction other than the one in which a statement that starts now would read.
+bool can_write_elsewhere(const Login& login);
+
+// Whether the session is connected through the same user mapping in another way.
+bool has_other_connection(const Connection& connection);
+
 // One without a transaction or a job, new if need be. Null if there may be no more.
 Connection* spare_connection(const std::shared_ptr<const Login>& login);
 

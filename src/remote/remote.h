@@ -67,6 +67,10 @@ struct Statement {
     bool is_alone = false;
     // It reads no table itself, but the fragments that follow are to share its snapshot.
     bool leads_reads = false;
+    // It is a fragment of the query whose snapshot is active, so it must not see a write made since that began.
+    bool is_part_of_query = false;
+    // Set below this interface, for a read that is to see a snapshot which its transaction holds (see driver.h).
+    bool reads_held_snapshot = false;
     // It has FOR UPDATE or the like, so it runs in the transaction that the writes will use.
     bool locks_rows = false;
     // The SQL is a user's own and cannot be wrapped, so its result types are unknown and its rows travel as text.
@@ -99,6 +103,10 @@ struct Stream;
 // Parameter values are copied; all else
 // that the statement points to outlives the stream. A failure, also one to connect, is held until rows are asked for.
 Stream* open(Endpoint endpoint, const Statement& statement);
+
+// Has the source take its snapshot for the current query, of which `fragment` is a part, and waits until it has.
+// A failure is left for the query's own reads to meet.
+void take_snapshot(Endpoint endpoint, const Statement& fragment);
 
 // Waits for the next row and decodes it into the current memory context. False at the end.
 bool next_row(Stream* stream, Datum* values, bool* nulls);

@@ -2,6 +2,8 @@
 // and travel with the next job.
 #pragma once
 
+#include <list>
+
 #include "remote/driver.h"
 
 struct SnapshotData;
@@ -17,17 +19,25 @@ public:
     StatementPin(const StatementPin&) = delete;
     StatementPin& operator=(const StatementPin&) = delete;
 
-    void pin_current();
-    void pin_same(const StatementPin& other) { pin(other.snapshot_); }
+    void pin(SnapshotData* snapshot);
     void release(); // before the hub's transaction ends
-    bool is_current() const;
+    SnapshotData* snapshot() const { return snapshot_; }
+    bool is_for(const SnapshotData* snapshot) const;
     bool is_running() const;
 
 private:
-    void pin(SnapshotData* snapshot);
-
     SnapshotData* snapshot_ = nullptr;
     CommandId command_ = 0; // the statements that a rule makes of one share a snapshot, which moves on between them
+};
+
+// That of the hub statement that runs now; null if there is none.
+SnapshotData* current_snapshot();
+
+// A hub statement that reads in a remote transaction.
+struct Guest {
+    StatementPin statement;
+    std::string held_snapshot; // empty while the transaction's own will do
+    size_t savepoints = 0;     // how many there were when the snapshot was held
 };
 
 // In rising order of what would be lost with the transaction.
@@ -37,13 +47,25 @@ struct RemoteTransaction {
     bool is_open = false;
     bool has_answered = false;
     Stake stake = Stake::none;
-    StatementPin statement;        // under READ COMMITTED, the hub statement whose snapshot this is
+    Isolation isolation = Isolation::read_committed;
+    std::list<Guest> guests;
     std::shared_ptr<Job> exporter; // the job that exported this transaction's snapshot
     std::shared_ptr<Job> importer; // set if the snapshot is that of another connection
     std::optional<pg::Error> loss; // why the transaction is gone, though the hub's goes on
     std::vector<Step> pending_steps;
 
-    void begin(Isolation isolation);
+    void begin(Isolation level);
+    bool has_one_snapshot() const { return isolation != Isolation::read_committed; }
+
+    const Guest* guest_for(const SnapshotData* snapshot) const;
+    Guest& admit(SnapshotData* snapshot); // finds or adds
+    void hold_snapshot(Guest& guest);
+    void dismiss_ended_guests();
+
+    // Writes are dated by the hub's command ids, as its own rows are.
+    void note_write();
+    bool has_written_before(const SnapshotData* snapshot) const;
+    bool has_written_since(const SnapshotData* snapshot) const;
 
     // Sets a savepoint if the hub has one that does not yet exist at the source.
     void raise_stake(Stake wanted);
@@ -55,13 +77,19 @@ struct RemoteTransaction {
     void reset();
 
 private:
+    struct Writes {
+        CommandId first;
+        CommandId last;
+    };
     struct Savepoint {
         int level; // the hub's
         Stake stake_before;
+        std::optional<Writes> writes_before;
     };
     std::string innermost_name() const { return "braid_" + std::to_string(savepoints_.size()); }
 
     std::vector<Savepoint> savepoints_;
+    std::optional<Writes> writes_;
 };
 
 } // namespace braid::remote

@@ -17,6 +17,7 @@ struct ServerState {
     std::atomic<double> round_trip_ms, bytes_per_ms, parallelism; // 0: not measured
 
     std::atomic<bool> shares_snapshots;
+    std::atomic<Clock::time_point> crowded_until; // it has lately had no room for a connection
     // As last detected, or null. Sessions that share this were forked with the library, so the address holds in all.
     std::atomic<const dialects::Dialect*> dialect;
 
@@ -30,6 +31,7 @@ struct ServerState {
 
     bool is_shared() const { return key != 0; }
     bool is_down() const { return failures_in_a_row > 0 && Clock::now() < avoid_until.load(); }
+    bool is_crowded() const { return Clock::now() < crowded_until.load(); }
 
     // False if `limit` connections are open already.
     bool take_connection_slot(int limit);

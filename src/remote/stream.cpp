@@ -172,6 +172,21 @@ Stream* open(Endpoint endpoint, const Statement& statement) {
     });
 }
 
+// Some engines take a snapshot only when a table is first read.
+void take_snapshot(Endpoint endpoint, const Statement& fragment) {
+    if (fragment.is_verbatim || fragment.tables.empty() ||
+        !pg::entry([&] { return driver_for(login_for(endpoint)->wrapper).has_snapshots(); }))
+        return;
+    constexpr Text head = "SELECT 1 FROM ";
+    const TableUse& use = fragment.tables[0];
+    const Statement touch{.sql = concat(head, pnstrdup(fragment.sql + use.offset, use.length), " r1 WHERE 1 = 0"),
+                          .columns = {{INT4OID, -1, nullptr}},
+                          .tables = {{use.relid, static_cast<int>(strlen(head)), use.length}},
+                          .is_part_of_query = true};
+    Vec<Row> none;
+    try_fetch_all(endpoint, touch, none);
+}
+
 bool next_row(Stream* stream, Datum* values, bool* nulls) {
     if (!stream->job->rows.has_row_at_hand() && !pg::entry([&] { return bring_rows_to_hand(stream); }))
         return false;

@@ -167,6 +167,15 @@ int64 finish_load(Load* load) {
     return rows;
 }
 
+bool shows_later_writes(Oid server) {
+    const catalog::Wrapper wrapper = catalog::wrapper_of(server);
+    return pg::entry([&] { return driver_for(wrapper).has_snapshots() && !driver_for(wrapper).holds_snapshots(); });
+}
+
+bool may_be_overtaken(Endpoint endpoint) {
+    return shows_later_writes(endpoint.server) && !pg::entry([&] { return can_write_elsewhere(*login_for(endpoint)); });
+}
+
 bool others_see_the_same_rows() {
     return !has_written() && !IsolationUsesXactSnapshot();
 }

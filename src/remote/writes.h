@@ -52,6 +52,12 @@ int64 finish_load(Load* load);
 int64 flush_load(Load* load);
 bool has_failed(const Load* load);
 
+// Whether a read in the transaction that has written to the server is bound to see all that it has written.
+bool shows_later_writes(Oid server);
+
+// Whether that is so, and a query that starts now would have to read in that transaction after a write.
+bool may_be_overtaken(Endpoint endpoint);
+
 // Whether another client of a source sees what this statement would: no write of this transaction's, no older snapshot.
 bool others_see_the_same_rows();
 

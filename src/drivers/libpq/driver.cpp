@@ -37,7 +37,8 @@ public:
                 .shared_snapshots = source_.is_direct,
                 .is_direct = source_.is_direct,
                 .used_password = PQconnectionUsedPassword(source_.link.get()) != 0,
-                .two_phase = source_.can_prepare};
+                .two_phase = source_.can_prepare,
+                .is_scarce = source_.is_scarce};
     }
 
     int64 remote_id() const override { return source_.backend_pid; }
@@ -63,6 +64,7 @@ public:
         return make_loader(target);
     }
 
+    bool holds_snapshots() const override { return true; }
     bool is_postgres() const override { return true; }
 };
 

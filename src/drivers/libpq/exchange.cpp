@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "drivers/libpq/copy.h"
+#include "drivers/libpq/held_snapshots.h"
 #include "drivers/libpq/results.h"
-#include "drivers/libpq/steps.h"
 
 extern "C" {
 #include <mb/pg_wchar.h>
@@ -30,7 +30,14 @@ bool is_outdated_plan(const PGresult* result) {
 Exchange::Exchange(Source& source, Request& request)
     : source_(source), pipeline_(source.pipeline), request_(request), work_(static_cast<Work*>(request.work.get())) {
     source_.introduce();
-    send_steps(source_, request_);
+    if (!source_.is_introduced && steps_.need_introduction())
+        end_flight(Phase::introducing);
+    else
+        send_request();
+}
+
+void Exchange::send_request() {
+    steps_.send(true);
     if (work_ != nullptr)
         send_work();
     else
@@ -40,7 +47,7 @@ Exchange::Exchange(Source& source, Request& request)
 void Exchange::end_flight(Phase phase) {
     pipeline_.end_flight();
     phase_ = phase;
-    sent_at_ = remote::Clock::now();
+    sent_at_ = heard_at_ = remote::Clock::now();
     request_.traffic.round_trips += phase == Phase::finished ? 0 : 1;
     request_.traffic.bytes_sent += pipeline_.take_bytes_sent();
 }
@@ -51,7 +58,7 @@ void Exchange::send_work() {
     source_.forget_if_needed();
     const bool must_learn = !source_.knows_shapes(*work_);
     enter_shield(must_learn || work_->mode != Work::Mode::extended);
-    source_.apply_settings(*work_, request_.must_not_wait_for_locks, failure_handler());
+    source_.apply_settings(*work_, request_, failure_handler());
     if (must_learn)
         return send_learning_flight();
     for (const TableCheck& table : work_->tables)
@@ -151,6 +158,11 @@ void Exchange::send_statement() {
         fail(error);
         return end_flight(Phase::running);
     }
+    if (needs_held_snapshot())
+        return send_held_read();
+    may_have_been_skipped_ = !request_.held_snapshot.empty();
+    if (may_have_been_skipped_)
+        sql_ = "SELECT * FROM (" + sql_ + "\n) r WHERE " + is_still_current(request_.held_snapshot);
     if (work_->mode == Work::Mode::copy_in) {
         pipeline_.describe({work_->copy_probe, [this](const PGresult* result) {
                                 for (int index = 0; succeeded(result) && index < PQnfields(result); ++index)
@@ -176,6 +188,37 @@ void Exchange::send_statement() {
         pipeline_.run(command);
         command.keep = Keep::as_before;
     }
+    // If the snapshot is current even afterwards, an empty result is the true one.
+    const auto note_if_current = [this](const PGresult* result) {
+        if (succeeded(result) && value_of(result, 0) == "t")
+            may_have_been_skipped_ = false;
+    };
+    if (may_have_been_skipped_)
+        pipeline_.run({"SELECT " + is_still_current(request_.held_snapshot), note_if_current, Keep::always});
+    leave_shield();
+    end_flight(Phase::running);
+}
+
+bool Exchange::needs_held_snapshot() const {
+    return request_.is_overtaken || source_.outdated_snapshots.contains(request_.held_snapshot);
+}
+
+void Exchange::send_held_read() {
+    const auto explain_limit = [this](const PGresult* result) {
+        if (!succeeded(result) && failure_->sqlstate == ERRCODE_PROGRAM_LIMIT_EXCEEDED)
+            failure_->hint = "After a write to a server, the rows of a read may have to be gathered there. Read them "
+                             "before the write, or use REPEATABLE READ.";
+    };
+    const auto take_rows = [this](const PGresult* result) {
+        try {
+            if (succeeded(result) && !failure_)
+                add_packed_rows(result, *work_, request_);
+        } catch (const pg::Error& error) {
+            fail(error);
+        }
+    };
+    request_.must_run_on = true;
+    read_in_held_snapshot(source_, request_.held_snapshot, sql_, explain_limit, take_rows);
     leave_shield();
     end_flight(Phase::running);
 }
@@ -198,25 +241,75 @@ void Exchange::send_copy() {
     request_.traffic.bytes_sent += pipeline_.take_bytes_sent();
 }
 
+bool Exchange::may_wait_longer() const {
+    const auto timeout = lock_timeout_of(request_);
+    return failure_ && failure_->sqlstate == ERRCODE_LOCK_NOT_AVAILABLE && request_.must_not_wait_for_locks &&
+           !is_cancelled_ && !is_blocked_by_own_session_ && request_.traffic.rows == 0 &&
+           (timeout.count() == 0 || remote::Clock::now() - began_at_ < timeout);
+}
+
+// A read can be stuck behind the session's other connections only if someone waits for them, or they shut out readers.
+void Exchange::ask_about_lock_holders() {
+    std::string holders = "0";
+    for (const int64 pid : request_.lock_holders)
+        holders += ',' + std::to_string(pid);
+    const Parameters parameters{{InvalidOid}, {'{' + holders + '}'}};
+    const auto learn = [this](const PGresult* result) {
+        if (is_error(result))
+            throw error_of(result, source_.link.server_name());
+        is_blocked_by_own_session_ = value_of(result, 0) == "t";
+    };
+    pipeline_.run({"SELECT EXISTS (SELECT FROM pg_catalog.pg_locks WHERE locktype = 'relation' AND "
+                   "mode = 'AccessExclusiveLock' AND CASE WHEN granted THEN pid = ANY ($1::pg_catalog.int4[]) "
+                   "ELSE pg_catalog.pg_blocking_pids(pid) && $1 END)",
+                   learn, Keep::never, &parameters});
+    end_flight(Phase::asking);
+}
+
+void Exchange::send_after_failure() {
+    if (undo_shield())
+        return end_flight(Phase::undoing);
+    if (may_wait_longer() && phase_ != Phase::asking)
+        return ask_about_lock_holders();
+    if (may_wait_longer()) {
+        failure_.reset();
+        steps_.begin_again_if_new();
+        return send_request();
+    }
+    if (steps_.remain()) { // later requests rely on them
+        steps_.send(false);
+        return end_flight(Phase::undoing);
+    }
+    const bool may_retry = has_drifted_ && request_.scope != Request::exposed && request_.traffic.rows == 0;
+    if (may_retry && !is_cancelled_ && !std::exchange(has_retried_, true)) {
+        failure_.reset();
+        has_checked_types_ = false;
+        return send_work();
+    }
+    if (failure_)
+        request_.fail(*failure_);
+    phase_ = Phase::finished;
+}
+
 // Called when everything sent has been answered.
 void Exchange::send_next_flight() {
-    if (failure_ || is_cancelled_) {
-        if (undo_shield())
-            return end_flight(Phase::undoing);
-        const bool may_retry = has_drifted_ && request_.scope != Request::exposed && request_.traffic.rows == 0;
-        if (may_retry && !is_cancelled_ && !std::exchange(has_retried_, true)) {
-            failure_.reset();
-            has_checked_types_ = false;
-            return send_work();
-        }
-        if (failure_)
-            request_.fail(*failure_);
-    } else if (phase_ == Phase::introducing) {
-        return send_work();
+    if (steps_.were_stopped()) {
+        shield_ = Shield::none; // the source has not got that far
+        if (std::optional<pg::Error> error = steps_.recover())
+            failure_ = std::move(error);
+        return failure_ || is_cancelled_ ? end_flight(Phase::undoing) : send_request();
+    }
+    if (failure_ || is_cancelled_)
+        return send_after_failure();
+    if (phase_ == Phase::introducing) {
+        return send_request();
     } else if (phase_ == Phase::learning) {
         return source_.ask_about_collations(*work_, failure_handler()) ? end_flight(Phase::learning) : send_statement();
     } else if (phase_ == Phase::checking_for_copy) {
         return send_copy();
+    } else if (std::exchange(may_have_been_skipped_, false) && request_.traffic.rows == 0) {
+        source_.outdated_snapshots.insert(request_.held_snapshot);
+        return shield_ == Shield::none ? send_work() : send_statement();
     } else if (phase_ == Phase::copying && shield_ != Shield::none) {
         pipeline_.run_vital(std::exchange(shield_, Shield::none) == Shield::savepoint ? "RELEASE braid_read"
                                                                                       : "COMMIT");
@@ -230,6 +323,7 @@ bool Exchange::advance() {
         pipeline_.flush();
     // The caller polls the socket, so one read a call is enough, and none right after sending.
     bool may_receive = std::exchange(has_waited_, true);
+    bool has_heard = false;
     is_paused_ = false;
     while (phase_ != Phase::finished) {
         if (pipeline_.empty()) {
@@ -240,13 +334,18 @@ bool Exchange::advance() {
             may_receive = false;
         } else if (!request_.wants_rows()) {
             is_paused_ = true;
+            heard_at_ = remote::Clock::now();
             return false;
-        } else if (!handle_next()) {
-            if (!std::exchange(may_receive, false))
-                break;
+        } else if (handle_next()) {
+            has_heard = true;
+        } else if (std::exchange(may_receive, false)) {
+            has_heard = has_heard || (request_.may_pause && source_.link.has_input());
             pipeline_.receive();
+        } else {
+            break;
         }
     }
+    check_silence(has_heard);
     canceller_.advance(source_.link);
     return phase_ == Phase::finished;
 }
@@ -261,11 +360,27 @@ bool Exchange::handle_next() {
     return progress != CopyProgress::none;
 }
 
+remote::Clock::time_point Exchange::end_of_silence() const {
+    const bool is_timed = request_.may_pause && source_.statement_timeout.count() > 0 && !failure_ && !is_cancelled_;
+    return is_timed ? heard_at_ + source_.statement_timeout : remote::Clock::time_point::max();
+}
+
+// For a cursor the source's statement_timeout bounds each wait for rows, as it would bound each FETCH there.
+void Exchange::check_silence(bool has_heard) {
+    if (!request_.may_pause || phase_ == Phase::finished)
+        return;
+    if (has_heard)
+        heard_at_ = remote::Clock::now();
+    if (remote::Clock::now() >= end_of_silence())
+        fail({ERRCODE_QUERY_CANCELED, "canceling statement due to statement timeout",
+              "Server \"" + source_.link.server_name() + "\" sent no rows within its own statement_timeout."});
+}
+
 // After a pause, results may lie in libpq's buffer, where no poll of the socket would find them.
 remote::Clock::time_point Exchange::deadline() const {
     if (is_paused_ || (pipeline_.empty() && !canceller_.is_in_flight()))
         return remote::Clock::time_point::min();
-    return canceller_.deadline();
+    return std::min(canceller_.deadline(), end_of_silence());
 }
 
 void Exchange::cancel() {
@@ -274,7 +389,8 @@ void Exchange::cancel() {
     const bool commits = std::ranges::any_of(request_.steps, [](const remote::Step& step) {
         return step.kind == remote::Step::commit || step.kind == remote::Step::prepare;
     });
-    if ((work_ != nullptr || commits) && phase_ != Phase::undoing && !pipeline_.empty())
+    const bool is_tidying = phase_ == Phase::undoing || phase_ == Phase::asking;
+    if ((work_ != nullptr || commits) && !is_tidying && !pipeline_.empty())
         canceller_.start_at(sent_at_ + cancel_grace);
 }
 

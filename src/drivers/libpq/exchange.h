@@ -4,7 +4,7 @@
 #pragma once
 
 #include "drivers/libpq/canceller.h"
-#include "drivers/libpq/source.h"
+#include "drivers/libpq/steps.h"
 
 namespace braid::libpq {
 
@@ -19,16 +19,25 @@ public:
     remote::Clock::time_point deadline() const;
 
 private:
-    enum class Phase { introducing, learning, checking_for_copy, copying, running, leaving, undoing, finished };
+    enum class Phase { introducing, learning, checking_for_copy, copying, running, leaving, undoing, asking, finished };
     enum class Copy { none, out, in };
 
+    void send_request();
     void send_work();
     void send_learning_flight();
     void send_rider();
     void send_statement();
+    void send_held_read();
     void send_copy();
+    void send_after_failure();
     void send_next_flight();
     void end_flight(Phase phase);
+
+    bool needs_held_snapshot() const;
+    bool may_wait_longer() const;
+    void ask_about_lock_holders();
+    remote::Clock::time_point end_of_silence() const;
+    void check_silence(bool has_heard);
 
     void enter_shield(bool spans_flights);
     void leave_shield();
@@ -51,6 +60,7 @@ private:
     Pipeline& pipeline_;
     remote::Request& request_;
     Work* work_;
+    Steps steps_{source_, request_};
     Canceller canceller_;
     Phase phase_ = Phase::running;
     enum class Shield { none, savepoint, transaction } shield_ = Shield::none;
@@ -59,10 +69,14 @@ private:
     std::string sql_; // as sent
     std::string row_;
     std::string text_copy_data_;
+    remote::Clock::time_point began_at_ = remote::Clock::now();
     remote::Clock::time_point sent_at_;
+    remote::Clock::time_point heard_at_; // when the source last answered, or was given something to answer
     std::optional<pg::Error> failure_;
     bool has_waited_ = false;
     bool is_paused_ = false;
+    bool is_blocked_by_own_session_ = false;
+    bool may_have_been_skipped_ = false; // the read was sent on the condition that its snapshot is still current
     bool has_drifted_ = false;
     bool has_retried_ = false;
     bool has_checked_types_ = false;

@@ -9,13 +9,15 @@ extern "C" {
 namespace braid::libpq {
 namespace {
 
+constexpr std::string_view too_many_connections = "53300";
+
 // By the SQLSTATE with which the server turned the login down.
 constexpr std::pair<std::string_view, const char*> refusal_hints[] = {
     {"28P01", "Check the user mapping's user and password."},
     {"28000", "Check the user mapping's user, and that the source's pg_hba.conf admits the hub."},
     {"3D000", "Check the server's dbname."},
     {"42501", "Grant the remote user CONNECT on the database."},
-    {"53300", "The server option connection_limit keeps the hub within what the source allows."},
+    {too_many_connections, "The server option connection_limit keeps the hub within what the source allows."},
 };
 
 // By libpq's own words, for a server that did answer.
@@ -147,9 +149,13 @@ remote::Interest Link::connect_interest() const {
 
 void Link::throw_connect_error() const {
     const std::string message = without_codes(PQerrorMessage(get()));
-    for (const auto& [sqlstate, hint] : refusal_hints)
-        if (message.find(":  " + std::string(sqlstate) + ": ") != std::string::npos)
-            throw remote::connect_error(server_name_, message, hint);
+    for (const auto& [sqlstate, hint] : refusal_hints) {
+        if (message.find(":  " + std::string(sqlstate) + ": ") == std::string::npos)
+            continue;
+        if (sqlstate == too_many_connections)
+            throw remote::NoRoom(remote::connect_error(server_name_, message, hint));
+        throw remote::connect_error(server_name_, message, hint);
+    }
     for (const auto& [words, hint] : complaint_hints)
         if (message.find(words) != std::string::npos)
             throw remote::connect_error(server_name_, message, hint);
@@ -158,6 +164,10 @@ void Link::throw_connect_error() const {
                               options_.contains("target_session_attrs")
                                   ? "Check the server's host, port and target_session_attrs, and that the source is up."
                                   : "Check the server's host and port, and that the source is up."));
+}
+
+bool Link::has_input() const {
+    return is_ready({.socket = PQsocket(get()), .read = true});
 }
 
 pg::Error Link::loss() const {

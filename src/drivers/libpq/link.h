@@ -24,6 +24,8 @@ public:
     PGconn* get() const { return connection_.get(); }
     const std::string& server_name() const { return server_name_; }
 
+    bool has_input() const;
+
     // libpq's last complaint, as a lost connection.
     pg::Error loss() const;
 

@@ -17,21 +17,26 @@ Shape shape_in(const PGresult* result, const TableCheck& table) {
                             [&](int field) { return PQgetvalue(result, 0, field); });
 }
 
+std::optional<pg::Error> mismatch_of(Oid type, size_t index, const Work& work) {
+    if (index >= work.columns.size())
+        return std::nullopt;
+    const ExpectedColumn& column = work.columns[index];
+    if (type == column.type || (is_string(type) && is_string(column.type)))
+        return std::nullopt;
+    const std::string name = column.name.empty() ? "result column " + std::to_string(index + 1) : column.name;
+    return pg::Error(ERRCODE_FDW_INVALID_DATA_TYPE, name + " has another type at the source",
+                     "The hub expects " + remote::remote_type_name(column.type) + ", but gets " +
+                         remote::remote_type_name(type) + ".");
+}
+
 std::optional<pg::Error> mismatch_of(const PGresult* result, const Work& work) {
     const int expected = static_cast<int>(work.columns.size()), received = PQnfields(result);
     if (received < expected || (work.is_verbatim && expected > 0 && received > expected))
         return pg::Error(ERRCODE_DATATYPE_MISMATCH, "remote query returns " + std::to_string(received) +
                                                         " columns, not " + std::to_string(expected));
-    for (int index = 0; index < expected && !work.is_verbatim; ++index) {
-        const ExpectedColumn& column = work.columns[index];
-        const Oid type = PQftype(result, index);
-        if (type == column.type || (is_string(type) && is_string(column.type)))
-            continue;
-        const std::string name = column.name.empty() ? "result column " + std::to_string(index + 1) : column.name;
-        return pg::Error(ERRCODE_FDW_INVALID_DATA_TYPE, name + " has another type at the source",
-                         "The hub expects " + remote::remote_type_name(column.type) + ", but gets " +
-                             remote::remote_type_name(type) + ".");
-    }
+    for (int index = 0; index < expected && !work.is_verbatim; ++index)
+        if (std::optional<pg::Error> mismatch = mismatch_of(PQftype(result, index), index, work))
+            return mismatch;
     return std::nullopt;
 }
 

@@ -11,6 +11,7 @@ Shape shape_in(const PGresult* result, const TableCheck& table);
 
 // Why the hub could not decode this result's rows, if it could not.
 std::optional<pg::Error> mismatch_of(const PGresult* result, const Work& work);
+std::optional<pg::Error> mismatch_of(Oid type, size_t index, const Work& work);
 
 // Adds its rows and, if it is its command's last, the number of rows changed. `fields` is scratch space.
 void add_result(const PGresult* result, remote::Request& request, std::string& fields);

@@ -3,11 +3,29 @@
 #include <algorithm>
 #include <set>
 
+extern "C" {
+#include <utils/guc.h>
+}
+
 namespace braid::libpq {
 namespace {
 
 // Each kept plan takes some tens of kilobytes at the source.
 constexpr size_t most_prepared_statements = 500, most_shapes = 5000;
+
+// Fewer than half of the connections are left, or fewer than 25. Only then is an idle one a burden on others.
+constexpr const char* is_scarce_sql = R"(
+(SELECT room - used < greatest(room / 2, 25) FROM
+ (SELECT pg_catalog.current_setting('max_connections')::pg_catalog.int4 AS room,
+         pg_catalog.sum(pg_catalog.pg_stat_get_db_numbackends(oid)) AS used FROM pg_catalog.pg_database) server)
+OR (SELECT rolconnlimit >= 0 FROM pg_catalog.pg_roles WHERE rolname = session_user)
+OR (SELECT datconnlimit >= 0 FROM pg_catalog.pg_database WHERE datname = pg_catalog.current_database()))";
+
+std::chrono::milliseconds duration_of(const std::string& setting) {
+    int milliseconds = 0;
+    parse_int(setting.c_str(), &milliseconds, GUC_UNIT_MS, nullptr);
+    return std::chrono::milliseconds(milliseconds);
+}
 
 } // namespace
 
@@ -44,10 +62,32 @@ void Source::introduce() {
                is_pooled + ")";
     sql += ", pg_catalog.set_config('search_path', 'pg_catalog', " + is_pooled + ")";
     pipeline.run({sql, learn});
+    const auto learn_limits = [this](const PGresult* result) {
+        statement_timeout = duration_of(value_of(result, 0));
+        is_scarce = value_of(result, 1) == "t";
+    };
+    pipeline.end_flight(); // so that a source which hides these catalogs still keeps the settings
+    pipeline.run(
+        {std::string("SELECT pg_catalog.current_setting('statement_timeout'),") + is_scarce_sql, learn_limits});
     pipeline.end_flight(); // BEGIN and COMMIT PREPARED must each come first in their transaction
 }
 
-void Source::apply_settings(const Work& work, bool must_not_wait_for_locks, Handler handler) {
+// The hub applies the statement's timeout itself meanwhile (see Exchange::check_silence).
+std::string Source::timeout_calls(bool may_pause) {
+    constexpr int first_version_with_transaction_timeout = 170000;
+    if (!may_pause)
+        return has_lifted_statement_timeout ? ", pg_catalog.set_config('statement_timeout', NULL, true)" : "";
+    std::string calls = ", " + set_locally("idle_in_transaction_session_timeout", "0");
+    if (PQserverVersion(link.get()) >= first_version_with_transaction_timeout)
+        calls += ", " + set_locally("transaction_timeout", "0");
+    if (!is_introduced || statement_timeout.count() > 0) {
+        calls += ", " + set_locally("statement_timeout", "0");
+        has_lifted_statement_timeout = true;
+    }
+    return calls;
+}
+
+void Source::apply_settings(const Work& work, const remote::Request& request, Handler handler) {
     // A value set for an earlier write lasts until its transaction ends, so it must be overridden from then on.
     if (work.settings != last_settings) {
         for (const auto& [name, value] : *work.settings)
@@ -65,10 +105,10 @@ void Source::apply_settings(const Work& work, bool must_not_wait_for_locks, Hand
         last_settings = work.settings;
     }
     has_plain_search_path &= !work.has_users_sql;
-    std::string calls = settings_calls;
+    std::string calls = settings_calls + timeout_calls(request.may_pause);
     if (!has_plain_search_path)
         calls += ", " + set_locally("search_path", work.has_users_sql ? users_search_path : "pg_catalog");
-    if (must_not_wait_for_locks)
+    if (request.must_not_wait_for_locks)
         calls += ", " + set_locally("lock_timeout", "1s");
     if (!calls.empty())
         pipeline.run({"SELECT" + calls.substr(1), std::move(handler), Keep::always});
@@ -116,6 +156,7 @@ void Source::forget_if_needed() {
     has_changed = false;
     shapes.clear();
     is_loose_collation.clear();
+    unlockable_tables.clear();
     if (is_direct)
         pipeline.forget_prepared_statements();
 }

@@ -1,6 +1,8 @@
 // An open connection, and what has been learned through it.
 #pragma once
 
+#include <set>
+
 #include "drivers/libpq/pipeline.h"
 
 namespace braid::libpq {
@@ -12,7 +14,10 @@ struct Source {
     void introduce();
 
     // Adds to the flight the statement that applies the work's settings, unless the session has them all.
-    void apply_settings(const Work& work, bool must_not_wait_for_locks, Handler handler);
+    void apply_settings(const Work& work, const remote::Request& request, Handler handler);
+
+    // Calls of set_config that keep the source's timeouts from counting a cursor's pauses, or put them back.
+    std::string timeout_calls(bool may_pause);
 
     bool knows_shapes(const Work& work) const;
 
@@ -32,6 +37,9 @@ struct Source {
     bool is_direct = false;
     std::optional<bool> can_prepare;
     int64 backend_pid = 0;
+    bool is_scarce = false;
+    std::chrono::milliseconds statement_timeout{0}; // the source's own
+    bool has_lifted_statement_timeout = false;
     std::string users_search_path; // a user's own SQL may leave tables unqualified; built-in names still come first
 
     bool may_be_hub = true;
@@ -46,6 +54,10 @@ struct Source {
     std::unordered_map<std::string, Shape> shapes; // by probe
     remote::LooseCollations is_loose_collation;
     bool has_changed = false;
+
+    std::set<std::string> locked_tables;      // in this transaction
+    std::set<std::string> unlockable_tables;  // by LOCK TABLE
+    std::set<std::string> outdated_snapshots; // of those that are held: somebody has committed since
 };
 
 } // namespace braid::libpq

@@ -1,5 +1,9 @@
 #include "drivers/libpq/steps.h"
 
+#include <algorithm>
+
+#include "drivers/libpq/held_snapshots.h"
+
 namespace braid::libpq {
 namespace {
 
@@ -45,9 +49,11 @@ void send_export(Source& source, remote::Request& request) {
     source.pipeline.request_answers();
 }
 
-void send_step(Source& source, remote::Request& request, const Step& step) {
+void send_plain_step(Source& source, remote::Request& request, const Step& step) {
     switch (step.kind) {
     case Step::begin:
+        source.locked_tables.clear();
+        source.has_lifted_statement_timeout = false;
         return source.pipeline.run_vital(begin_sql(source, step.isolation));
     case Step::commit:
         if (!request.is_awaited)
@@ -58,6 +64,7 @@ void send_step(Source& source, remote::Request& request, const Step& step) {
     case Step::savepoint:
         return source.pipeline.run_vital("SAVEPOINT " + step.name);
     case Step::rollback_to:
+        source.locked_tables.clear();
         source.pipeline.run_vital("ROLLBACK TO " + step.name, Keep::never);
         [[fallthrough]];
     case Step::release:
@@ -72,14 +79,56 @@ void send_step(Source& source, remote::Request& request, const Step& step) {
         return send_export(source, request);
     case Step::import_snapshot:
         return source.pipeline.run_vital("SET TRANSACTION SNAPSHOT " + literal(step.name), Keep::never);
+    case Step::hold_snapshot:
+        return hold_snapshot(source, step.name);
+    case Step::release_snapshot:
+        return release_snapshot(source, step.name);
+    case Step::lock_tables:
+        return;
     }
 }
 
 } // namespace
 
-void send_steps(Source& source, remote::Request& request) {
-    for (const Step& step : request.steps)
-        send_step(source, request, step);
+bool Steps::need_introduction() const {
+    return std::ranges::any_of(request_.steps,
+                               [](const Step& step) { return std::ranges::any_of(step.tables, is_query); });
+}
+
+std::optional<size_t> Steps::beginning() const {
+    const auto found = std::ranges::find(request_.steps, Step::begin, &Step::kind);
+    return found == request_.steps.end() ? std::nullopt : std::optional<size_t>(found - request_.steps.begin());
+}
+
+void Steps::send(bool locks_tables) {
+    for (; remain(); ++next_) {
+        const Step& step = request_.steps[next_];
+        if (step.kind != Step::lock_tables) {
+            send_plain_step(source_, request_, step);
+        } else if (locks_tables) {
+            const std::optional<size_t> begin = beginning();
+            const bool is_snapshot_new = begin && request_.steps[*begin].isolation != Isolation::read_committed;
+            locks_.send(next_, is_snapshot_new);
+        }
+    }
+}
+
+std::optional<pg::Error> Steps::recover() {
+    const bool has_failed = locks_.outcome() == TableLocks::Outcome::failed;
+    next_ = locks_.stopped_step();
+    locks_.undo();
+    if (has_failed)
+        return locks_.error();
+    begin_again_if_new();
+    return std::nullopt;
+}
+
+void Steps::begin_again_if_new() {
+    const std::optional<size_t> begin = beginning();
+    if (!begin || !remain())
+        return;
+    source_.pipeline.run_vital("ROLLBACK", Keep::never);
+    next_ = *begin;
 }
 
 } // namespace braid::libpq

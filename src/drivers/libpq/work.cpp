@@ -77,18 +77,21 @@ void take_out_keys(Work& work, const Vec<remote::Slot>& slots) {
 }
 
 // COPY takes no parameters. A large value is cheaper to send in binary than to write out and parse.
-bool try_write_out_parameters(Work& work, const Vec<remote::Slot>& slots, const Vec<remote::Parameter>& parameters) {
-    std::vector<std::string> literals;
-    for (int index = 0; index < parameters.size(); ++index) {
-        const remote::Parameter& parameter = parameters[index];
-        if (!slots.any([&](const remote::Slot& slot) { return slot.parameter == index; }) || is_large(parameter))
+bool is_worth_writing_out(const Vec<remote::Slot>& slots, const Vec<remote::Parameter>& parameters) {
+    for (int index = 0; index < parameters.size(); ++index)
+        if (!slots.any([&](const remote::Slot& slot) { return slot.parameter == index; }) ||
+            is_large(parameters[index]))
             return false;
+    return true;
+}
+
+void write_out_parameters(Work& work, const Vec<remote::Slot>& slots, const Vec<remote::Parameter>& parameters) {
+    std::vector<std::string> literals;
+    for (const remote::Parameter& parameter : parameters)
         literals.push_back(parameter.is_null ? "NULL" : literal(encode(parameter, false)));
-    }
     for (int index = slots.size() - 1; index >= 0; --index)
         if (slots[index].parameter >= 0)
             fill(work, slots[index], literals.at(slots[index].parameter));
-    return true;
 }
 
 } // namespace
@@ -141,8 +144,10 @@ std::unique_ptr<Work> make_work(const remote::Statement& statement, const Vec<Ve
     const Vec<remote::Parameter> none;
     const Vec<remote::Parameter>& first = parameter_sets.empty() ? none : parameter_sets[0];
     const bool is_large_read = !writes && !statement.is_verbatim && statement.expected_rows >= rows_worth_copy;
-    if (is_large_read && try_write_out_parameters(*work, statement.slots, first)) {
-        work->mode = Work::Mode::copy_out;
+    if (statement.reads_held_snapshot || (is_large_read && is_worth_writing_out(statement.slots, first))) {
+        write_out_parameters(*work, statement.slots, first);
+        work->parameter_sets.emplace_back();
+        work->mode = is_large_read ? Work::Mode::copy_out : Work::Mode::extended;
         return work;
     }
     for (const Vec<remote::Parameter>& parameters : parameter_sets)

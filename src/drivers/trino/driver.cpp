@@ -190,6 +190,8 @@ public:
         return make_work(statement, parameter_sets, writes);
     }
 
+    bool has_snapshots() const override { return false; }
+
     std::unique_ptr<remote::Loader> begin_load(const remote::Login& login, const remote::LoadTarget& target) override {
         return make_loader(login, target);
     }

@@ -81,7 +81,7 @@ RowWriter::RowWriter(ModifyTableState* node, ResultRelInfo* target, CmdType comm
 void RowWriter::start() {
     EState* state = node_->ps.state;
     const Oid relid = RelationGetRelid(relation_);
-    executor::before_write(nullptr, relid);
+    executor::before_write(relid);
     row_context_ = AllocSetContextCreate(CurrentMemoryContext, "Braid written row", ALLOCSET_DEFAULT_SIZES);
     // A column that only the hub generates is an ordinary one at the source.
     if (!recomputed_.empty()) {

@@ -55,7 +55,7 @@ void truncate_tables(List* relations, DropBehavior behavior, bool restarts_ident
     Vec<Oid> whole;
     with_workspace(new_workspace(nullptr), [&] {
         for (const Oid relid : tables) {
-            executor::before_write(nullptr, relid);
+            executor::before_write(relid);
             const Rel* scan = lone_scan(relid, InvalidOid, false);
             scan->unapplied.empty() ? whole.push(relid) : delete_own_rows(scan);
         }

@@ -1,0 +1,96 @@
+// When a reader sends its fragments, and what it tells others of them beforehand.
+
+#include "catalog/tables.h"
+#include "executor/reader.h"
+#include "executor/writes.h"
+#include "pg/walk.h"
+#include "remote/traits.h"
+#include "remote/writes.h"
+
+extern "C" {
+#include <access/transam.h>
+}
+
+namespace braid::executor {
+namespace {
+
+bool calls_users_function(const Expr* value) {
+    return any_node(value, [](Node* node) {
+        return check_functions_in_node(
+            node, [](Oid function, void*) { return function >= FirstNormalObjectId; }, nullptr);
+    });
+}
+
+const Route& likely_route(const Fragment& fragment) {
+    for (const Route& route : fragment.routes)
+        if (fragment.routes.size() == 1 || !remote::link_to(route.endpoint.server).is_down)
+            return route;
+    return fragment.routes[0];
+}
+
+} // namespace
+
+bool Reader::starts_at_once() const {
+    return set_->is_certain && !waits_for_other_nodes_;
+}
+
+Vec<remote::PlannedRead> Reader::planned_reads() const {
+    Vec<remote::PlannedRead> reads;
+    for (const Fragment& fragment : set_->fragments)
+        for (const Route& route : fragment.routes)
+            if (!set_->writes && !route.statement.locks_rows)
+                reads.push({route.endpoint, &route.statement});
+    return reads;
+}
+
+Vec<remote::PlannedRead> Reader::likely_reads() {
+    Vec<remote::PlannedRead> reads;
+    for (const Fragment& fragment : set_->fragments) {
+        const Route& route = likely_route(fragment);
+        const bool is_skipped = starts_at_once() && fragment.gate >= 0 && !is_true(fragment.gate);
+        if (!is_skipped && !route.statement.locks_rows)
+            reads.push({route.endpoint, &route.statement});
+    }
+    return reads;
+}
+
+// A subquery's nodes may be scanned again.
+bool Reader::may_read_later() const {
+    const bool may_be_rescanned = !set_->is_repeated && node_->ps.state->es_plannedstmt->subplans != NIL;
+    return !starts_at_once() || may_be_rescanned || set_->fallback != NIL || set_->values.any(calls_users_function);
+}
+
+// Where a write could overtake a cursor's fragments for good, they cannot wait for the first FETCH to get their keys.
+void Reader::start_early(bool is_cursor) {
+    const bool cannot_wait = is_cursor && set_->is_certain && planned_reads().any([](const remote::PlannedRead& read) {
+        return remote::may_be_overtaken(read.endpoint);
+    });
+    if (!is_started_ && (starts_at_once() || cannot_wait))
+        start();
+}
+
+void Reader::note_write(Oid relid) {
+    for (Reader* reader : all_) {
+        const EState* state = reader->node_->ps.state;
+        if (state->es_plannedstmt->commandType != CMD_SELECT || state->es_plannedstmt->hasModifyingCTE ||
+            state->es_plannedstmt->rowMarks == NIL)
+            continue;
+        MemoryContext caller = MemoryContextSwitchTo(state->es_query_cxt);
+        reader->overtaken_tables_.push_unique(relid);
+        MemoryContextSwitchTo(caller);
+    }
+}
+
+void Reader::check_not_overtaken(const remote::Statement& statement) const {
+    if (!statement.locks_rows)
+        return;
+    for (const remote::TableUse& use : statement.tables)
+        if (overtaken_tables_.any([&](Oid written) { return may_change(written, use.relid); }))
+            ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+                    errmsg("cannot lock rows of foreign table \"%s\" as they were when the query began",
+                           get_rel_name(use.relid)),
+                    errdetail("The transaction has written to the table since, and the source would show that."),
+                    errhint("Fetch from the cursor before the write, or leave out FOR UPDATE."));
+}
+
+} // namespace braid::executor

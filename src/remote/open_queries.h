@@ -1,0 +1,32 @@
+// The hub's queries that have started and not ended, and what each may still ask of the sources.
+// This is only a description: nothing here can run a query's plan.
+#pragma once
+
+#include "pg/registry.h"
+#include "remote/remote.h"
+
+struct SnapshotData;
+
+namespace braid::remote {
+
+struct PlannedRead {
+    Endpoint endpoint;
+    const Statement* statement;
+};
+
+struct OpenQuery {
+    SnapshotData* snapshot; // which the queries of its stable functions share
+    Vec<PlannedRead> reads;
+    bool reads_later; // it may send a read after it has started: a lookup, or the query of a function
+    bool writes;
+    bool may_pause; // it belongs to a cursor
+};
+
+using OpenQueries = pg::Registry<OpenQuery>;
+
+// Those that make up one hub statement.
+template <typename Test> bool any_query_with(const SnapshotData* snapshot, Test test) {
+    return OpenQueries::all().any([&](const OpenQuery* query) { return query->snapshot == snapshot && test(*query); });
+}
+
+} // namespace braid::remote
