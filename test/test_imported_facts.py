@@ -167,15 +167,26 @@ def test_enum_labels(hub, shop):
     sad, highest = "SELECT count(*) FROM customer WHERE mood = 'sad'", "SELECT max(mood)::text FROM customer"
     shop.execute("ALTER TYPE mood ADD VALUE 'tense' BEFORE 'calm'")
     assert (hub.value(sad), hub.value(highest)) == (1, "glad")
-    shop.execute("ALTER TYPE mood RENAME VALUE 'sad' TO 'low'")
+    shop.execute("INSERT INTO customer VALUES (3, 'c', 'tense')")
+    assert hub.value("SELECT count(*) FROM customer WHERE mood < 'calm'") == 2
+    assert "braid.sync_schema" in str(hub.error("TABLE customer", "22P02"))
+    shop.execute("DELETE FROM customer WHERE id = 3; ALTER TYPE mood RENAME VALUE 'sad' TO 'low'")
     assert "braid.sync_schema" in str(hub.error(sad, "22P02"))
     hub.execute("""SET plan_cache_mode = force_generic_plan;
         PREPARE in_mood AS SELECT id FROM customer WHERE id = 2 AND mood = $1""")
     assert hub.column("EXECUTE in_mood ('glad')") == [2]
     hub.error("EXECUTE in_mood ('sad')", "22P02")
     shop.execute("ALTER TYPE mood RENAME VALUE 'glad' TO 'sad'; ALTER TYPE mood RENAME VALUE 'low' TO 'glad'")
-    for query in highest, "SELECT id FROM customer ORDER BY mood", "SELECT id FROM customer WHERE mood > 'calm'":
+    shop.execute("INSERT INTO customer VALUES (3, 'c', 'calm'), (4, 'd', NULL)")
+    for query in (highest, "SELECT id FROM customer ORDER BY mood DESC", "SELECT id FROM customer WHERE mood > 'calm'",
+                  "SELECT mood::text AS name, count(*) FROM customer GROUP BY mood ORDER BY mood",
+                  "SELECT id, rank() OVER (ORDER BY mood) FROM customer ORDER BY id",
+                  "SELECT array_agg(id ORDER BY mood) FROM customer",
+                  "SELECT id FROM customer WHERE mood = (SELECT min(mood) FROM customer)"):
+        assert hub.rows(query) == shop.rows(query)
+    for query in "SELECT DISTINCT mood FROM customer ORDER BY 1", "SELECT greatest(mood, 'calm') FROM customer":
         assert "braid.sync_schema" in str(hub.error(query, "HV004"))
+    shop.execute("DELETE FROM customer WHERE id > 2")
     assert hub.column("SELECT mood::text FROM customer ORDER BY id") == ["glad", "sad"]
     hub.execute("SELECT braid.sync_schema('source')")
     assert hub.value(highest) == "sad"
@@ -246,6 +257,37 @@ def test_over_odbc(hub, new_odbc, engine):
     assert (hub.column(codes), hub.value(first)) == ([10, 20, 30, None], 1)
     assert was_told(hub)
     assert "braid.sync_schema" in str(hub.error(delete, "55000"))
+
+
+def test_a_lookup_over_odbc_asks_about_no_fact(hub, new_odbc):
+    source = new_odbc("mariadb")
+    source.add_to(hub)
+    source.execute("CREATE TABLE t (id int PRIMARY KEY, code int NOT NULL, KEY (code)); INSERT INTO t VALUES (1, 7)")
+    hub.execute(f"IMPORT FOREIGN SCHEMA {source.schema} FROM SERVER source INTO public")
+
+    def round_trips(query):
+        hub.execute(query)
+        before = hub.value("SELECT sum(round_trips) FROM braid.connections")
+        assert hub.column(query) == [1]
+        return hub.value("SELECT sum(round_trips) FROM braid.connections") - before
+    hub.link("by_hand", "id int NOT NULL, code int NOT NULL", table_name="t", primary_key="id")
+    lookup = "SELECT id FROM {} WHERE code = 7 ORDER BY id LIMIT 5"
+    assert round_trips(lookup.format("t")) <= round_trips(lookup.format("by_hand"))
+
+
+def test_a_hub_that_has_not_preloaded_braid(new_postgres, new_source):
+    source = new_source()
+    source.execute(TABLES)
+    with new_postgres().connect() as hub:
+        hub.execute("CREATE EXTENSION braid_fdw")
+        hub.add_server("source", source)
+        import_all(hub)
+        source.execute(";".join([REPEAT, NULL_CUSTOMER, MOVE_BOUND]))
+        for first in ("SELECT FROM both_parts WHERE day = 15 OFFSET 1", "SELECT FROM orders WHERE customer IS NULL",
+                      "DELETE FROM customer WHERE email = 'c' AND random() >= 0"):
+            with hub.another() as session:
+                assert session.execute(first).rowcount == 1
+    assert source.value("SELECT count(*) FROM customer") == 2
 
 
 def test_mariadb_never_validated_its_foreign_keys(hub, new_odbc):

@@ -75,6 +75,13 @@ ReliedFact unpack_fact(const List* packed) {
             .label = nth<Expr>(packed, label_part)};
 }
 
+const CustomScan* facts_node(const PlannedStmt* plan) {
+    for (const Plan* subplan : each<Plan>(plan->subplans))
+        if (const CustomScan* node = AS(CustomScan, subplan); node != nullptr && node->methods == &node_methods)
+            return node;
+    return nullptr;
+}
+
 } // namespace
 
 void attach_relied_facts(PlannedStmt* plan, const ReliedFacts& relied) {
@@ -85,17 +92,14 @@ void attach_relied_facts(PlannedStmt* plan, const ReliedFacts& relied) {
     plan->subplans = lappend(plan->subplans, node);
 }
 
-ReliedFacts* relied_facts(const PlannedStmt* plan) {
-    for (const Plan* subplan : each<Plan>(plan->subplans)) {
-        const CustomScan* node = AS(CustomScan, subplan);
-        if (node == nullptr || node->methods != &node_methods)
-            continue;
-        const List* parts = node->custom_private;
-        return make<ReliedFacts>(vec_of<List>(nth<List>(parts, facts_part)).map(unpack_fact),
-                                 boolVal(list_nth(parts, confirms_first_part)), nth<Query>(parts, query_part),
-                                 intVal(list_nth(parts, options_part)));
-    }
-    return nullptr;
+bool relies_on_facts(const PlannedStmt* plan) {
+    return facts_node(plan) != nullptr;
+}
+
+ReliedFacts relied_facts(const PlannedStmt* plan) {
+    const List* parts = facts_node(plan)->custom_private;
+    return {vec_of<List>(nth<List>(parts, facts_part)).map(unpack_fact), boolVal(list_nth(parts, confirms_first_part)),
+            nth<Query>(parts, query_part), intVal(list_nth(parts, options_part))};
 }
 
 void register_relied_facts() {

@@ -28,8 +28,10 @@ struct ReliedFacts {
 // Adds a subplan that holds them, and that nothing runs.
 void attach_relied_facts(PlannedStmt* plan, const ReliedFacts& relied);
 
-// Null if the plan relies on none.
-ReliedFacts* relied_facts(const PlannedStmt* plan);
+bool relies_on_facts(const PlannedStmt* plan);
+
+// Of a plan that does.
+ReliedFacts relied_facts(const PlannedStmt* plan);
 
 // While a statement is planned again and started: the facts that could not be confirmed.
 inline const Vec<const catalog::Fact*>* unconfirmed_facts = nullptr;

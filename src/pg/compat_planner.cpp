@@ -44,6 +44,10 @@ Node* mutate_children(Node* node, Mutator mutator, void* context) {
     return expression_tree_mutator(node, untyped(mutator), context);
 }
 
+Query* mutate_query(Query* query, Mutator mutator, void* context) {
+    return query_tree_mutator(query, untyped(mutator), context, 0);
+}
+
 bool walk_query(Query* query, Walker walker, void* context) {
     return query_tree_walker(query, untyped(walker), context, QTW_EXAMINE_RTES_BEFORE | QTW_IGNORE_JOINALIASES);
 }

@@ -20,6 +20,7 @@ using Mutator = Node* (*)(Node*, void*);
 
 bool walk_children(Node* node, Walker walker, void* context);
 Node* mutate_children(Node* node, Mutator mutator, void* context);
+Query* mutate_query(Query* query, Mutator mutator, void* context);
 // Visits range-table entries before their contents.
 bool walk_query(Query* query, Walker walker, void* context);
 

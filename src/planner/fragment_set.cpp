@@ -35,12 +35,23 @@ void note_replicas(const Rel* branch, Site site, Notes& notes) {
     });
 }
 
+constexpr double most_rows_of_a_lookup = 100;
+
 // Only then does one plan at the source suit every key, and planning it each time cost more than running it.
 bool is_lookup(const Rel* branch) {
-    constexpr double most_rows = 100;
     return !any_rel(branch, [](const Rel* rel) {
-        return rel->op == Op::filter && rel->input()->op == Op::scan && rows_of(rel) > most_rows;
+        return rel->op == Op::filter && rel->input()->op == Op::scan && rows_of(rel) > most_rows_of_a_lookup;
     });
+}
+
+// Whether every table is narrowed to a few rows, by a filter or a join.
+bool reads_few_rows(const Rel* rel) {
+    if (rel->op == Op::scan)
+        return false;
+    const bool narrows = rel->op == Op::filter || rel->op == Op::join;
+    if (narrows && rows_of(rel) > most_rows_of_a_lookup)
+        return false;
+    return rel->inputs.all([&](const Rel* input) { return input->op == Op::scan ? narrows : reads_few_rows(input); });
 }
 
 // A replica that planning has not contacted is not known to order text as the hub does, for one. If that leaves a
@@ -98,7 +109,8 @@ int FragmentSetBuilder::add_value(Expr* value) {
 
 Route FragmentSetBuilder::route_for(const RemoteSql& written, const Rel* branch, Site site) {
     Route route{endpoint_of(site), written.statement};
-    note_statement(branch, site, route.statement.tables.map([](const remote::TableUse& use) { return use.relid; }));
+    const Vec<Oid> tables = route.statement.tables.map([](const remote::TableUse& use) { return use.relid; });
+    note_statement(branch, site, tables, count_reliances() > 0 && reads_few_rows(branch));
     route.statement.expected_rows = rows_of(branch);
     if (!route.statement.slots.empty() && !is_lookup(branch))
         route.statement.slots =

@@ -112,6 +112,20 @@ bool may_have_excluded_wrongly(const Reliances& found) {
     return found.plain_scans.any(may_be_wrongly_excluded);
 }
 
+Vec<Oid> servers_to_spare(const Reliances& found) {
+    if (!found.is_lookup || found.confirms_first)
+        return {};
+    const auto server_of = [](Oid relid) { return catalog::remote_table(relid)->server; };
+    Vec<Oid> servers;
+    for (const Reliance& reliance : found.all) {
+        const Oid server = server_of(reliance.fact->relid);
+        const bool is_read = found.reads.any([&](const TableRead& read) { return server_of(read.relid) == server; });
+        if (is_read && catalog::wrapper_of(server) == catalog::Wrapper::odbc)
+            servers.push_unique(server);
+    }
+    return servers;
+}
+
 void attach_reliances(PlannedStmt* plan, const Reliances& found, Query* original, int options) {
     const Vec<ReliedFact> facts = facts_of(found, original);
     if (!facts.empty())

@@ -1,5 +1,6 @@
 #include "query/reliance.h"
 
+#include "catalog/tables.h"
 #include "query/subquery.h"
 
 namespace braid {
@@ -23,7 +24,9 @@ bool is_doubted(const catalog::Fact& fact) {
 bool may_rely_on(const Table* table, const catalog::Fact& fact) {
     if (!is_recording())
         return reliances != nullptr && reliances->stance == Reliances::trusting;
-    return !is_doubted(fact) && can_confirm(user_of(table), fact);
+    const bool is_spared =
+        reliances->spared_servers.any([&](Oid server) { return server == catalog::remote_table(fact.relid)->server; });
+    return !is_spared && !is_doubted(fact) && can_confirm(user_of(table), fact);
 }
 
 void rely_on(const Table* table, const catalog::Fact* fact, Purpose purpose) {
@@ -49,9 +52,10 @@ void keep_reliances_of(const Workspace* chosen, int count) {
             reliances->all.erase(index);
 }
 
-void note_statement(const Rel* rows, Site site, const Vec<Oid>& tables) {
+void note_statement(const Rel* rows, Site site, const Vec<Oid>& tables, bool is_lookup) {
     if (!is_recording())
         return;
+    reliances->is_lookup = reliances->is_lookup && is_lookup;
     const SiteInfo& place = workspace->sites[site];
     for (const Oid relid : tables)
         reliances->reads.push({relid, place.user});

@@ -34,7 +34,9 @@ struct Reliances {
     Stance stance = recording;
     bool confirms_first = false;       // the check cannot travel with the fragments, as the statement has effects
     Vec<const catalog::Fact*> doubted; // not to be relied on
+    Vec<Oid> spared_servers;           // none of whose facts are to be relied on
     Vec<Reliance> all;
+    bool is_lookup = true; // each statement so far reads few rows
     Vec<TableRead> reads;
     Vec<PlainScan> plain_scans;
     Vec<const Table*> scanned; // by a fragment, and at their own server only
@@ -118,6 +120,6 @@ template <typename Body> void as_estimate(Body body) {
 }
 
 // Call it for each statement that becomes part of the plan.
-void note_statement(const Rel* rows, Site site, const Vec<Oid>& tables);
+void note_statement(const Rel* rows, Site site, const Vec<Oid>& tables, bool is_lookup);
 
 } // namespace braid

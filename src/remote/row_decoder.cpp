@@ -8,6 +8,7 @@
 #include "remote/plain_text.h"
 
 extern "C" {
+#include <access/transam.h>
 #include <port/pg_bswap.h>
 #include <utils/date.h>
 #include <utils/numeric.h>
@@ -221,6 +222,9 @@ inline Datum RowDecoder::decode_field(Field& field, std::string_view bytes) {
 
 void RowDecoder::describe_position(void* decoder) {
     const auto& self = *static_cast<RowDecoder*>(decoder);
+    if (self.fields_[self.current_].column.type >= FirstNormalObjectId &&
+        geterrcode() == ERRCODE_INVALID_TEXT_REPRESENTATION)
+        errhint("If the type has changed at the source, run braid.sync_schema.");
     if (Text name = self.fields_[self.current_].column.name)
         errcontext("%s", name);
     else

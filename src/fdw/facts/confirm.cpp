@@ -2,6 +2,7 @@
 
 #include "executor/reader.h"
 #include "executor/relied_facts.h"
+#include "fdw/facts/labels.h"
 #include "fdw/facts/verdict.h"
 #include "fdw/import/recorded_facts.h"
 #include "fdw/odbc/facts.h"
@@ -34,6 +35,11 @@ struct Question {
     bool is_needless;
 };
 
+struct Findings {
+    Vec<const Fact*> unconfirmed;
+    Vec<SourceLabels> enums;
+};
+
 Question question_for(remote::Endpoint endpoint, const Vec<ReliedFact>& all) {
     Question question{endpoint};
     for (const ReliedFact& relied : all)
@@ -62,7 +68,9 @@ void send_unless_needless(Question& question, const EState* state) {
         Reader::any_of(state, [&](const Reader& reader) { return !reader.is_started() && reader.reads(server); });
     question.is_needless = state != nullptr && !will_be_read &&
                            question.facts.all([](const ReliedFact* relied) { return relied->only_if_read; });
-    if (!question.is_needless && !remote::link_to(server).is_down)
+    // A plan without the facts may get by with a replica or a stored result, sooner than an attempt to connect fails.
+    const bool is_hopeless = state != nullptr && !will_be_read && remote::link_to(server).is_down;
+    if (!question.is_needless && !is_hopeless)
         remote::send_by_itself(question.rider, will_be_read);
 }
 
@@ -77,10 +85,10 @@ Vec<SourceTable> answer_to(const Question& question) {
     return present_tables(question.inquiry, question.query, rows);
 }
 
-void add_unconfirmed(const Question& question, ParamListInfo parameters, Vec<const Fact*>& unconfirmed) {
+void add_findings(const Question& question, Findings& findings) {
     const Vec<SourceTable> tables = answer_to(question);
     if (tables.empty()) {
-        unconfirmed.append(
+        findings.unconfirmed.append(
             question.inquiry.facts.where([](const Fact* fact) { return fact->kind != FactKind::labels; }));
         return;
     }
@@ -88,61 +96,45 @@ void add_unconfirmed(const Question& question, ParamListInfo parameters, Vec<con
         const Fact& fact = relied->fact;
         const SourceTable& present = tables[question.inquiry.position_of(fact.relid)];
         if (fact.kind == FactKind::labels) {
-            require_labels(fact, relied->label, parameters, question.inquiry, present);
+            findings.enums.push({&fact, relied->label, present_labels(fact, question.inquiry, present)});
         } else if (!still_holds(fact, question.inquiry, present)) {
             report_loss(fact);
-            unconfirmed.push(&fact);
+            findings.unconfirmed.push(&fact);
         }
     }
+}
+
+Findings ask(Vec<Question> questions, const EState* state) {
+    for (Question& question : questions)
+        send_unless_needless(question, state);
+    Findings findings;
+    for (const Question& question : questions)
+        if (!question.is_needless)
+            add_findings(question, findings);
+    return findings;
 }
 
 void start_as_planned(QueryDesc* query, int flags) {
     (next_start != nullptr ? next_start : standard_ExecutorStart)(query, flags);
 }
 
-// Returns the facts that were not confirmed. If there are none, the plan has started.
-Vec<const Fact*> start_if_confirmed(QueryDesc* query, int flags, const executor::ReliedFacts& relied) {
-    Vec<const Fact*> unconfirmed;
-    unconfirmed.reserve(relied.facts.size());
-    MemoryContext own = AllocSetContextCreate(CurrentMemoryContext, "Braid facts", ALLOCSET_DEFAULT_SIZES);
-    MemoryContext caller = MemoryContextSwitchTo(own);
-    Vec<Question> questions = questions_for(relied.facts);
-    if (relied.confirms_first) {
-        pg::enforce(pg::checks_of(query->plannedstmt)); // before any source is contacted
-    } else {
-        MemoryContextSwitchTo(caller);
-        start_as_planned(query, flags);
-        MemoryContextSwitchTo(own);
-    }
-    for (Question& question : questions)
-        send_unless_needless(question, query->estate);
-    for (const Question& question : questions)
-        if (!question.is_needless)
-            add_unconfirmed(question, query->params, unconfirmed);
-    MemoryContextSwitchTo(caller);
-    MemoryContextDelete(own);
-
-    if (relied.confirms_first && unconfirmed.empty())
-        start_as_planned(query, flags);
-    if (!relied.confirms_first && !unconfirmed.empty()) {
+// The new plan goes through all the hooks, as it may use other facts and stored results. The doubts only grow.
+void start_again(QueryDesc* query, int flags, Query* statement, int options, Vec<const Fact*> unconfirmed) {
+    check_stack_depth();
+    if (query->estate != nullptr) {
         standard_ExecutorFinish(query);
         standard_ExecutorEnd(query);
     }
-    return unconfirmed;
-}
-
-// The new plan goes through all the hooks, as it may use other facts and stored results. The doubts only grow.
-void start_without(Vec<const Fact*> unconfirmed, QueryDesc* query, int flags, const executor::ReliedFacts& relied) {
-    const int options = relied.options | ((flags & EXEC_FLAG_BACKWARD) != 0 ? CURSOR_OPT_SCROLL : 0);
+    if ((flags & EXEC_FLAG_BACKWARD) != 0)
+        options |= CURSOR_OPT_SCROLL;
     const Vec<const Fact*>* const outer = executor::unconfirmed_facts;
     if (outer != nullptr)
         unconfirmed.append(*outer);
     executor::unconfirmed_facts = &unconfirmed;
     PG_TRY();
     {
-        check_stack_depth();
         query->plannedstmt =
-            executor::plan_without_unconfirmed(deep_copy(relied.query), query->sourceText, options, query->params);
+            executor::plan_without_unconfirmed(deep_copy(statement), query->sourceText, options, query->params);
         ExecutorStart(query, flags);
     }
     PG_FINALLY();
@@ -150,25 +142,42 @@ void start_without(Vec<const Fact*> unconfirmed, QueryDesc* query, int flags, co
     PG_END_TRY();
 }
 
+void start_confirmed(QueryDesc* query, int flags) {
+    MemoryContext own = AllocSetContextCreate(CurrentMemoryContext, "Braid facts", ALLOCSET_DEFAULT_SIZES);
+    MemoryContext caller = MemoryContextSwitchTo(own);
+    const executor::ReliedFacts relied = executor::relied_facts(query->plannedstmt);
+    const Vec<Question> questions = questions_for(relied.facts);
+    MemoryContextSwitchTo(caller);
+    if (relied.confirms_first)
+        pg::enforce(pg::checks_of(query->plannedstmt)); // before any source is contacted
+    else
+        start_as_planned(query, flags);
+
+    MemoryContextSwitchTo(own);
+    const Findings findings = ask(questions, query->estate);
+    Query* adapted = adapted_to_labels(relied.query, findings.enums, query->params);
+    MemoryContextSwitchTo(caller);
+    if (adapted != nullptr || !findings.unconfirmed.empty())
+        start_again(query, flags, adapted != nullptr ? adapted : relied.query, relied.options, findings.unconfirmed);
+    else if (relied.confirms_first)
+        start_as_planned(query, flags);
+    MemoryContextDelete(own);
+}
+
 void start(QueryDesc* query, int flags) {
-    const bool is_run = (flags & EXEC_FLAG_EXPLAIN_ONLY) == 0;
-    const executor::ReliedFacts* relied = is_run ? executor::relied_facts(query->plannedstmt) : nullptr;
-    if (relied == nullptr)
-        return start_as_planned(query, flags);
-    if (const Vec<const Fact*> unconfirmed = start_if_confirmed(query, flags, *relied); !unconfirmed.empty())
-        start_without(unconfirmed, query, flags, *relied);
+    if ((flags & EXEC_FLAG_EXPLAIN_ONLY) == 0 && executor::relies_on_facts(query->plannedstmt))
+        start_confirmed(query, flags);
+    else
+        start_as_planned(query, flags);
 }
 
 } // namespace
 
-bool hold_now(remote::Endpoint endpoint, const Vec<const Fact*>& facts) {
-    const Vec<ReliedFact> relied = facts.map([&](const Fact* fact) { return ReliedFact{*fact, endpoint}; });
-    Vec<const Fact*> unconfirmed;
-    for (Question& question : questions_for(relied)) {
-        send_unless_needless(question, nullptr);
-        add_unconfirmed(question, nullptr, unconfirmed);
-    }
-    return unconfirmed.empty();
+Vec<const Fact*> unconfirmed_now(const Vec<const Fact*>& facts, Oid user) {
+    const Vec<ReliedFact> relied = facts.map([&](const Fact* fact) {
+        return ReliedFact{*fact, {catalog::remote_table(fact->relid)->server, user}};
+    });
+    return ask(questions_for(relied), nullptr).unconfirmed;
 }
 
 void install_fact_check() {

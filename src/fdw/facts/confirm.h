@@ -3,12 +3,11 @@
 #pragma once
 
 #include "catalog/imported_facts.h"
-#include "remote/remote.h"
 
 namespace braid::fdw {
 
-// Asks at once, for a plan that Braid cannot attach them to.
-bool hold_now(remote::Endpoint endpoint, const Vec<const catalog::Fact*>& facts);
+// Asks at once, where there is no plan to attach the facts to.
+Vec<const catalog::Fact*> unconfirmed_now(const Vec<const catalog::Fact*>& facts, Oid user);
 
 // Call it before any other hook that may replace a plan at its start is installed.
 void install_fact_check();

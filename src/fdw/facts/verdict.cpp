@@ -2,12 +2,9 @@
 
 #include "catalog/declaration_text.h"
 #include "fdw/import/names.h"
-#include "pg/arrays.h"
-#include "pg/enums.h"
 #include "pg/subtransaction.h"
 
 extern "C" {
-#include <executor/executor.h>
 #include <foreign/foreign.h>
 }
 
@@ -66,26 +63,6 @@ Text description(const Fact& fact) {
     return concat(fact.kind == FactKind::unique ? "key (" : "foreign key (", columns, ")");
 }
 
-Text call_of_sync(const Fact& fact) {
-    const Text server = GetForeignServer(catalog::remote_table(fact.relid)->server)->servername;
-    return concat("braid.sync_schema(", quote_literal_cstr(server), ")");
-}
-
-Names labels_in(const Expr* label, ParamListInfo parameters) {
-    ExprContext* context = CreateStandaloneExprContext();
-    context->ecxt_param_list_info = parameters;
-    bool is_null = false;
-    const Datum value = ExecEvalExpr(ExecInitExprWithParams(expr_of(label), parameters), context, &is_null);
-    if (is_null)
-        return {};
-    const Oid type = getBaseType(exprType(node_of(label)));
-    Oid output = InvalidOid;
-    bool is_varlena = false;
-    getTypeOutputInfo(type, &output, &is_varlena);
-    const Text text = OidOutputFunctionCall(output, value);
-    return type_is_array(type) ? pg::texts_in(text).where([](Text item) { return item != nullptr; }) : Names{text};
-}
-
 } // namespace
 
 bool still_holds(const Fact& fact, const Inquiry& inquiry, const SourceTable& present) {
@@ -105,6 +82,11 @@ bool still_holds(const Fact& fact, const Inquiry& inquiry, const SourceTable& pr
     }
 }
 
+Text call_of_sync(const Fact& fact) {
+    const Text server = GetForeignServer(catalog::remote_table(fact.relid)->server)->servername;
+    return concat("braid.sync_schema(", quote_literal_cstr(server), ")");
+}
+
 void report_loss(const Fact& fact) {
     ereport(NOTICE,
             errmsg("imported %s of foreign table \"%s\" no longer holds at the source; run %s", description(fact),
@@ -112,31 +94,10 @@ void report_loss(const Fact& fact) {
             errdetail("The statement was planned again without it."));
 }
 
-void require_labels(const Fact& fact, const Expr* label, ParamListInfo parameters, const Inquiry& inquiry,
-                    const SourceTable& present) {
+Names present_labels(const Fact& fact, const Inquiry& inquiry, const SourceTable& present) {
     const SourceColumn* column =
         find_column(fact, inquiry, present, [](const SourceColumn& one) { return one.type.enumeration != nullptr; });
-    if (column == nullptr)
-        return;
-    const Names& theirs = column->type.enumeration->labels;
-    const Names ours = pg::labels_of(pg::enum_within(get_atttype(fact.relid, fact.columns[0])));
-    if (same_names(ours, theirs))
-        return;
-    const Text subject = psprintf("column \"%s\" of foreign table \"%s\"",
-                                  get_attname(fact.relid, fact.columns[0], false), get_rel_name(fact.relid));
-    const auto among = [](const Names& labels, const Names& others) {
-        return labels.where([&](Text name) { return has_name(others, name); });
-    };
-    if (label == nullptr && (theirs.empty() || !same_names(among(ours, theirs), among(theirs, ours))))
-        ereport(ERROR, errcode(ERRCODE_FDW_INVALID_DATA_TYPE),
-                errmsg("the values of %s have another order at the source", subject),
-                errhint("Run %s.", call_of_sync(fact)));
-    for (Text name : label == nullptr || theirs.empty() ? Names{} : labels_in(label, parameters))
-        if (!has_name(theirs, name))
-            ereport(ERROR, errcode(ERRCODE_INVALID_TEXT_REPRESENTATION),
-                    errmsg("%s no longer has the enum label \"%s\" at the source", subject, name),
-                    errhint("Run %s.", call_of_sync(fact)));
-    ereport(NOTICE, errmsg("the enum labels of %s have changed at the source; run %s", subject, call_of_sync(fact)));
+    return column != nullptr ? column->type.enumeration->labels : Names{};
 }
 
 } // namespace braid::fdw
