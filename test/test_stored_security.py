@@ -87,7 +87,7 @@ def test_forged_rows_open_no_view_policy_or_function(db, analyst, kind):
                    GRANT CREATE ON SCHEMA public TO analyst; DROP USER MAPPING FOR CURRENT_USER SERVER source""")
     map_user(db, "PUBLIC", "postgres")
     create(analyst, kind)
-    analyst.execute(f"UPDATE s SET {dict(summary='sum', cache='x')[kind]} = 1000")
+    analyst.execute(f"ALTER TABLE s ALTER {dict(summary='sum TYPE bigint', cache='x TYPE int')[kind]} USING 1000")
     assert analyst.value(f"SELECT {is_allowed} AND %s", [True])
     for relation in ("by_view", "by_function", "guarded"):
         assert analyst.rows(f"TABLE {relation}") == [], relation

@@ -2,6 +2,7 @@
 
 #include "catalog/stored/activity.h"
 #include "executor/reader.h"
+#include "executor/stored_guard.h"
 #include "executor/stored_trust.h"
 #include "rules/stored/access.h"
 #include "rules/stored/at_source.h"
@@ -207,6 +208,7 @@ void attach_stored_choice(PlannedStmt* plan, const StoredChoice& choice, List* n
 void install_stored_check() {
     RegisterCustomScanMethods(&node_methods);
     next_start = std::exchange(ExecutorStart_hook, start);
+    install_stored_guard();
 }
 
 } // namespace braid::executor

@@ -7,6 +7,7 @@ extern "C" {
 #include <access/xact.h>
 #include <utils/resowner.h>
 #include <utils/snapmgr.h>
+#include <utils/timestamp.h>
 }
 
 namespace braid::remote {
@@ -51,6 +52,7 @@ bool StatementPin::is_running() const {
 void RemoteTransaction::begin(Isolation level) {
     pending_steps.push_back({.kind = Step::begin, .isolation = level});
     isolation = level;
+    began_at = GetCurrentTimestamp();
     is_open = true;
 }
 

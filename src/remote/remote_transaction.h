@@ -6,6 +6,10 @@
 
 #include "remote/driver.h"
 
+extern "C" {
+#include <datatype/timestamp.h>
+}
+
 struct SnapshotData;
 
 namespace braid::remote {
@@ -48,6 +52,7 @@ struct RemoteTransaction {
     bool has_answered = false;
     Stake stake = Stake::none;
     Isolation isolation = Isolation::read_committed;
+    TimestampTz began_at = 0; // by the hub's clock, and before the source has heard of it
     std::list<Guest> guests;
     std::shared_ptr<Job> exporter; // the job that exported this transaction's snapshot
     std::shared_ptr<Job> importer; // set if the snapshot is that of another connection

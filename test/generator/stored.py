@@ -2,6 +2,8 @@
 
 import random
 
+import psycopg
+
 from .cases import Case, generate_case
 from .choices import Choices
 from .world import SERVERS, World
@@ -68,7 +70,10 @@ def furnish(world: World) -> None:
             continue
         has_days = table in ("sales", "refunds", "wide")
         kinds: list[dict[str, object]] = [{}, {"mode": "partial"}, {"incremental_key": "day"}, {"frozen": MATCHING[0]}]
-        create("create_cache", table, table, **draw.choice(kinds if has_days else [{}]))
+        try:
+            create("create_cache", table, table, **draw.choice(kinds if has_days else [{}]))
+        except psycopg.errors.ObjectNotInPrerequisiteState:  # an incremental cache needs a key
+            create("create_cache", table, table)
         disturb(table, ["day", "channel"] * has_days)
 
 

@@ -23,17 +23,20 @@ void forget_activity(Oid relid) {
 void record_miss(Oid relid, Text condition) {
     if (strlen(condition) >= sizeof(Miss::condition) || !misses.is_shared())
         return;
+    const TimestampTz now = GetCurrentTimestamp();
     misses.change(
         [&](const Miss& slot) {
             return slot.relid == relid && slot.database == MyDatabaseId && same_text(slot.condition, condition);
         },
         [](const Miss&) { return 0; },
         [&](Miss& slot) {
+            if (slot.missed_at == 0)
+                slot.missed_at = now;
             slot.database = MyDatabaseId;
             slot.relid = relid;
             strlcpy(slot.condition, condition, sizeof slot.condition);
         });
-    make_appointment(MyDatabaseId, GetCurrentTimestamp());
+    make_appointment(MyDatabaseId, now);
 }
 
 void make_appointment(Oid database, TimestampTz due_at) {

@@ -34,7 +34,10 @@ struct Activity {
 struct Miss {
     Oid database;
     Oid relid;
+    TimestampTz missed_at;
     char condition[8000];
+
+    bool operator==(const Miss&) const = default;
 };
 
 // A table that a load has made at a source, in a transaction that may not have committed.
@@ -45,6 +48,8 @@ struct NewTable {
     Oid owner;
     char name[NAMEDATALEN];
     char qualified_name[8 * NAMEDATALEN];
+
+    bool operator==(const NewTable&) const = default;
 };
 
 // When the scheduler should next look at a database.
@@ -76,15 +81,24 @@ void forget_activity(Oid relid);
 
 void record_miss(Oid relid, Text condition);
 
-// Removes those of this database from the queue.
-template <typename Slot, int capacity> Vec<Slot*> take_own(pg::SharedTable<Slot, capacity>& queue) {
-    Vec<Slot*> taken;
-    queue.erase([&](const Slot& slot) {
+// Copies of those of this database.
+template <typename Slot, int capacity> Vec<Slot*> own_slots(pg::SharedTable<Slot, capacity>& queue) {
+    Vec<Slot*> own;
+    queue.each([&](const Slot& slot) {
         if (slot.database == MyDatabaseId)
-            taken.push(make<Slot>(slot));
-        return slot.database == MyDatabaseId;
+            own.push(make<Slot>(slot));
     });
-    return taken;
+    return own;
+}
+
+// Removes it from the queue. False if another worker has.
+template <typename Slot, int capacity> bool take_slot(pg::SharedTable<Slot, capacity>& queue, const Slot& wanted) {
+    bool was_there = false;
+    queue.erase([&](const Slot& slot) {
+        was_there |= slot == wanted;
+        return slot == wanted;
+    });
+    return was_there;
 }
 
 // Has the scheduler look at the database no later than this.

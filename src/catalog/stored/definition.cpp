@@ -70,18 +70,15 @@ Text label_for(const Definition& definition) {
     return catalog::options_as_sql(options);
 }
 
-void wake_scheduler_for(const Definition& definition) {
-    if (definition.refresh_every != 0 || definition.first_refresh != 0)
-        wake_scheduler_at_commit();
-}
-
 void check_label(const ObjectAddress* object, const char* label) {
     if (label != nullptr) {
         const char kind = object->classId == RelationRelationId ? get_rel_relkind(object->objectId) : '\0';
         if (object->objectSubId != 0 || (kind != RELKIND_RELATION && kind != RELKIND_FOREIGN_TABLE) ||
             get_rel_persistence(object->objectId) != RELPERSISTENCE_PERMANENT)
             reject_label();
-        wake_scheduler_for(parse_label(object->objectId, label));
+        const Definition definition = parse_label(object->objectId, label);
+        if (read_state(definition.relid) != nullptr) // not so in a restore, which no worker may disturb
+            wake_scheduler_for(definition);
     }
     announce_change();
 }
@@ -112,6 +109,15 @@ Vec<Definition> read_definitions() {
     });
     std::ranges::sort(definitions, {}, &Definition::relid);
     return definitions;
+}
+
+void wake_scheduler_for(const Definition& definition) {
+    if (definition.refresh_every != 0 || definition.first_refresh != 0)
+        wake_scheduler_at_commit();
+}
+
+bool is_same_definition(const Definition& left, const Definition& right) {
+    return same_text(label_for(left), label_for(right));
 }
 
 void write_definition(const Definition& definition) {

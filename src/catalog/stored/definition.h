@@ -38,6 +38,11 @@ void register_label_provider();
 // From the catalog, in OID order.
 Vec<Definition> read_definitions();
 
+bool is_same_definition(const Definition& left, const Definition& right);
+
+// At commit, if the result has a schedule.
+void wake_scheduler_for(const Definition& definition);
+
 // Checks no privilege.
 void write_definition(const Definition& definition);
 void erase_definition(Oid relid);

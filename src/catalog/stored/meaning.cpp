@@ -6,6 +6,7 @@
 #include "catalog/system_scan.h"
 #include "catalog/tables.h"
 #include "catalog/written_tables.h"
+#include "pg/compat_json.h"
 #include "pg/fixed_settings.h"
 #include "pg/walk.h"
 
@@ -20,6 +21,7 @@ extern "C" {
 #include <optimizer/clauses.h>
 #include <optimizer/optimizer.h>
 #include <parser/analyze.h>
+#include <parser/parse_coerce.h>
 #include <rewrite/rewriteHandler.h>
 #include <storage/lmgr.h>
 #include <tcop/tcopprot.h>
@@ -52,6 +54,15 @@ bool depends_only_on_settings(Oid function) {
         if (strncmp(name, prefix, strlen(prefix)) == 0)
             return true;
     return false;
+}
+
+// Conversions that name no function, or one that PostgreSQL calls immutable although it follows a setting.
+bool converts_by_settings(Node* node) {
+    const CoerceViaIO* conversion = AS(CoerceViaIO, node);
+    if (conversion == nullptr)
+        return IsA(node, XmlExpr) || pg::is_json_syntax(node);
+    const Oid type = getBaseType(exprType(node_of(conversion->arg)));
+    return type == FLOAT4OID || type == FLOAT8OID || type == BYTEAOID || TypeCategory(type) == TYPCATEGORY_GEOMETRIC;
 }
 
 UserMapping* mapping_of(Oid server, Oid user) {
@@ -209,6 +220,10 @@ private:
             survey->is_in_value_ = true;
         }
         check_functions_in_node(node, note_function, self);
+        if (!survey->is_in_value_ && converts_by_settings(node)) {
+            survey->meaning_.reads_settings = true;
+            survey->meaning_.makes_xml |= IsA(node, XmlExpr);
+        }
         pg::walk_children(node, visit, self);
         survey->is_in_value_ = was_in_value;
         return false;
@@ -280,6 +295,8 @@ Text context_of(const Meaning& meaning) {
     for (Text setting : settings_of_conversions)
         if (meaning.reads_settings)
             parts.push(pstrdup(GetConfigOption(setting, false, false)));
+    if (meaning.makes_xml)
+        parts.push(pstrdup(GetConfigOption("xmlbinary", false, false)));
     return join_text(parts, "\n");
 }
 

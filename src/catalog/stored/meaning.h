@@ -19,6 +19,7 @@ struct Meaning {
     Vec<Oid> functions;
     Vec<Expr*> stable_values; // expressions without columns whose value depends on the clock or the session
     bool reads_settings;      // some expression on columns depends on the time zone or on output styles
+    bool makes_xml;           // which has settings of its own
     bool owner_owns_all;      // or is a superuser
     Text fingerprint;         // differs after any DDL that could change the rows
 };

@@ -10,6 +10,7 @@ extern "C" {
 #include <utils/inval.h>
 #include <utils/plancache.h>
 #include <utils/syscache.h>
+#include <utils/timestamp.h>
 }
 
 namespace braid::stored {
@@ -66,13 +67,24 @@ template <typename Build> auto rebuilt(MemoryContext& kept, Build build) {
     return result;
 }
 
-Vec<Entry>* read_entries() {
+TimestampTz first_seen(const State& state, const Vec<Entry>* earlier) {
+    if (earlier != nullptr)
+        for (const Entry& entry : *earlier)
+            if (entry.relid == state.relid && entry.latest != nullptr && entry.latest->version == state.version)
+                return entry.known_since;
+    return GetCurrentTimestamp();
+}
+
+Vec<Entry>* read_entries(const Vec<Entry>* earlier) {
     auto* list = make<Vec<Entry>>();
     const Vec<Definition> definitions = OidIsValid(watched_table) ? read_definitions() : Vec<Definition>();
     const Vec<State*> states = definitions.empty() ? Vec<State*>() : read_states();
     for (const Definition& definition : definitions) {
         const auto* state = std::ranges::find(states, definition.relid, &State::relid);
-        list->push({definition, state != states.end() ? *state : nullptr});
+        if (state != states.end())
+            list->push({definition, *state, first_seen(**state, earlier)});
+        else
+            list->push({definition});
     }
     std::ranges::sort(*list, {}, [](const Entry& entry) {
         return std::pair(entry.latest != nullptr ? entry.latest->rows : 0, entry.relid);
@@ -93,10 +105,10 @@ const Vec<Entry>& all_entries() {
         return none;
     [[maybe_unused]] static const bool is_listening = (start_listening(), true);
     if (are_entries_outdated || entries == nullptr) {
-        entries = nullptr; // stays so after an error
+        const Vec<Entry>* earlier = std::exchange(entries, nullptr); // stays so after an error
         are_entries_outdated = false;
         watched_table = state_table();
-        entries = rebuilt(entries_context, read_entries);
+        entries = rebuilt(entries_context, [&] { return read_entries(earlier); });
     }
     return *entries;
 }

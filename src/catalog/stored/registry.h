@@ -7,7 +7,8 @@
 namespace braid::stored {
 
 struct Entry : Definition {
-    const State* latest; // null if it was never loaded here
+    const State* latest;     // null if it was never loaded here
+    TimestampTz known_since; // when this session first saw that state
 };
 
 // The largest last.

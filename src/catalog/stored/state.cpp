@@ -4,6 +4,7 @@
 
 extern "C" {
 #include <access/xact.h>
+#include <access/xlog.h>
 #include <catalog/indexing.h>
 #include <catalog/namespace.h>
 #include <commands/extension.h>
@@ -57,7 +58,28 @@ State* state_in(HeapTuple tuple, Relation table) {
     state->tables = oids_in(values[tables_field]);
     state->ancestors = oids_in(values[ancestors_field]);
     state->pieces = TextDatumGetCString(values[pieces_field]);
+    state->is_own = TransactionIdIsCurrentTransactionId(HeapTupleHeaderGetXmin(tuple->t_data));
     return state;
+}
+
+// CREATE DATABASE copies the states of its template, whose tables at the sources are not the copy's to use or drop.
+bool is_copied(const State& state) {
+    return state.location[0] != '\0' &&
+           strstr(state.location, psprintf("_%u_%u_", MyDatabaseId, state.relid)) == nullptr;
+}
+
+// The parts of a lock's tag. The part 1 is for names.
+constexpr uint16 changes_part = 0;
+constexpr uint16 first_turn_part = 2;
+
+LOCKTAG lock_tag(Oid object, int part) {
+    LOCKTAG tag;
+    SET_LOCKTAG_OBJECT(tag, MyDatabaseId, state_table(), object, part);
+    return tag;
+}
+
+bool try_lock(const LOCKTAG& tag, LOCKMODE mode) {
+    return LockAcquire(&tag, mode, false, true) != LOCKACQUIRE_NOT_AVAIL;
 }
 
 HeapTuple tuple_for(const State& state, Relation table) {
@@ -89,8 +111,9 @@ template <typename Visit> void scan_states(Oid relid, Snapshot given, LOCKMODE m
     ScanKeyData key;
     ScanKeyInit(&key, relid_field + 1, BTEqualStrategyNumber, F_OIDEQ, ObjectIdGetDatum(relid));
     const bool is_one = OidIsValid(relid);
-    SysScanDesc scan =
-        systable_beginscan(table, linitial_oid(RelationGetIndexList(table)), is_one, snapshot, is_one ? 1 : 0, &key);
+    const List* indexes = RelationGetIndexList(table); // none yet while pg_upgrade restores the schema
+    const Oid index = is_one && indexes != NIL ? linitial_oid(indexes) : InvalidOid;
+    SysScanDesc scan = systable_beginscan(table, index, OidIsValid(index), snapshot, is_one ? 1 : 0, &key);
     while (HeapTuple tuple = systable_getnext(scan))
         visit(tuple, table);
     systable_endscan(scan);
@@ -111,18 +134,45 @@ State* read_state(Oid relid, Snapshot snapshot) {
     State* state = nullptr;
     scan_states(relid, snapshot, AccessShareLock,
                 [&](HeapTuple tuple, Relation table) { state = state_in(tuple, table); });
-    return state;
+    return state != nullptr && !is_copied(*state) ? state : nullptr;
 }
 
 Vec<State*> read_states() {
     Vec<State*> states;
     scan_states(InvalidOid, nullptr, AccessShareLock,
                 [&](HeapTuple tuple, Relation table) { states.push(state_in(tuple, table)); });
-    return states;
+    return states.where([](const State* state) { return !is_copied(*state); });
 }
 
 void lock_changes(Oid relid) {
-    LockDatabaseObject(state_table(), relid, 0, ExclusiveLock);
+    LockDatabaseObject(state_table(), relid, changes_part, ExclusiveLock);
+}
+
+bool try_lock_changes(Oid relid) {
+    if (!try_lock(lock_tag(relid, changes_part), ExclusiveLock))
+        return false;
+    AcceptInvalidationMessages();
+    return true;
+}
+
+bool is_being_changed(Oid relid) {
+    const LOCKTAG tag = lock_tag(relid, changes_part);
+    if (!try_lock(tag, ShareLock))
+        return true;
+    LockRelease(&tag, ShareLock, false);
+    return false;
+}
+
+bool try_lock_turn(Oid object, int most) {
+    for (int turn = 0; turn < most; ++turn)
+        if (try_lock(lock_tag(object, first_turn_part + turn), ExclusiveLock))
+            return true;
+    return false;
+}
+
+Text location_for(Oid relid, int64 generation) {
+    const auto hub = static_cast<uint32>(GetSystemIdentifier() ^ (GetSystemIdentifier() >> 32));
+    return psprintf("braid_%x_%u_%u_" INT64_FORMAT, hub, MyDatabaseId, relid, generation);
 }
 
 void write_state(State& state) {
@@ -144,11 +194,14 @@ void erase_state(Oid relid) {
     CommandCounterIncrement();
 }
 
+// The settled rows, a condition and a time for each piece, then the watched rows if there are any.
 Pieces unpack_pieces(Text packed) {
     const auto* items = static_cast<const List*>(stringToNode(packed));
     Pieces pieces{.settled = nth<Expr>(items, 0)};
-    for (int index = 1; index < list_length(items); index += 2)
+    for (int index = 1; index + 1 < list_length(items); index += 2)
         pieces.list.push({nth<Expr>(items, index), pg_strtoint64(strVal(list_nth(items, index + 1)))});
+    if (list_length(items) % 2 == 0)
+        pieces.watched = expr_of(llast(items));
     return pieces;
 }
 
@@ -156,6 +209,8 @@ Text pack_pieces(const Pieces& pieces) {
     List* items = list_of(pieces.settled);
     for (const Piece& piece : pieces.list)
         items = list_concat(items, list_of(piece.condition, makeString(psprintf(INT64_FORMAT, piece.loaded_at))));
+    if (pieces.watched != nullptr)
+        items = lappend(items, pieces.watched);
     return nodeToString(items);
 }
 

@@ -24,6 +24,7 @@ struct Piece {
 struct Pieces {
     Vec<Piece> list; // the oldest first; a row is as old as the last piece whose condition it meets
     Expr* settled;   // of an incremental cache: the rows below its highest key; else null
+    Expr* watched;   // and those among which an increment looks for late commits; null if none can follow
 };
 
 // The values of a column that a condition lets through, by their place on a scale; see rules/stored/digest.h.
@@ -60,17 +61,29 @@ struct State {
     Vec<Oid> tables;    // those that a summary joins
     Vec<Oid> ancestors; // of its anchor, if that is a partition
     Text pieces;        // to be read only under the same fingerprint
+    bool is_own;        // this transaction wrote it
 };
 
 // InvalidOid where the extension is not installed.
 Oid state_table();
 
-// Null if there is none. Without a snapshot, these read the latest.
+// Null if there is none, or if it came with a copy of another database and names that one's table at a source.
+// Without a snapshot, these read the latest.
 State* read_state(Oid relid, Snapshot snapshot = nullptr);
 Vec<State*> read_states();
 
 // One transaction at a time changes a result. Queries do not take this lock.
 void lock_changes(Oid relid);
+bool try_lock_changes(Oid relid);
+
+// By another transaction.
+bool is_being_changed(Oid relid);
+
+// False if `most` other transactions hold a turn at this table or server.
+bool try_lock_turn(Oid object, int most);
+
+// The name of a result's table at a source. No other result has it, be it in another database or on another hub.
+Text location_for(Oid relid, int64 generation);
 
 // The caller holds that lock.
 void write_state(State& state);

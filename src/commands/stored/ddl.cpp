@@ -19,6 +19,8 @@ namespace {
 struct Remembered {
     const Node* statement;
     Oid relid;
+    Text name;
+    Oid owner;
     Query* query;
     Expr* frozen; // of a cache, over its relation's columns
 };
@@ -37,7 +39,7 @@ bool may_mention(const Entry& entry, const Vec<Text>& names) {
 }
 
 Remembered remember(const Node* statement, const Entry& entry) {
-    Remembered known{statement, entry.relid, parse_select(entry.query)};
+    Remembered known{statement, entry.relid, pstrdup(entry.name), GetUserId(), parse_select(entry.query)};
     if (entry.is_cache() && entry.frozen != nullptr)
         known.frozen = read_condition(cached_relation(known.query), entry.frozen);
     return known;
@@ -61,6 +63,39 @@ void rename_in_cache(Definition& cache, const Remembered& known) {
             indexes_as_text(given_indexes(cache).map([&](const Vec<Text>& names) { return names.map(renamed); }));
 }
 
+// A refresh that the statement waited for may have moved the result to another table.
+const Entry* current_entry(const Remembered& known) {
+    if (const Entry* entry = entry_for(known.relid))
+        return entry;
+    for (const Entry& entry : all_entries())
+        if (same_text(entry.name, known.name) && catalog::owner_of(entry.relid) == known.owner)
+            return &entry;
+    return nullptr;
+}
+
+Definition with_new_names(const Entry& entry, const Remembered& known) {
+    Definition definition = entry;
+    if (entry.is_cache())
+        rename_in_cache(definition, known);
+    else
+        definition.query = pg::with_fixed_settings([&] { return pg_get_querydef(deep_copy(known.query), false); });
+    return definition;
+}
+
+// Only a result that the new name concerns is waited for.
+void follow_names(const Remembered& known) {
+    Oid locked = InvalidOid;
+    while (const Entry* entry = current_entry(known)) {
+        const Definition definition = with_new_names(*entry, known);
+        if (is_same_definition(definition, *entry))
+            return;
+        if (entry->relid == locked)
+            return write_definition(definition);
+        locked = entry->relid;
+        lock_changes(locked);
+    }
+}
+
 } // namespace
 
 void remember_definitions(const Node* statement, const Vec<Text>& old_names) {
@@ -75,7 +110,7 @@ void remember_definitions(const Node* statement, const Vec<Text>& old_names) {
     }
     *remembered = remembered->where([&](const Remembered& known) { return known.statement != statement; });
     for (const Entry& entry : entries)
-        if (may_mention(entry, old_names))
+        if (may_mention(entry, old_names) && OidIsValid(catalog::owner_of(entry.relid)))
             pg::attempt([&] {
                 as_role(catalog::owner_of(entry.relid),
                         [&] { remembered->push(pg::with_fixed_settings([&] { return remember(statement, entry); })); });
@@ -86,16 +121,10 @@ void remember_definitions(const Node* statement, const Vec<Text>& old_names) {
 void rewrite_definitions(const Node* statement) {
     for (int index = 0; remembered != nullptr && index < remembered->size(); ++index) {
         Remembered& known = (*remembered)[index];
-        const Entry* entry = known.statement == statement ? entry_for(known.relid) : nullptr;
-        if (entry == nullptr)
+        if (known.statement != statement)
             continue;
         known.statement = nullptr;
-        Definition definition = *entry;
-        if (entry->is_cache())
-            rename_in_cache(definition, known);
-        else
-            definition.query = pg::with_fixed_settings([&] { return pg_get_querydef(known.query, false); });
-        write_definition(definition);
+        follow_names(known);
     }
 }
 

@@ -108,6 +108,19 @@ int64 load_at_source(Oid relid, remote::Endpoint endpoint, const remote::LoadTar
     return rows;
 }
 
+Text first_value(Oid relid, Text sql) {
+    MemoryContext caller = CurrentMemoryContext;
+    Text value = nullptr;
+    stream(relid, sql, [&](TupleTableSlot* row) {
+        if (row->tts_isnull[0])
+            return;
+        const Oid type = TupleDescAttr(row->tts_tupleDescriptor, 0)->atttypid;
+        const Text text = pg::with_fixed_settings([&] { return dialects::text_of(type, row->tts_values[0]); });
+        value = MemoryContextStrdup(caller, text);
+    });
+    return value;
+}
+
 void report_phase(Oid relid, Text phase) {
     change_activity(relid, [&](Activity& activity) { strlcpy(activity.phase, phase, sizeof activity.phase); });
 }

@@ -10,6 +10,9 @@ namespace braid::stored {
 int64 load_on_hub(Oid relid, Text sql);
 int64 load_at_source(Oid relid, remote::Endpoint endpoint, const remote::LoadTarget& target, Text sql);
 
+// The first column of the only row, as canonical text; null if there is none.
+Text first_value(Oid relid, Text sql);
+
 // For braid.progress.
 void report_phase(Oid relid, Text phase);
 

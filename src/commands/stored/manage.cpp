@@ -15,6 +15,7 @@
 #include "commands/stored/summary_query.h"
 #include "pg/arrays.h"
 #include "pg/result_rows.h"
+#include "pg/subtransaction.h"
 #include "query/partitions.h"
 
 extern "C" {
@@ -101,18 +102,37 @@ const Entry* find(Text name) {
     return found;
 }
 
-Definition own_result(FunctionCallInfo call, Text function) {
-    require_writing(function);
-    pg::require_argument(call, name_argument, "name");
-    const Text name = pg::text_argument(call, name_argument);
+const Entry& own_entry(Text name) {
     const Entry* entry = find(name);
-    if (entry == nullptr)
+    if (entry == nullptr || !OidIsValid(catalog::owner_of(entry->relid)))
         ereport(ERROR, errcode(ERRCODE_UNDEFINED_OBJECT), errmsg("stored result \"%s\" does not exist", name),
                 errhint("The view braid.stored lists yours."));
     if (!catalog::is_own(entry->relid))
         ereport(ERROR, errcode(ERRCODE_INSUFFICIENT_PRIVILEGE),
                 errmsg("must be owner of %s \"%s\"", entry->noun(), name));
-    return lock_result(entry->relid);
+    return *entry;
+}
+
+enum class Tables { unread, read };
+
+// Waits for other changes of the result to end, and returns its definition as it is then.
+Definition own_result(FunctionCallInfo call, Text function, Tables tables) {
+    require_writing(function);
+    pg::require_argument(call, name_argument, "name");
+    const Text name = pg::text_argument(call, name_argument);
+    for (;;) {
+        const Entry& entry = own_entry(name);
+        // A rename locks its table and then the result, so this keeps to the same order.
+        if (tables == Tables::read) {
+            pg::attempt([&] { meaning_of(entry, catalog::owner_of(entry.relid)); });
+            if (!is_same_definition(entry, own_entry(name)))
+                continue;
+        }
+        lock_changes(entry.relid);
+        // A refresh that follows new columns moves the result to another table.
+        if (const Entry* locked = entry_for(entry.relid))
+            return *locked;
+    }
 }
 
 Definition common_arguments(FunctionCallInfo fcinfo, Text function) {
@@ -174,7 +194,10 @@ void create(FunctionCallInfo call, Definition definition) {
     if (definition.incremental_key != nullptr)
         definition.incremental_key = column_named(definition, definition.incremental_key);
     write_definition(definition);
-    refresh(lock_result(definition.relid), {}, true);
+    if (definition.is_cache())
+        check_cache(definition, meaning);
+    lock_changes(definition.relid);
+    refresh(definition, {}, true);
     warn_if_unscheduled(definition);
 }
 
@@ -213,17 +236,18 @@ BRAID_SQL_FUNCTION(braid_create_cache) {
 }
 
 BRAID_SQL_FUNCTION(braid_refresh) {
-    refresh(own_result(fcinfo, "braid.refresh()"), {given_text(fcinfo, 1)}, PG_ARGISNULL(2) || PG_GETARG_BOOL(2));
+    refresh(own_result(fcinfo, "braid.refresh()", Tables::read), {given_text(fcinfo, 1)},
+            PG_ARGISNULL(2) || PG_GETARG_BOOL(2));
     PG_RETURN_VOID();
 }
 
 BRAID_SQL_FUNCTION(braid_invalidate) {
-    invalidate(own_result(fcinfo, "braid.invalidate()"), given_text(fcinfo, 1));
+    invalidate(own_result(fcinfo, "braid.invalidate()", Tables::read), given_text(fcinfo, 1));
     PG_RETURN_VOID();
 }
 
 BRAID_SQL_FUNCTION(braid_alter_stored) {
-    Definition definition = own_result(fcinfo, "braid.alter_stored()");
+    Definition definition = own_result(fcinfo, "braid.alter_stored()", Tables::unread);
     if (!PG_ARGISNULL(1))
         definition.is_enabled = PG_GETARG_BOOL(1);
     if (!PG_ARGISNULL(2))
@@ -240,7 +264,7 @@ BRAID_SQL_FUNCTION(braid_alter_stored) {
 }
 
 BRAID_SQL_FUNCTION(braid_drop_stored) {
-    const Definition definition = own_result(fcinfo, "braid.drop_stored()");
+    const Definition definition = own_result(fcinfo, "braid.drop_stored()", Tables::unread);
     as_role(catalog::owner_of(definition.relid), [&] { drop_storage(definition.relid); });
     PG_RETURN_VOID();
 }

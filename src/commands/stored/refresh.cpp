@@ -1,19 +1,21 @@
 #include "commands/stored/refresh.h"
 
-#include "catalog/declaration_text.h"
-#include "catalog/declarations.h"
 #include "catalog/stored/activity.h"
 #include "commands/stored/conditions.h"
+#include "commands/stored/increment.h"
 #include "commands/stored/source_types.h"
 #include "commands/stored/storage.h"
 #include "commands/stored/summary_query.h"
 #include "pg/fixed_settings.h"
-#include "pg/spi.h"
 #include "pg/subtransaction.h"
 #include "query/lift.h"
+#include "remote/snapshot_age.h"
+#include "remote/writes.h"
 #include "rules/stored/at_source.h"
 #include "rules/stored/coverage.h"
+#include "rules/stored/row_key.h"
 #include "rules/stored/stored.h"
+#include "rules/stored/view_order.h"
 
 extern "C" {
 #include <access/xact.h>
@@ -71,45 +73,139 @@ State* state_to_change(const Definition& definition) {
     return latest;
 }
 
+// `read` gets the definition as operators, unless they cannot express it.
+template <typename Read> void with_operators(const Meaning& meaning, Read read) {
+    with_workspace(new_workspace(nullptr), [&] {
+        workspace->stored = make<StoredChoice>();
+        const Subquery definition = lift(meaning.query);
+        if (workspace->refusal == nullptr)
+            read(definition);
+    });
+}
+
+Oid relation_of(const Definition& cache) {
+    return pg::with_fixed_settings([&] { return cached_relation(parse_select(cache.query)); });
+}
+
+// 0 if there is none, or it has been dropped.
+AttrNumber incremental_column(const Definition& definition) {
+    return definition.incremental_key != nullptr ? get_attnum(definition.relid, definition.incremental_key) : 0;
+}
+
+Vec<AttrNumber> key_of(const Definition& cache, const Meaning& meaning) {
+    const Oid relation = relation_of(cache);
+    Vec<AttrNumber> key = declared_row_key(relation);
+    if (key.empty())
+        with_operators(meaning, [&](const Subquery& definition) {
+            key = row_key(relation, definition, incremental_column(cache));
+        });
+    return key;
+}
+
 class Refresh {
 public:
     Refresh(Definition& definition, Oid owner) : definition_(definition), meaning_(meaning_of(definition, owner)) {}
 
     void run(Selection matching, bool is_atomic) {
-        // A transaction that keeps its snapshot may have taken the sources' when it began.
-        const TimestampTz started_at =
-            IsolationUsesXactSnapshot() ? GetCurrentTransactionStartTimestamp() : GetCurrentTimestamp();
+        started_at_ = time_of_sources();
+        is_atomic_ = is_atomic;
         follow_columns();
         read_old_state();
-        Expr* chosen = matching.sql != nullptr ? pinned(read_condition(definition_.relid, matching.sql))
-                       : is_continued_         ? matching.condition
-                                               : nullptr;
-        if (!is_continued_ && definition_.kind != Kind::partial_cache)
-            chosen = nullptr;
-        const Vec<Expr*> parts = chosen != nullptr ? Vec<Expr*>{chosen} : all_parts();
-        Replacement replacement{chosen != nullptr && is_continued_ ? chosen : boolean(true), any_of(parts), cache_key(),
-                                is_atomic, state_.version == 0};
-        Expr* may_change =
-            both(complement(rows_where(pieces_.list, [](const Piece& piece) { return piece.loaded_at == never_ages; })),
-                 chosen == nullptr ? unsettled_rows() : boolean(true));
-        replacement.old_rows = both(replacement.old_rows, may_change);
-        replacement.new_rows = both(replacement.new_rows, may_change);
-        Expr* frozen = frozen_rows();
-
-        replace_rows(definition_, replacement, state_);
-
-        if (chosen == nullptr) {
-            pieces_ = {.settled = settled_rows()};
-            state_.refreshed_at = started_at;
-        }
-        for (Expr* part : parts)
-            add_piece(pieces_.list, {part, started_at});
-        for (Expr* part : parts)
-            add_piece(pieces_.list, {both(part, frozen), never_ages});
+        if (definition_.is_cache())
+            key_ = key_of(definition_, meaning_);
+        if (Expr* chosen = chosen_rows(matching))
+            load_some(chosen);
+        else if (can_load_increment())
+            load_increment();
+        else
+            load_all();
         write_new_state();
     }
 
 private:
+    // The transaction may have taken a source's snapshot before now.
+    TimestampTz time_of_sources() const {
+        if (IsolationUsesXactSnapshot())
+            return GetCurrentTransactionStartTimestamp();
+        TimestampTz time = GetCurrentTimestamp();
+        for (const Oid server : meaning_.servers)
+            time = std::min(time, remote::oldest_snapshot_at(server));
+        return time;
+    }
+
+    // Null: all rows.
+    Expr* chosen_rows(Selection matching) const {
+        if (matching.sql == nullptr)
+            return is_continued_ ? matching.condition : nullptr;
+        Expr* chosen = pinned(read_condition(definition_.relid, matching.sql));
+        return is_continued_ || definition_.kind == Kind::partial_cache ? chosen : nullptr;
+    }
+
+    void load_some(Expr* chosen) {
+        Expr* frozen = frozen_rows();
+        replace(is_continued_ ? chosen : boolean(true), chosen);
+        note_loaded({chosen}, frozen);
+    }
+
+    void load_all() {
+        const Vec<Expr*> parts = all_parts();
+        Expr* frozen = frozen_rows();
+        replace(boolean(true), any_of(parts));
+        pieces_ = {};
+        if (is_incremental()) {
+            pieces_.settled = settled_rows(definition_);
+            pieces_.watched = rows_to_watch(definition_, pieces_.settled);
+        }
+        state_.refreshed_at = started_at_;
+        note_loaded(parts, frozen);
+    }
+
+    bool is_incremental() const { return incremental_column(definition_) > 0 && !key_.empty(); }
+
+    // An increment misses some changes, so it makes no row younger. All rows are read again before they grow too old.
+    bool can_load_increment() const {
+        const auto is_aging = [&](const Piece& piece) {
+            return !TIMESTAMP_NOT_FINITE(piece.loaded_at) &&
+                   started_at_ - piece.loaded_at > definition_.max_staleness / 2;
+        };
+        const auto is_wholly_invalid = [](const Piece& piece) {
+            return piece.loaded_at == invalidated && is_always_true(piece.condition);
+        };
+        if (!is_incremental() || pieces_.settled == nullptr || pieces_.watched == nullptr)
+            return false;
+        return !pieces_.list.any(is_aging) && !pieces_.list.any(is_wholly_invalid);
+    }
+
+    void load_increment() {
+        const Vec<Expr*> invalid = conditions_of([](const Piece& piece) { return piece.loaded_at == invalidated; });
+        Expr* frozen = frozen_rows();
+        Expr* confirmed = confirmed_rows(definition_, key_, pieces_.settled, both(pieces_.watched, unfrozen_rows()));
+        Expr* rows = any_of(Vec<Expr*>{complement(confirmed)} + invalid);
+        replace(rows, rows);
+        pieces_.settled = settled_rows(definition_);
+        state_.refreshed_at = started_at_;
+        note_loaded(invalid, frozen);
+    }
+
+    void replace(Expr* old_rows, Expr* new_rows) {
+        Expr* unfrozen = unfrozen_rows();
+        const Replacement replacement{.old_rows = both(old_rows, unfrozen),
+                                      .new_rows = both(new_rows, unfrozen),
+                                      .key = key_,
+                                      .is_atomic = is_atomic_,
+                                      .is_first = state_.version == 0,
+                                      .reads_own_writes = has_changed_rows(meaning_) ||
+                                                          meaning_.servers.any(remote::has_written_user_data)};
+        replace_rows(definition_, replacement, state_);
+    }
+
+    void note_loaded(const Vec<Expr*>& parts, Expr* frozen) {
+        for (Expr* part : parts)
+            add_piece(pieces_.list, {part, started_at_});
+        for (Expr* part : parts)
+            add_piece(pieces_.list, {both(part, frozen), never_ages});
+    }
+
     Expr* pinned(Expr* condition) const { return pinned_condition(definition_, meaning_.query, condition); }
 
     // After DDL on what it reads, the result may need other columns.
@@ -128,7 +224,7 @@ private:
         state_ = old != nullptr ? *old : State{.relid = definition_.relid, .location = "", .replaced = ""};
         context_ = context_of(meaning_);
         is_continued_ = same_text(state_.fingerprint, meaning_.fingerprint) && same_text(state_.context, context_);
-        is_continued_ = is_continued_ && is_readable(state_);
+        is_continued_ = is_continued_ && !may_be_newer_than_snapshot(state_) && is_readable(state_);
         if (is_continued_)
             pieces_ = unpack_pieces(state_.pieces);
     }
@@ -137,48 +233,21 @@ private:
     Vec<Expr*> all_parts() const {
         if (definition_.kind != Kind::partial_cache)
             return {boolean(true)};
-        return pieces_.list.where([](const Piece& piece) { return piece.loaded_at != invalidated; })
-            .map([](const Piece& piece) { return piece.condition; });
+        return conditions_of([](const Piece& piece) { return piece.loaded_at != invalidated; });
     }
 
-    Expr* unsettled_rows() const {
-        if (pieces_.settled == nullptr)
-            return boolean(true);
-        Expr* valid = rows_where(pieces_.list, [](const Piece& piece) { return piece.loaded_at != invalidated; });
-        return complement(both(pieces_.settled, valid));
+    template <typename Test> Vec<Expr*> conditions_of(Test test) const {
+        return pieces_.list.where(test).map([](const Piece& piece) { return piece.condition; });
+    }
+
+    Expr* unfrozen_rows() const {
+        return complement(rows_where(pieces_.list, [](const Piece& piece) { return piece.loaded_at == never_ages; }));
     }
 
     Expr* frozen_rows() const {
         if (definition_.frozen == nullptr)
             return boolean(false);
         return pinned(pg::with_fixed_settings([&] { return read_condition(definition_.relid, definition_.frozen); }));
-    }
-
-    // Rows with the highest key are read again, as more with the same key may follow.
-    Expr* settled_rows() const {
-        if (definition_.incremental_key == nullptr || get_attnum(definition_.relid, definition_.incremental_key) <= 0)
-            return nullptr;
-        const Text key = quote_identifier(definition_.incremental_key);
-        return pg::with_fixed_settings([&] {
-            const Vec<pg::TextRow> highest =
-                pg::run_sql(concat("SELECT ", key, " FROM ", catalog::qualified_name(definition_.relid), " WHERE ", key,
-                                   " IS NOT NULL ORDER BY 1 DESC LIMIT 1"));
-            return highest.empty() ? nullptr
-                                   : pinned(read_condition(definition_.relid,
-                                                           concat(key, " < ", quote_literal_cstr(highest[0][0]))));
-        });
-    }
-
-    Oid cached_relation() const {
-        return pg::with_fixed_settings([&] { return stored::cached_relation(parse_select(definition_.query)); });
-    }
-
-    Vec<AttrNumber> cache_key() const {
-        if (!definition_.is_cache())
-            return {};
-        const Oid original = cached_relation();
-        return catalog::declarations(original)->primary_key.map(
-            [&](AttrNumber number) { return get_attnum(definition_.relid, get_attname(original, number, false)); });
     }
 
     void write_new_state() {
@@ -189,9 +258,11 @@ private:
         if (state_.refreshed_at == 0)
             state_.refreshed_at = GetCurrentTimestamp();
         if (definition_.is_cache())
-            state_.outline = {cached_relation()};
+            state_.outline = {relation_of(definition_)};
         else
             with_workspace(new_workspace(nullptr), [&] { outline_summary(lift(meaning_.query), state_); });
+        if (state_.version == 0) // a restored result's schedule begins here
+            wake_scheduler_for(definition_);
         write_state(state_);
         // Plans that were made without it are to be made again.
         for (const Oid relid : meaning_.relations)
@@ -202,18 +273,29 @@ private:
     Meaning meaning_;
     State state_{};
     Pieces pieces_{};
+    Vec<AttrNumber> key_;
     Text context_ = nullptr;
+    TimestampTz started_at_ = 0;
+    bool is_atomic_ = true;
     bool is_continued_ = false; // the old rows are there, and mean what they meant
 };
 
 } // namespace
 
-Definition lock_result(Oid relid) {
-    lock_changes(relid);
-    const Entry* entry = entry_for(relid);
-    if (entry == nullptr || !OidIsValid(catalog::owner_of(relid)))
-        ereport(ERROR, errcode(ERRCODE_UNDEFINED_OBJECT), errmsg("the stored result was dropped meanwhile"));
-    return *entry;
+void check_cache(const Definition& cache, const Meaning& meaning) {
+    const Text relation = get_rel_name(relation_of(cache));
+    if (cache.incremental_key != nullptr && key_of(cache, meaning).empty())
+        ereport(
+            ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
+            errmsg("cannot refresh cache \"%s\" incrementally", cache.name),
+            errdetail("No key of \"%s\" is known, so an updated row could not replace its cached version.", relation),
+            errhint("Declare its primary_key with braid.declare, or leave out incremental_key."));
+    with_operators(meaning, [&](const Subquery& definition) {
+        if (!can_restore_order(definition.rel, definition.columns))
+            ereport(WARNING, errmsg("cache \"%s\" will not be used", cache.name),
+                    errdetail("View \"%s\" is ordered by something that is not among its columns.", relation),
+                    errhint("Add that to the view's columns, or move ORDER BY to the queries."));
+    });
 }
 
 void record_failure(Oid relid, Text message) {

@@ -1,12 +1,13 @@
 // Loading and invalidating stored results. These check no privilege, and act as the result's owner.
+// The caller has locked the result.
 #pragma once
 
-#include "catalog/stored/definition.h"
+#include "catalog/stored/meaning.h"
 
 namespace braid::stored {
 
-// Waits for other changes of the result to end, and returns its definition as it is then.
-Definition lock_result(Oid relid);
+// Tells the creator of a cache what stands in the way of its use.
+void check_cache(const Definition& cache, const Meaning& meaning);
 
 struct Selection {
     Text sql = nullptr;        // a condition as a user gave it,

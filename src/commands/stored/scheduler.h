@@ -1,4 +1,4 @@
-// Refreshes on schedule, fills partial caches and drops the tables that loads leave behind, in background workers.
+// Starts background workers when a database has work that is due; see due_work.h.
 #pragma once
 
 #include "catalog/stored/registry.h"
@@ -7,8 +7,5 @@ namespace braid::stored {
 
 // To be called while the library is loaded.
 void register_scheduler();
-
-// DT_NOEND if none is planned.
-TimestampTz next_refresh(const Entry& entry);
 
 } // namespace braid::stored

@@ -13,7 +13,6 @@
 
 extern "C" {
 #include <access/stratnum.h>
-#include <access/xlog.h>
 #include <foreign/foreign.h>
 #include <utils/timestamp.h>
 }
@@ -78,7 +77,9 @@ public:
     }
 
     void replace(const Definition& definition, const Replacement& replacement, State& state) const {
-        if (!is_always_true(replacement.old_rows) && dialect_.is_postgres && means_same_at_source(replacement))
+        // A source commits housekeeping first, so rows changed in place would outlast the failure of what fed them.
+        const bool may_change_in_place = dialect_.is_postgres && !replacement.reads_own_writes;
+        if (may_change_in_place && !is_always_true(replacement.old_rows) && means_same_at_source(replacement))
             replace_in_place(definition, replacement, state);
         else
             load_beside(definition, replacement, state);
@@ -88,13 +89,6 @@ private:
     Text qualified(Text name) const { return dialect_.qualified(table_->schema_name, name); }
 
     int64 execute(Text sql) const { return execute_at(endpoint_, sql); }
-
-    // No other result has this name, be it in another database or on another hub.
-    Text name_for(int64 generation) const {
-        return psprintf("braid_%x_%u_%u_" INT64_FORMAT,
-                        static_cast<uint32>(GetSystemIdentifier() ^ (GetSystemIdentifier() >> 32)), MyDatabaseId,
-                        relid_, generation);
-    }
 
     remote::LoadTarget target(Text name) const {
         remote::LoadTarget load{qualified(name)};
@@ -159,7 +153,7 @@ private:
     }
 
     void load_beside(const Definition& definition, const Replacement& replacement, State& state) const {
-        const Text name = name_for(state.generation + 1);
+        const Text name = location_for(relid_, state.generation + 1);
         // Other sessions do not know of a table that this transaction made, and still read the one before it.
         const bool is_private = is_made_here(state.location);
         if (!is_private)
@@ -227,7 +221,6 @@ void drop_orphan(const State& state) {
 }
 
 void drop_if_abandoned(const NewTable& table) {
-    lock_changes(table.relid); // another load may be filling a table of this name
     const State* state = read_state(table.relid);
     if (state == nullptr || !(same_text(table.name, state->location) || same_text(table.name, state->replaced)))
         as_role(table.owner, [&] {

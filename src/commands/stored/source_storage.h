@@ -19,6 +19,7 @@ TimestampTz end_of_orphan(const State& state);
 void drop_orphan(const State& state);
 
 // If the load that made it did not commit. Only PostgreSQL takes back a CREATE TABLE by itself.
+// The caller has locked the result, as another load might be filling a table of this name.
 void drop_if_abandoned(const NewTable& table);
 
 } // namespace braid::stored

@@ -5,7 +5,6 @@
 #include "query/expr.h"
 
 namespace braid::stored {
-namespace {
 
 Text same_key(Oid relid, const Vec<AttrNumber>& key) {
     return join_text(key.map([&](AttrNumber number) {
@@ -14,8 +13,6 @@ Text same_key(Oid relid, const Vec<AttrNumber>& key) {
     }),
                      " AND ");
 }
-
-} // namespace
 
 Vec<pg::TextRow> run_canonical(Text sql) {
     return pg::with_fixed_settings([&] { return pg::run_sql(sql); });

@@ -8,6 +8,9 @@ namespace braid::stored {
 
 Vec<pg::TextRow> run_canonical(Text sql);
 
+// Compares the rows of the aliases `fresh` and `kept`.
+Text same_key(Oid relid, const Vec<AttrNumber>& key);
+
 // These suit the hub and any PostgreSQL source.
 struct Deletions {
     Text before_load;

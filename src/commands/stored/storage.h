@@ -24,6 +24,7 @@ struct Replacement {
     Vec<AttrNumber> key; // of a cache: a new row also takes the place of any old one with the same key
     bool is_atomic;
     bool is_first;
+    bool reads_own_writes; // the new rows may show changes that this transaction has yet to commit
 };
 
 // Updates the state's rows, location and generation.

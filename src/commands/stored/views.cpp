@@ -2,7 +2,7 @@
 
 #include "catalog/stored/activity.h"
 #include "catalog/stored/registry.h"
-#include "commands/stored/scheduler.h"
+#include "commands/stored/due_work.h"
 #include "commands/stored/storage.h"
 #include "pg/result_rows.h"
 #include "rules/stored/coverage.h"
@@ -46,6 +46,15 @@ Vec<Piece> current_pieces(const Entry& entry, bool& is_current) {
     return is_current ? unpack_pieces(entry.latest->pieces).list : Vec<Piece>();
 }
 
+Text last_error(const Entry& entry, const Activity& activity) {
+    Vec<Text> parts;
+    if (activity.last_error[0] != '\0')
+        parts.push(pstrdup(activity.last_error));
+    if (const Text reason = why_unattended(entry))
+        parts.push(reason);
+    return parts.empty() ? nullptr : join_text(parts, "; ");
+}
+
 Vec<Text> row_for(const Entry& entry) {
     bool is_current = false;
     const Vec<Piece> pieces = current_pieces(entry, is_current);
@@ -63,7 +72,7 @@ Vec<Text> row_for(const Entry& entry) {
             entry.latest != nullptr ? time_text(entry.latest->refreshed_at) : nullptr,
             entry.latest != nullptr ? number(entry.latest->rows) : nullptr,
             number(activity.hits),
-            activity.last_error[0] != '\0' ? pstrdup(activity.last_error) : nullptr,
+            last_error(entry, activity),
             flag(is_valid && (is_partial ? pieces.any(is_young) : pieces.all(is_young))),
             flag(entry.is_enabled),
             !entry.is_cache() ? nullptr

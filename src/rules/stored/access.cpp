@@ -50,6 +50,8 @@ Text obstacle_at_source(const Entry& entry, const State* state) {
     const catalog::RemoteTable* table = catalog::remote_table(entry.relid);
     if (!same_text(table->table_name, state->location))
         return "it has just been reloaded";
+    if (may_be_newer_than_snapshot(*state))
+        return "it was reloaded after this transaction took a snapshot of its server";
     if (remote::link_to(table->server).is_down)
         return "its server is unreachable";
     return was_unreadable(*state) ? "its table could not be read at its server" : nullptr;

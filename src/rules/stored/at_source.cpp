@@ -1,12 +1,15 @@
 #include "rules/stored/at_source.h"
 
 #include "catalog/columns.h"
+#include "catalog/stored/registry.h"
 #include "catalog/tables.h"
+#include "remote/snapshot_age.h"
 #include "remote/stream.h"
 #include "remote/traits.h"
 #include "remote/writes.h"
 
 extern "C" {
+#include <access/xact.h>
 #include <utils/json.h>
 #include <utils/timestamp.h>
 }
@@ -77,6 +80,16 @@ bool is_untouched(const Meaning& meaning, Oid server) {
 bool may_have_changed_at_source(const Meaning& meaning) {
     return meaning.servers.any(
         [&](Oid server) { return remote::has_written_user_data(server) && !is_untouched(meaning, server); });
+}
+
+bool may_be_newer_than_snapshot(const State& state) {
+    // A source commits a load before the hub does, and takes a transaction's one snapshot after the hub has.
+    if (!catalog::is_braid_table(state.relid) || state.is_own || IsolationUsesXactSnapshot())
+        return false;
+    const Entry* entry = entry_for(state.relid);
+    const bool is_known = entry != nullptr && entry->latest != nullptr && entry->latest->version == state.version;
+    const TimestampTz committed_by = is_known ? entry->known_since : GetCurrentTimestamp();
+    return remote::oldest_snapshot_at(catalog::remote_table(state.relid)->server) < committed_by;
 }
 
 bool is_readable(const State& state) {

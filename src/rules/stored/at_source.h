@@ -10,6 +10,10 @@ namespace braid::stored {
 // there can carry a write from one table to another, so only a PostgreSQL source can rule that out.
 bool may_have_changed_at_source(const Meaning& meaning);
 
+// Whether this transaction reads the result's server under a snapshot that may be older than the load.
+// Its table would then seem empty, or lack some rows.
+bool may_be_newer_than_snapshot(const State& state);
+
 // Whether the result's table can be read; always so on the hub. Its server may be down, or have lost it.
 bool is_readable(const State& state);
 

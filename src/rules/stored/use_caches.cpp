@@ -5,13 +5,14 @@
 // stay where they are.
 
 #include "catalog/columns.h"
-#include "catalog/declarations.h"
 #include "query/facts.h"
 #include "query/settings.h"
 #include "rules/normalize/normalize.h"
 #include "rules/stored/block.h"
 #include "rules/stored/coverage.h"
+#include "rules/stored/row_key.h"
 #include "rules/stored/stored.h"
+#include "rules/stored/view_order.h"
 
 extern "C" {
 #include <access/transam.h>
@@ -54,14 +55,19 @@ public:
         const Entry& entry = *candidate_.entry;
         if (!Cols::of(rel_->columns).within(Cols::of(columns_)) || !shows_reader_the_same())
             return nullptr;
+        if (!can_restore_order(rel_, columns_)) {
+            note_refusal(entry, "its view is ordered by something that is not among its columns");
+            return nullptr;
+        }
         const TimestampTz loaded_at = oldest_load(pieces_over(candidate_, columns_), conditions);
         if (!is_fresh(entry, loaded_at)) {
             note_refusal(entry, why_not_fresh(loaded_at),
                          entry.kind == Kind::partial_cache ? missed_rows(conditions) : nullptr);
             return nullptr;
         }
+        Rel* rows = with_newer_rows(read_stored(candidate_, columns_, attributes_, role_));
         // What is declared of the table holds of its cache.
-        Rel* view = new_rel(Op::view, {with_newer_rows(read_stored(candidate_, columns_, attributes_, role_))});
+        Rel* view = new_rel(Op::view, {sort(rows, promised_order(rel_))});
         view->table = make<Table>(rel_->table->relid, rel_->table->role, true);
         view->columns = rel_->columns;
         view->origins = rel_->origins;
@@ -100,18 +106,22 @@ private:
     }
 
     // The source's version of a row takes the place of the cached one.
-    Rel* without_replaced(Rel* cached, Rel* newer) const {
+    Rel* without_replaced(Rel* cached, Rel* newer, const Vec<AttrNumber>& key) const {
         Vec<Def> renames;
         Member replacements{renumbered(newer, renames), JoinKind::anti};
-        for (const AttrNumber origin : catalog::declarations(rel_->table->relid)->primary_key) {
-            const Col column = columns_[origins_.index_of(origin)];
+        for (const AttrNumber number : key) {
+            const Col column = columns_[number - 1];
             replacements.on.push(equals(column, as_column(definition_of(renames, column))));
         }
-        return replacements.on.empty() ? cached : join({{cached}, replacements}, {});
+        return join({{cached}, replacements}, {});
     }
 
     Rel* with_newer_rows(Rel* cached) const {
         if (!candidate_.entry->adds_newer_rows || candidate_.pieces.settled == nullptr)
+            return cached;
+        const AttrNumber incremental_key = get_attnum(candidate_.entry->relid, candidate_.entry->incremental_key);
+        const Vec<AttrNumber> key = row_key(rel_->table->relid, candidate_.definition, incremental_key);
+        if (key.empty()) // an updated row would come twice
             return cached;
         Expr* settled = over_columns(candidate_.pieces.settled, [&](int number) { return columns_[number - 1]; });
         Rel* source = edit(rel_);
@@ -119,10 +129,9 @@ private:
         source->origins = origins_;
         Rel* newer = filter(source, conjuncts(complement(settled)));
         cached = filter(cached, conjuncts(settled));
-        const AttrNumber key = origins_[columns_.index_of(columns_in(settled).first())];
-        if (catalog::declarations(rel_->table->relid)->primary_key.contains(key))
+        if (key.contains(incremental_key))
             return new_rel(Op::union_all, {cached, newer});
-        return new_rel(Op::union_all, {without_replaced(cached, newer), newer});
+        return new_rel(Op::union_all, {without_replaced(cached, newer, key), newer});
     }
 
     Rel* rel_;

@@ -1,0 +1,15 @@
+// How far behind a source this session's reads may be.
+#pragma once
+
+#include "pg/postgres.h"
+
+extern "C" {
+#include <datatype/timestamp.h>
+}
+
+namespace braid::remote {
+
+// Reads see all that the server committed before this time. DT_NOEND if no transaction there holds a snapshot.
+TimestampTz oldest_snapshot_at(Oid server);
+
+} // namespace braid::remote
