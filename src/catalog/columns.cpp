@@ -1,6 +1,8 @@
 #include "catalog/columns.h"
 
 #include "catalog/system_scan.h"
+#include "pg/compat_tables.h"
+#include "pg/walk.h"
 
 extern "C" {
 #include <catalog/namespace.h>
@@ -22,6 +24,22 @@ Vec<Column> columns_of(Oid relid) {
                           column.attcollation, column.attnotnull});
         ReleaseSysCache(tuple);
     }
+}
+
+Vec<Column> stored_columns_of(Oid relid) {
+    return columns_of(relid).where([&](const Column& column) { return !pg::is_virtual_column(relid, column.number); });
+}
+
+Vec<AttrNumber> columns_read(const void* exprs, Oid relid, int varno) {
+    Vec<AttrNumber> numbers;
+    each_node(exprs, [&](Node* node) {
+        const Var* column = AS(Var, node);
+        if (column != nullptr && column->varno == varno && column->varattno >= 0)
+            numbers.push_unique(column->varattno);
+    });
+    if (!numbers.contains(InvalidAttrNumber))
+        return numbers;
+    return stored_columns_of(relid).map([](const Column& column) { return column.number; });
 }
 
 Oid owner_of(Oid relid) {

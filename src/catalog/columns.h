@@ -18,6 +18,12 @@ struct Column {
 // Without the dropped ones.
 Vec<Column> columns_of(Oid relid);
 
+// Without the virtual generated ones either: those that a source has.
+Vec<Column> stored_columns_of(Oid relid);
+
+// The stored columns of the table that these expressions read as Vars of this varno, alone or within a whole row.
+Vec<AttrNumber> columns_read(const void* exprs, Oid relid, int varno);
+
 // InvalidOid if the relation is gone.
 Oid owner_of(Oid relid);
 

@@ -53,6 +53,16 @@ double aggregate_rows(const Rel* rel) {
     return rows;
 }
 
+// A function's estimator may look its arguments up among the planner's relations, where Braid's columns are not.
+double rows_of_call(const Expr* call) {
+    Expr* opaque = replace_nodes(call, [](Node* node) -> Param* {
+        if (!IsA(node, Var) && !IsA(node, SubPlan))
+            return nullptr;
+        return make<Param>(Expr{T_Param}, PARAM_EXEC, 0, exprType(node), exprTypmod(node), exprCollation(node), -1);
+    });
+    return expression_returns_set_rows(workspace->root, node_of(opaque));
+}
+
 double work_out_rows(const Rel* rel) {
     check_stack_depth();
     switch (rel->op) {
@@ -61,7 +71,7 @@ double work_out_rows(const Rel* rel) {
     case Op::local:
         return table_rows(rel);
     case Op::function:
-        return expression_returns_set_rows(workspace->root, node_of(rel->exprs[0]));
+        return rows_of_call(rel->exprs[0]);
     case Op::values:
         return rel->row_count;
     case Op::shared:

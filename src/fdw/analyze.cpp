@@ -89,7 +89,7 @@ Text sampling_method(const catalog::RemoteTable& table) {
 // Returns the number of rows that the table is thought to hold.
 double take_sample(Relation relation, const TableStatistics& size, double wanted_rows, Reservoir& reservoir) {
     const catalog::RemoteTable* table = catalog::remote_table(RelationGetRelid(relation));
-    const Vec<catalog::Column> columns = catalog::columns_of(table->relid);
+    const Vec<catalog::Column> columns = catalog::stored_columns_of(table->relid);
     const remote::Endpoint endpoint = owners_endpoint(relation);
     const Sample sample =
         source_catalog(table->server).sample(endpoint, {table, columns, size, wanted_rows, sampling_method(*table)});

@@ -2,6 +2,7 @@
 
 #include "catalog/columns.h"
 #include "catalog/tables.h"
+#include "fdw/carried_row.h"
 #include "fdw/own_writes.h"
 #include "fdw/scan.h"
 #include "query/expr.h"
@@ -96,12 +97,16 @@ void ScanQuery::open(Oid relid) {
 }
 
 // The table that the query names, of which this one may be a partition.
-Oid ScanQuery::named_table() const {
+Index ScanQuery::named_index() const {
     Index index = rel->relid;
     while (root->append_rel_array != nullptr && root->append_rel_array[index] != nullptr &&
            OidIsValid(root->append_rel_array[index]->parent_reloid))
         index = root->append_rel_array[index]->parent_relid;
-    return planner_rt_fetch(index, root)->relid;
+    return index;
+}
+
+Oid ScanQuery::named_table() const {
+    return planner_rt_fetch(named_index(), root)->relid;
 }
 
 Expr* ScanQuery::translate(const Expr* expr) {
@@ -195,8 +200,8 @@ Col ScanQuery::column_for(AttrNumber attribute) const {
 Vec<AttrNumber> ScanQuery::attributes_read(const List* hub_conditions) const {
     Vec<AttrNumber> read = attributes_in(list_of(rel->reltarget->exprs, hub_conditions), rel->relid);
     if (read.contains(InvalidAttrNumber))
-        for (const catalog::Column& column : catalog::columns_of(scan->table->relid))
-            read.push_unique(column.number);
+        for (const AttrNumber number : columns_of_whole_row(root, rel, named_index()))
+            read.push_unique(number);
     return read.where([&](AttrNumber attribute) { return column_for(attribute) != 0; });
 }
 

@@ -48,6 +48,7 @@ public:
 private:
     void open(Oid relid);
     bool ships(Expr* condition) const;
+    Index named_index() const;
     Oid named_table() const;
 
     Vec<Expr*> outer_values_;

@@ -7,6 +7,7 @@
 
 extern "C" {
 #include <catalog/pg_class_d.h>
+#include <optimizer/prep.h>
 #include <parser/parsetree.h>
 #include <storage/lockdefs.h>
 }
@@ -43,7 +44,7 @@ struct WrittenView {
 
 Vec<WrittenView> written_views(const Query* query) {
     Vec<WrittenView> views;
-    if (query->commandType != CMD_UPDATE && query->commandType != CMD_DELETE)
+    if (query->commandType == CMD_SELECT || query->commandType == CMD_INSERT)
         return views;
     for (const RangeTblEntry* entry : each<RangeTblEntry>(query->rtable))
         if (entry->rtekind == RTE_RELATION && entry->rellockmode == RowExclusiveLock && requires_filter(entry))
@@ -52,21 +53,26 @@ Vec<WrittenView> written_views(const Query* query) {
 }
 
 // Reads the same rows. Of the values, only those with subqueries matter.
-// A MERGE keeps its join elsewhere in each version, so it is left to be refused by `lift`, and goes unchecked.
 void turn_into_select(Query* query) {
     query->rowMarks = NIL;
     query->hasModifyingCTE = false;
-    if (query->commandType == CMD_SELECT || query->commandType == CMD_MERGE)
+    if (query->commandType == CMD_SELECT)
         return;
+    transform_MERGE_to_join(query);
     Vec<Expr*> outputs = vec_of<TargetEntry>(query->returningList).map([](const TargetEntry* returned) {
         const Node* value = node_of(returned->expr);
         return expr_of(makeNullConst(exprType(value), exprTypmod(value), exprCollation(value)));
     });
-    for (const TargetEntry* target : each<TargetEntry>(query->targetList))
+    Vec<TargetEntry*> values = vec_of<TargetEntry>(query->targetList);
+    for (const MergeAction* action : each<MergeAction>(query->mergeActionList)) {
+        values.append(each<TargetEntry>(action->targetList));
+        values.push(makeTargetEntry(expr_of(action->qual), 0, nullptr, false));
+    }
+    for (const TargetEntry* target : values)
         if (!target->resjunk && any_node(target->expr, [](Node* node) { return IsA(node, SubLink); }))
             outputs.push(target->expr);
     query->commandType = CMD_SELECT;
-    query->targetList = query->returningList = NIL;
+    query->targetList = query->returningList = query->mergeActionList = NIL;
     for (int index = 0; index < outputs.size(); ++index)
         query->targetList = lappend(
             query->targetList, makeTargetEntry(outputs[index], static_cast<AttrNumber>(index + 1), nullptr, false));

@@ -5,10 +5,13 @@
 
 #include "catalog/columns.h"
 #include "catalog/declarations.h"
+#include "catalog/row_constraints.h"
 #include "catalog/tables.h"
+#include "pg/compat_tables.h"
 #include "pg/compat_writes.h"
 #include "planner/fragment_set.h"
 #include "planner/lower.h"
+#include "planner/write_checks.h"
 #include "query/build.h"
 #include "query/lift.h"
 #include "query/lone_table.h"
@@ -101,7 +104,7 @@ public:
         const Vec<Branch> branches = is_insert_ ? insert_branch(lifted) : change_branches(lifted);
         if (workspace->refusal != nullptr)
             return;
-        Expr* check = bounds_check(branches);
+        const Vec<Expr*> checks = row_checks(branches);
         FragmentSetBuilder builder(returned_);
         for (const Branch& branch : branches)
             if (workspace->refusal == nullptr)
@@ -117,7 +120,7 @@ public:
         written->fragments = builder.set;
         written->columns = returned_;
         written->exprs = builder.arguments;
-        const Subquery outputs = returning(check != nullptr ? filter(written, {check}) : written);
+        const Subquery outputs = returning(filter(written, checks));
         Rel* hub_share = cut(outputs, false, result.notes);
         if (workspace->refusal != nullptr)
             return;
@@ -141,13 +144,12 @@ private:
             if (IsA(node, Var) && !contains_equal(returned_vars_, expr_of(node)))
                 returned_vars_.push(expr_of(node));
         });
-        const Vec<catalog::Column> columns = catalog::columns_of(entry_->relid);
+        const Vec<catalog::Column> columns = catalog::stored_columns_of(entry_->relid);
         if (columns.empty() || (is_insert_ && outputs.empty()))
             refuse();
         else if (!is_insert_)
-            outputs = Vec<Expr*>{expr_of(makeVar(query_->resultRelation, columns[0].number, columns[0].type,
-                                                 columns[0].typmod, columns[0].collation, 0))} +
-                      returned_vars_ + outputs;
+            outputs = Vec<Expr*>{target_var(columns[0])} + returned_vars_ + outputs;
+        checked_count_ = is_insert_ ? 0 : add_checked_columns(outputs);
 
         Query* select = shallow_copy(query_);
         select->commandType = CMD_SELECT;
@@ -157,6 +159,22 @@ private:
                 select->targetList,
                 makeTargetEntry(output, static_cast<AttrNumber>(list_length(select->targetList) + 1), nullptr, false));
         return select;
+    }
+
+    // Naming a column gives the scans a number for it. Returns how many were added.
+    int add_checked_columns(Vec<Expr*>& outputs) const {
+        Vec<AttrNumber> checked = assigned_;
+        for (const catalog::RowConstraint& constraint : catalog::declared_constraints(entry_->relid))
+            checked.append(constraint.columns);
+        const Vec<catalog::Column> named = catalog::columns_of(entry_->relid).where([&](const catalog::Column& column) {
+            return checked.contains(column.number);
+        });
+        outputs.append(named.map([&](const catalog::Column& column) { return target_var(column); }));
+        return named.size();
+    }
+
+    Expr* target_var(const catalog::Column& column) const {
+        return expr_of(makeVar(query_->resultRelation, column.number, column.type, column.typmod, column.collation, 0));
     }
 
     Vec<Branch> insert_branch(const Subquery& lifted) {
@@ -174,7 +192,7 @@ private:
     // Nothing is trimmed: a rule that drops a join by its keys could drop the target.
     Vec<Branch> change_branches(const Subquery& lifted) {
         marker_ = lifted.columns[0];
-        for (int index = 1; index < lifted.columns.size(); ++index)
+        for (int index = 1; index < lifted.columns.size() - checked_count_; ++index)
             (index <= returned_vars_.size() ? returned_ : values_).push(lifted.columns[index]);
         Rel* rows = push_conditions(lifted.rel, Stage::declared);
         check_required_filters(rows);
@@ -218,49 +236,20 @@ private:
         });
     }
 
-    // The source returns the columns that the bounds read, and the hub fails the statement if a row has left them.
-    Expr* bounds_check(const Vec<Branch>& branches) {
-        for (const Branch& branch : branches) {
-            if (branch.scan->bounds.empty() || query_->commandType == CMD_DELETE)
-                continue;
-            const Vec<Expr*> bounds = bounds_to_keep(branch.scan);
-            const Vec<AttrNumber> assigned = assigned_in(branch.scan);
-            const Cols read = columns_in(bounds);
-            if (bounds.empty() || (!is_insert_ && !read.list().any([&](Col column) {
-                    return assigned.contains(static_cast<AttrNumber>(origin_of(branch.scan, column)));
-                })))
-                continue;
-            if (branches.size() > 1)
-                refuse();
-            for (const Col column : read)
-                returned_.push_unique(column);
-            Expr* relid =
-                expr_of(makeConst(OIDOID, -1, InvalidOid, sizeof(Oid), branch.scan->table->relid, false, true));
-            return choose(once_per_statement(all_of(bounds)), boolean(true),
-                          call(own_function("refuse_row", {OIDOID}), {relid}));
-        }
-        return nullptr;
-    }
-
-    static Vec<Expr*> bounds_to_keep(const Rel* scan) {
-        const Rel* alone = lone_scan(scan->table->relid, scan->table->role, false);
-        Vec<Def> renames;
-        for (const Col column : alone->columns)
-            if (const Col own = column_at(scan, origin_of(alone, column)))
-                renames.push({column, var(own)});
-        return substitute(
-            alone->bounds.where([&](Expr* bound) { return alone->unapplied.contains(bound) || is_hash_test(bound); }),
-            renames);
-    }
-
-    // A boundary may be a function that reads a table. As a subquery, it is called once.
-    static Expr* once_per_statement(Expr* condition) {
-        return replace_nodes(condition, [](Node* node) -> Expr* {
-            if (!IsA(node, FuncExpr) || !columns_in(expr_of(node)).empty())
-                return nullptr;
-            const Col value = new_column_for(expr_of(node));
-            return use_subquery(EXPR_SUBLINK, add_subquery({project(one_row(), {{value, expr_of(node)}}), {value}}));
+    // The source returns the columns that the checks read, and the hub fails the statement if a row breaks one.
+    // The hub cannot tell which partition a row is from, so all must have the same checks.
+    Vec<Expr*> row_checks(const Vec<Branch>& branches) {
+        if (query_->commandType == CMD_DELETE)
+            return {};
+        const Oid named = branches.size() == 1 ? branches[0].scan->table->relid : entry_->relid;
+        const Vec<Vec<Expr*>> checks = branches.map([&](const Branch& branch) {
+            return checks_of_write({branch.scan, branch.rows, assigned_in(branch.scan), values_, is_insert_}, named);
         });
+        if (!checks.all([&](const Vec<Expr*>& own) { return equal(list_from(own), list_from(checks[0])); }))
+            refuse();
+        for (const Col column : columns_in(checks[0]))
+            returned_.push_unique(column);
+        return checks[0];
     }
 
     RemoteSql write_statement(const Branch& branch, const Rel* rows, Site site) const {
@@ -313,8 +302,9 @@ private:
     Vec<AttrNumber> assigned_; // of the table that the statement names
     Vec<Col> values_;
     Col marker_ = 0;
+    int checked_count_ = 0; // of the last outputs, which only name columns for the checks
     Vec<Expr*> returned_vars_;
-    Vec<Col> returned_; // one for each of those Vars, then those that the bounds read
+    Vec<Col> returned_; // one for each of those Vars, then those that the checks read
 };
 
 } // namespace
@@ -325,7 +315,11 @@ HubQuery optimize_write(Query* query, ParamListInfo parameters, Vec<FragmentSet*
         return result;
     with_workspace(new_workspace(parameters), [&] {
         result.workspace = workspace;
-        WholeWrite(query).plan(result, sets);
+        Query* write = shallow_copy(query);
+        const Oid target = rt_fetch(query->resultRelation, query->rtable)->relid;
+        write->returningList =
+            AS(List, pg::without_virtual_columns(query->returningList, target, query->resultRelation));
+        WholeWrite(write).plan(result, sets);
     });
     return result;
 }

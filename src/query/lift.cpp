@@ -4,6 +4,7 @@
 #include "query/lift_scope.h"
 
 extern "C" {
+#include <access/htup_details.h>
 #include <optimizer/optimizer.h>
 #include <parser/parse_agg.h>
 #include <parser/parsetree.h>
@@ -253,6 +254,14 @@ private:
     Vec<std::pair<Index, Col>> key_of_reference_;
 };
 
+// PostgreSQL passes a whole row through joins and sorts as one value. Taken apart, a few may not fit into a row.
+void refuse_if_too_wide(const Rel* root) {
+    each_rel_and_subquery(root, [](const Rel* rel) {
+        if (outputs(rel).size() > MaxTupleAttributeNumber)
+            refuse("its whole rows have too many columns together");
+    });
+}
+
 } // namespace
 
 void refuse(Text reason) {
@@ -266,7 +275,8 @@ Scope open_scope(Query* query, Scope* parent) {
     if (query->commandType != CMD_SELECT || query->hasModifyingCTE || query->rowMarks != NIL)
         refuse("it writes or locks rows");
     Scope scope{parent, query, parent == nullptr || parent->shows_statistics,
-                parent != nullptr ? parent->sizes : make<Vec<int>>()};
+                parent != nullptr ? parent->sizes : make<Vec<int>>(),
+                parent != nullptr ? parent->whole_row_columns : make<int>()};
     scope.entries.push({});
     for (RangeTblEntry* range : each<RangeTblEntry>(query->rtable)) {
         pg::add_check(workspace->checks, query, range);
@@ -283,6 +293,8 @@ Subquery lift_query(Query* query, Scope* parent) {
         query->setOperations != nullptr ? lift_combined_input(scope) : lift_from(node_of(query->jointree), scope);
     Subquery result = Clauses(scope, input).lift();
     fence_if_large(result, scope);
+    if (parent == nullptr && *scope.whole_row_columns > 0)
+        refuse_if_too_wide(result.rel);
     return result;
 }
 

@@ -4,6 +4,7 @@
 #include "catalog/declarations.h"
 #include "catalog/stored/registry.h"
 #include "catalog/tables.h"
+#include "pg/compat_tables.h"
 #include "query/build.h"
 #include "query/lift_scope.h"
 
@@ -228,7 +229,21 @@ Expr* whole_row(const Var* reference, RangeTblEntry* range, Scope& scope) {
     row->row_format = COERCE_IMPLICIT_CAST;
     row->colnames = reference->vartype == RECORDOID ? range->eref->colnames : NIL;
     row->location = -1;
+    *scope.whole_row_columns += list_length(row->args);
     return expr_of(row);
+}
+
+// The value of a column that no table stores; null for any other.
+Expr* computed_value(const Var* reference, RangeTblEntry* range, Scope& scope) {
+    if (reference->varattno == 0)
+        return whole_row(reference, range, scope);
+    if (range->rtekind == RTE_JOIN)
+        return lift_expr(list_nth(range->joinaliasvars, reference->varattno - 1), scope);
+    if (range->rtekind != RTE_RELATION || !pg::is_virtual_column(range->relid, reference->varattno))
+        return nullptr;
+    const Var* own = makeVar(reference->varno, reference->varattno, reference->vartype, reference->vartypmod,
+                             reference->varcollid, 0);
+    return lift_expr(pg::without_virtual_columns(own, range->relid, reference->varno), scope);
 }
 
 Col add_attribute(const Var* reference, const RangeTblEntry* range, Entry& entry) {
@@ -252,10 +267,7 @@ Col lift_column(Scope& scope, const Var* reference) {
         return 0;
 
     Col column = 0;
-    if (reference->varattno == 0 || range->rtekind == RTE_JOIN) {
-        Expr* value = reference->varattno == 0
-                          ? whole_row(reference, range, scope)
-                          : lift_expr(list_nth(range->joinaliasvars, reference->varattno - 1), scope);
+    if (Expr* value = computed_value(reference, range, scope)) {
         column = as_column(value);
         if (column == 0) {
             // The columns of one projection cannot read each other.

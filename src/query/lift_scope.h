@@ -23,7 +23,8 @@ struct Scope {
     Scope* parent;
     Query* query;
     bool shows_statistics;
-    Vec<int>* sizes; // by column: its nodes if every definition below it were inlined; shared by all levels
+    Vec<int>* sizes;        // by column: its nodes if every definition below it were inlined; shared by all levels
+    int* whole_row_columns; // how many columns whole rows have been taken apart into; shared too
     Vec<Entry> entries;
     Vec<Cte> ctes;
     Vec<Def> group_keys; // each key with its expression before folding, by which other clauses name it

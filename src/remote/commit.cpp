@@ -31,6 +31,7 @@ struct Participant {
 };
 
 std::vector<Participant> participants;
+TransactionId defining_transaction = InvalidTransactionId; // the last to change a lasting definition
 
 std::vector<Connection*> connections_with(Stake stake) {
     std::vector<Connection*> found;
@@ -44,15 +45,30 @@ bool has_transaction_id() {
     return TransactionIdIsValid(GetTopTransactionIdIfAny());
 }
 
+bool is_lasting_table(Oid relid) {
+    const Oid schema = get_rel_namespace(relid);
+    return OidIsValid(schema) && !IsToastNamespace(schema) && !isTempNamespace(schema);
+}
+
 // A transaction id alone proves too little: nextval, row locks and temporary tables take one too.
+template <typename Test> bool has_changed(Test test) {
+    return has_transaction_id() && (!pgstat_track_counts || pg::call([&] { return pg::has_changed_table(test); }));
+}
+
 bool has_written_to_hub() {
-    const auto is_users_table = [](Oid relid) {
-        const Oid schema = get_rel_namespace(relid);
-        return OidIsValid(schema) && !IsCatalogRelationOid(relid) && !IsToastNamespace(schema) &&
-               !isTempNamespace(schema) && schema != get_namespace_oid("braid", true);
-    };
-    return has_transaction_id() &&
-           (!pgstat_track_counts || pg::call([&] { return pg::has_changed_table(is_users_table); }));
+    return has_changed([](Oid relid) {
+        return is_lasting_table(relid) && !IsCatalogRelationOid(relid) &&
+               get_rel_namespace(relid) != get_namespace_oid("braid", true);
+    });
+}
+
+// That includes definitions and stored results, which are committed atomically where the source allows it.
+// Making a temporary table changes the catalogs too.
+bool has_anything_to_commit_on_hub() {
+    const bool has_used_temporary_table = (MyXactFlags & XACT_FLAGS_ACCESSEDTEMPNAMESPACE) != 0;
+    const bool catalogs_count = !has_used_temporary_table || defining_transaction == GetTopTransactionIdIfAny();
+    return has_changed(
+        [&](Oid relid) { return is_lasting_table(relid) && (catalogs_count || !IsCatalogRelationOid(relid)); });
 }
 
 bool can_prepare(const Connection* connection) {
@@ -127,6 +143,10 @@ void leave_to_resolver(const Participant& one, bool hub_committed) {
 
 } // namespace
 
+void note_lasting_definition() {
+    defining_transaction = GetTopTransactionIdIfAny();
+}
+
 void require_atomic_commit(Connection* next) {
     if (!settings::atomic_commit)
         return;
@@ -147,7 +167,7 @@ void commit_or_prepare_writes() {
     for (Connection* connection : connections_with(Stake::housekeeping))
         commit_plainly(*connection);
     const std::vector<Connection*> writers = connections_with(Stake::user_data);
-    const bool spans_databases = writers.size() + (has_transaction_id() ? 1 : 0) > 1;
+    const bool spans_databases = writers.size() > 1 || (writers.size() == 1 && has_anything_to_commit_on_hub());
     if (settings::atomic_commit && spans_databases && std::ranges::all_of(writers, can_prepare))
         return prepare(writers);
     for (Connection* connection : writers)

@@ -18,4 +18,7 @@ void commit_or_prepare_writes();
 // Once the hub's outcome is durable, and no job runs. Throws nothing.
 void finish_commit(bool hub_committed) noexcept;
 
+// The transaction has created, altered or dropped something on the hub that is not temporary.
+void note_lasting_definition();
+
 } // namespace braid::remote

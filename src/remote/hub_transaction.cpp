@@ -138,12 +138,37 @@ void after_query(QueryDesc* query) {
         check_after_statement();
 }
 
+template <typename Body> bool uses_temporary_objects(Body body) {
+    const int earlier = MyXactFlags & XACT_FLAGS_ACCESSEDTEMPNAMESPACE;
+    volatile bool uses = false;
+    MyXactFlags &= ~earlier;
+    PG_TRY();
+    { body(); }
+    PG_FINALLY();
+    {
+        uses = (MyXactFlags & XACT_FLAGS_ACCESSEDTEMPNAMESPACE) != 0;
+        MyXactFlags |= earlier;
+    }
+    PG_END_TRY();
+    return uses;
+}
+
 void around_utility(PlannedStmt* statement, const char* text, bool is_read_only, ProcessUtilityContext context,
                     ParamListInfo parameters, QueryEnvironment* environment, DestReceiver* receiver,
                     QueryCompletion* completion) {
     const NodeTag tag = nodeTag(statement->utilityStmt);
-    (previous_utility != nullptr ? previous_utility : standard_ProcessUtility)(
-        statement, text, is_read_only, context, parameters, environment, receiver, completion);
+    const auto run = [&] {
+        (previous_utility != nullptr ? previous_utility : standard_ProcessUtility)(
+            statement, text, is_read_only, context, parameters, environment, receiver, completion);
+    };
+    // Preparing or explaining a statement defines nothing, and a part of a definition counts with the whole.
+    const bool defines = tag != T_ExecuteStmt && tag != T_ExplainStmt && tag != T_PrepareStmt &&
+                         context != PROCESS_UTILITY_SUBCOMMAND &&
+                         GetCommandLogLevel(statement->utilityStmt) == LOGSTMT_DDL;
+    if (!defines)
+        run();
+    else if (!uses_temporary_objects(run))
+        note_lasting_definition();
     if (tag == T_CopyStmt || tag == T_TruncateStmt || tag == T_CreateTableAsStmt || tag == T_RefreshMatViewStmt)
         check_after_statement();
 }

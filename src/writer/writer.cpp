@@ -35,7 +35,7 @@ RemoteSql unwrapped_sql(const Rel* scan, Oid relid, const Vec<Col>& wanted) {
     remote::Statement statement{
         .sql = query, .tables = {{relid, 0, static_cast<int>(strlen(query))}}, .is_verbatim = true};
     Vec<int> numbers;
-    for (const catalog::Column& column : wanted.empty() ? Vec<catalog::Column>() : catalog::columns_of(relid)) {
+    for (const catalog::Column& column : wanted.empty() ? Vec<catalog::Column>() : catalog::stored_columns_of(relid)) {
         numbers.push(column.number);
         statement.columns.push(
             {column.type, column.typmod, psprintf("column \"%s\" of table \"%s\"", column.name, get_rel_name(relid))});

@@ -29,7 +29,7 @@ void check_table(const catalog::RemoteTable& table, const fdw::SourceTable* sour
     if (source == nullptr)
         return report.add(table.relid, "table", quote_qualified_identifier(table.schema_name, table.table_name),
                           "the source has no such table");
-    for (const catalog::Column& column : catalog::columns_of(table.relid)) {
+    for (const catalog::Column& column : catalog::stored_columns_of(table.relid)) {
         Text name = table.column_names[column.number - 1];
         Text problem = concat("the source has no column ", quote_identifier(name));
         for (const fdw::SourceColumn& theirs : source->columns)

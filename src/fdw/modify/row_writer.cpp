@@ -1,30 +1,22 @@
 #include "fdw/modify/row_writer.h"
 
-#include <algorithm>
-
+#include "catalog/columns.h"
 #include "catalog/tables.h"
 #include "executor/writes.h"
 #include "fdw/modify/statement.h"
-#include "fdw/restriction.h"
 #include "pg/arrays.h"
 #include "pg/compat_writes.h"
-#include "query/partitions.h"
-#include "query/workspace.h"
+#include "pg/walk.h"
 
 extern "C" {
 #include <foreign/fdwapi.h>
 #include <foreign/foreign.h>
-#include <optimizer/optimizer.h>
 #include <utils/datum.h>
 #include <utils/rel.h>
 }
 
 namespace braid::fdw {
 namespace {
-
-remote::Row new_row(int width) {
-    return {static_cast<Datum*>(palloc(sizeof(Datum) * width)), static_cast<bool*>(palloc(width))};
-}
 
 bool differs(TupleTableSlot* row, TupleTableSlot* old, AttrNumber number) {
     const FormData_pg_attribute* column = TupleDescAttr(row->tts_tupleDescriptor, number - 1);
@@ -33,16 +25,6 @@ bool differs(TupleTableSlot* row, TupleTableSlot* old, AttrNumber number) {
     if (was_null || row->tts_isnull[number - 1])
         return was_null != row->tts_isnull[number - 1];
     return !datum_image_eq(before, row->tts_values[number - 1], column->attbyval, column->attlen);
-}
-
-void store(TupleTableSlot* slot, const Vec<AttrNumber>& columns, remote::Row row) {
-    ExecClearTuple(slot);
-    std::fill_n(slot->tts_isnull, slot->tts_tupleDescriptor->natts, true);
-    for (int index = 0; index < columns.size(); ++index) {
-        slot->tts_values[columns[index] - 1] = row.values[index];
-        slot->tts_isnull[columns[index] - 1] = row.nulls[index];
-    }
-    ExecMaterializeSlot(ExecStoreVirtualTuple(slot));
 }
 
 [[noreturn]] void refuse_feature(Text feature, Relation relation) {
@@ -91,23 +73,39 @@ void RowWriter::start() {
     }
     if (ignores_identity_)
         ignored_ = ask_about_target(endpoint_, relid).identity;
-    if (Expr* bounds = command_ == CMD_DELETE || ignores_bounds(relation_) ? nullptr : restriction_of(relation_)) {
-        // A boundary that a stable function reads from a table is read once.
-        bounds = expr_of(estimate_expression_value(new_workspace(nullptr)->root, node_of(bounds)));
-        bounds_ = ExecPrepareQual(make_ands_implicit(bounds), state);
-        bounded_ = restricted_columns(relation_);
-    }
+    checks_ = make<RowChecks>(relation_, state, command_, is_updated_by_trigger() ? stored_ : assigned_ + recomputed_);
     may_wait_ = !is_row_needed() && is_unobserved(node_, target_);
     if (may_wait_)
         flush_when_run_ends(this);
 }
 
-bool RowWriter::is_row_needed() const {
+bool RowWriter::is_updated_by_trigger() const {
+    return command_ == CMD_UPDATE && target_->ri_TrigDesc != nullptr && target_->ri_TrigDesc->trig_update_before_row;
+}
+
+bool RowWriter::has_after_trigger() const {
     const TriggerDesc* triggers = target_->ri_TrigDesc;
-    const bool has_after_trigger = triggers != nullptr && (command_ == CMD_INSERT   ? triggers->trig_insert_after_row
-                                                           : command_ == CMD_UPDATE ? triggers->trig_update_after_row
-                                                                                    : triggers->trig_delete_after_row);
-    return has_after_trigger || target_->ri_projectReturning != nullptr || target_->ri_WithCheckOptions != NIL;
+    return triggers != nullptr && (command_ == CMD_INSERT   ? triggers->trig_insert_after_row
+                                   : command_ == CMD_UPDATE ? triggers->trig_update_after_row
+                                                            : triggers->trig_delete_after_row);
+}
+
+bool RowWriter::is_row_needed() const {
+    return has_after_trigger() || target_->ri_projectReturning != nullptr || target_->ri_WithCheckOptions != NIL;
+}
+
+// No more than is read, as the source may grant only some columns.
+Vec<AttrNumber> RowWriter::columns_to_return() const {
+    if (has_after_trigger())
+        return stored_;
+    const List* readers = list_of(target_->ri_returningList, target_->ri_WithCheckOptions);
+    Vec<AttrNumber> read = checks_ != nullptr ? checks_->awaited_columns(true) : Vec<AttrNumber>();
+    // In a finished plan, the Vars of other tables have special numbers.
+    each_node(readers, [&](Node* node) {
+        if (const Var* column = AS(Var, node); column != nullptr && !IS_SPECIAL_VARNO(column->varno))
+            read.append(catalog::columns_read(column, RelationGetRelid(relation_), column->varno));
+    });
+    return stored_.where([&](AttrNumber number) { return read.contains(number); });
 }
 
 RowWrite RowWriter::statement_for(const Vec<AttrNumber>& columns) const {
@@ -121,8 +119,8 @@ RowWrite RowWriter::statement_for(const Vec<AttrNumber>& columns) const {
         write.recomputed = recomputed_ + assigned_.where([&](AttrNumber number) { return !columns.contains(number); });
     if (identity_ != nullptr)
         identity_->describe(write);
-    if (abilities_.returns_rows && (is_row_needed() || defaults_are_bounded_))
-        write.returned = stored_;
+    if (abilities_.returns_rows)
+        write.returned = columns_to_return();
     return write;
 }
 
@@ -135,11 +133,9 @@ Vec<AttrNumber> RowWriter::columns_to_send(TupleTableSlot* row, TupleTableSlot* 
     const Vec<AttrNumber> given = assigned_.where([&](AttrNumber number) {
         return !ignored_.contains(number) && (!defaulted.contains(number) || !row->tts_isnull[number - 1]);
     });
-    const bool is_updated_by_trigger =
-        command_ == CMD_UPDATE && target_->ri_TrigDesc != nullptr && target_->ri_TrigDesc->trig_update_before_row;
     return given + unassigned_.where([&](AttrNumber number) {
         return command_ == CMD_INSERT ? !row->tts_isnull[number - 1]
-                                      : is_updated_by_trigger && differs(row, target_->ri_oldTupleSlot, number);
+                                      : is_updated_by_trigger() && differs(row, target_->ri_oldTupleSlot, number);
     });
 }
 
@@ -149,9 +145,9 @@ void RowWriter::use_columns(const Vec<AttrNumber>& columns) {
         (command_ == CMD_INSERT ? assigned_ + unassigned_ : assigned_).where([&](AttrNumber number) {
             return !columns.contains(number);
         });
-    defaults_are_bounded_ = bounded_.any([&](AttrNumber number) { return defaulted.contains(number); });
+    checks_->leave_to_source(defaulted.empty() ? defaulted : defaulted + recomputed_);
     if (!abilities_.returns_rows &&
-        (defaults_are_bounded_ || (target_->ri_projectReturning != nullptr && !defaulted.empty())))
+        (!checks_->awaited_columns(false).empty() || (target_->ri_projectReturning != nullptr && !defaulted.empty())))
         refuse_feature("report the defaults of omitted columns", relation_);
     if (abilities_.only_loads && columns.empty())
         refuse_feature("insert a row without values", relation_);
@@ -162,18 +158,9 @@ void RowWriter::use_columns(const Vec<AttrNumber>& columns) {
     MemoryContext caller = MemoryContextSwitchTo(
         AllocSetContextCreate(node_->ps.state->es_query_cxt, "Braid write", ALLOCSET_DEFAULT_SIZES));
     const RowWrite write = statement_for(columns);
-    sender_ = make<Sender>(endpoint_, write);
+    sender_ = make<Sender>(endpoint_, write, checks_);
     parameters_ = new_row(write.columns.size() + write.identity.size() + write.guards.size());
     MemoryContextSwitchTo(caller);
-}
-
-void RowWriter::check_bounds(TupleTableSlot* row) const {
-    if (bounds_ == nullptr)
-        return;
-    ExprContext* context = GetPerTupleExprContext(node_->ps.state);
-    context->ecxt_scantuple = row;
-    if (!ExecQual(bounds_, context))
-        executor::refuse_row(RelationGetRelid(relation_));
 }
 
 void RowWriter::gather_parameters(TupleTableSlot* row, TupleTableSlot* plan_row) {
@@ -204,10 +191,9 @@ bool RowWriter::send(TupleTableSlot* row, TupleTableSlot* plan_row) {
         if (const Vec<AttrNumber> columns = columns_to_send(row, plan_row);
             sender_ == nullptr || !(columns == sender_->write().columns))
             use_columns(columns);
-    if (!defaults_are_bounded_)
-        check_bounds(row);
+    checks_->check_before_sending(row);
     gather_parameters(row, plan_row);
-    if (may_wait_ && !defaults_are_bounded_) {
+    if (may_wait_) {
         sender_->queue(parameters_.values, parameters_.nulls);
         return true;
     }
@@ -217,8 +203,7 @@ bool RowWriter::send(TupleTableSlot* row, TupleTableSlot* plan_row) {
     if (!sender_->send(parameters_.values, parameters_.nulls, result))
         return false;
     if (!returned.empty()) {
-        store(row, returned, result);
-        check_bounds(row);
+        ExecMaterializeSlot(store_columns(row, returned, result));
     } else if (command_ == CMD_DELETE && is_row_needed() && AttributeNumberIsValid(target_->ri_RowIdAttNo)) {
         bool is_null = false;
         ExecStoreHeapTupleDatum(ExecGetJunkAttribute(plan_row, target_->ri_RowIdAttNo, &is_null), row);
@@ -243,6 +228,8 @@ void RowWriter::flush() {
     const int64 unchanged = sender_ != nullptr ? sender_->flush() : 0;
     if (node_->canSetTag)
         node_->ps.state->es_processed -= unchanged;
+    if (node_->ps.plan == nullptr)
+        note_skipped_by_copy(unchanged);
 }
 
 void RowWriter::explain(ExplainState* output) const {

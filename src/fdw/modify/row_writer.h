@@ -25,11 +25,13 @@ public:
 
 private:
     void start();
+    bool is_updated_by_trigger() const;
+    bool has_after_trigger() const;
     bool is_row_needed() const;
+    Vec<AttrNumber> columns_to_return() const;
     RowWrite statement_for(const Vec<AttrNumber>& columns) const;
     Vec<AttrNumber> columns_to_send(TupleTableSlot* row, TupleTableSlot* plan_row) const;
     void use_columns(const Vec<AttrNumber>& columns);
-    void check_bounds(TupleTableSlot* row) const;
     void gather_parameters(TupleTableSlot* row, TupleTableSlot* plan_row);
     bool send(TupleTableSlot* row, TupleTableSlot* plan_row);
 
@@ -51,10 +53,8 @@ private:
     AttrNumber defaults_position_ = InvalidAttrNumber; // of executor::defaults_column in the plan's rows
 
     MemoryContext row_context_ = nullptr;
-    ExprState* bounds_ = nullptr;
-    Vec<AttrNumber> bounded_;
-    bool may_wait_ = false;             // nothing would notice that a row has not been sent yet
-    bool defaults_are_bounded_ = false; // a bound reads a column that the source fills in
+    RowChecks* checks_ = nullptr;
+    bool may_wait_ = false; // nothing would notice that a row has not been sent yet
     Sender* sender_ = nullptr;
     remote::Row parameters_{};
 };

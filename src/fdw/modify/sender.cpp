@@ -17,8 +17,8 @@ constexpr Size most_batch_bytes = Size{1} << 20;
 
 } // namespace
 
-Sender::Sender(remote::Endpoint endpoint, const RowWrite& write)
-    : endpoint_(endpoint), write_(write), abilities_(write_abilities(endpoint.server)) {
+Sender::Sender(remote::Endpoint endpoint, const RowWrite& write, const RowChecks* checks)
+    : endpoint_(endpoint), write_(write), checks_(checks), abilities_(write_abilities(endpoint.server)) {
     for (const AttrNumber number : write.columns + write.identity + write.guards) {
         Type type{number == TableOidAttributeNumber          ? Oid{OIDOID}
                   : number == SelfItemPointerAttributeNumber ? Oid{TIDOID}
@@ -46,6 +46,13 @@ Vec<remote::Parameter> Sender::parameters(const Datum* values, const bool* nulls
     return result;
 }
 
+bool Sender::next_returned(remote::Stream* stream, remote::Row row) const {
+    if (write_.returned.empty() || !remote::next_row(stream, row.values, row.nulls))
+        return false;
+    checks_->check_returned(write_.returned, row);
+    return true;
+}
+
 int64 Sender::changed_rows(remote::Stream* stream) const {
     int64 total = 0;
     for (const int64 count : remote::finish_write(stream)) {
@@ -70,8 +77,7 @@ bool Sender::send(const Datum* values, const bool* nulls, remote::Row result) {
         MemoryContextSwitchTo(caller);
     }
     remote::Stream* stream = remote::open_batch(endpoint_, *one_row_, {parameters(values, nulls, 1)});
-    if (!write_.returned.empty())
-        remote::next_row(stream, result.values, result.nulls);
+    next_returned(stream, result);
     return changed_rows(stream) > 0;
 }
 
@@ -103,7 +109,7 @@ bool Sender::is_batch_full() const {
 }
 
 bool Sender::should_load() {
-    if (write_.command != CMD_INSERT || write_.ignores_conflicts || types_.empty() ||
+    if (write_.command != CMD_INSERT || write_.ignores_conflicts || types_.empty() || !write_.returned.empty() ||
         std::exchange(has_considered_load_, true))
         return false;
     const TargetFacts table = ask_about_target(endpoint_, write_.relid);
@@ -143,6 +149,11 @@ void Sender::send_batch() {
 void Sender::await_batch() {
     if (stream_ == nullptr)
         return;
+    MemoryContext caller = MemoryContextSwitchTo(in_flight_);
+    const remote::Row returned = new_row(write_.returned.size());
+    while (next_returned(stream_, returned))
+        CHECK_FOR_INTERRUPTS();
+    MemoryContextSwitchTo(caller);
     unconfirmed_ -= changed_rows(std::exchange(stream_, nullptr));
     MemoryContextReset(in_flight_);
 }

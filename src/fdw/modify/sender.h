@@ -1,14 +1,19 @@
 // Sends the rows of one RowWrite to its source: at once, or gathered into batches and bulk loads.
 #pragma once
 
+#include "fdw/modify/row_checks.h"
 #include "writer/writes.h"
 
 namespace braid::fdw {
 
+inline remote::Row new_row(int width) {
+    return {static_cast<Datum*>(palloc(sizeof(Datum) * width)), static_cast<bool*>(palloc(width))};
+}
+
 class Sender {
 public:
-    // Lives in the current memory context.
-    Sender(remote::Endpoint endpoint, const RowWrite& write);
+    // Lives in the current memory context. Each row that the source returns is put to the checks.
+    Sender(remote::Endpoint endpoint, const RowWrite& write, const RowChecks* checks);
 
     const RowWrite& write() const { return write_; }
 
@@ -41,10 +46,12 @@ private:
     void begin_load();
     void send_batch();
     void await_batch();
+    bool next_returned(remote::Stream* stream, remote::Row row) const;
     int64 changed_rows(remote::Stream* stream) const;
 
     remote::Endpoint endpoint_;
     RowWrite write_;
+    const RowChecks* checks_;
     WriteAbilities abilities_;
     Vec<Type> types_;
     MemoryContext context_ = CurrentMemoryContext;

@@ -13,6 +13,7 @@ extern "C" {
 #include <access/transam.h>
 #include <catalog/pg_proc_d.h>
 #include <rewrite/rewriteHandler.h>
+#include <tcop/utility.h>
 #include <utils/rel.h>
 }
 
@@ -20,6 +21,8 @@ namespace braid::fdw {
 namespace {
 
 ExecutorRun_hook_type next_run = nullptr;
+ProcessUtility_hook_type next_utility = nullptr;
+int64 skipped_by_copy = 0;
 
 // Only a volatile function sees what the statement that calls it has changed.
 bool may_see_changes(const void* exprs) {
@@ -84,7 +87,23 @@ template <typename... Arguments> void run(QueryDesc* query, Arguments... argumen
             writer->flush();
 }
 
+void run_utility(PlannedStmt* statement, const char* text, bool is_read_only, ProcessUtilityContext context,
+                 ParamListInfo parameters, QueryEnvironment* environment, DestReceiver* receiver,
+                 QueryCompletion* completion) {
+    const bool is_copy = IsA(statement->utilityStmt, CopyStmt);
+    const int64 skipped_before = skipped_by_copy;
+    (next_utility != nullptr ? next_utility : standard_ProcessUtility)(statement, text, is_read_only, context,
+                                                                       parameters, environment, receiver, completion);
+    if (is_copy && completion != nullptr)
+        completion->nprocessed -= skipped_by_copy - skipped_before;
+    skipped_by_copy = skipped_before; // a COPY that encloses this one keeps its own count
+}
+
 } // namespace
+
+void note_skipped_by_copy(int64 rows) {
+    skipped_by_copy += rows;
+}
 
 bool is_unobserved(ModifyTableState* node, const ResultRelInfo* target) {
     const ResultRelInfo* named = target->ri_RootResultRelInfo != nullptr ? target->ri_RootResultRelInfo : target;
@@ -104,6 +123,7 @@ void flush_when_run_ends(RowWriter* writer) {
 void install_write_hook() {
     next_run = ExecutorRun_hook;
     ExecutorRun_hook = run;
+    next_utility = std::exchange(ProcessUtility_hook, run_utility);
 }
 
 } // namespace braid::fdw

@@ -11,4 +11,7 @@ bool is_unobserved(ModifyTableState* node, const ResultRelInfo* target);
 // That is before the row count is reported, and before any AFTER trigger.
 void flush_when_run_ends(RowWriter* writer);
 
+// COPY counts a row when it hands it over. This takes back those that a trigger at the source then skipped.
+void note_skipped_by_copy(int64 rows);
+
 } // namespace braid::fdw

@@ -1,1 +1,6 @@
 \echo Use "ALTER EXTENSION braid_fdw UPDATE TO '0.2.0'" to load this file. \quit
+
+CREATE FUNCTION refuse_row(oid, boolean, text) RETURNS boolean LANGUAGE c STRICT
+    AS 'MODULE_PATHNAME', 'braid_refuse_values';
+GRANT EXECUTE ON FUNCTION refuse_row(oid, boolean, text) TO PUBLIC;
+COMMENT ON FUNCTION refuse_row(oid, boolean, text) IS 'internal: fails a remote write that has broken a constraint';

@@ -1,0 +1,45 @@
+// What the hub demands of each row that it writes to a foreign table: its bounds and its declared constraints.
+#pragma once
+
+#include "catalog/row_constraints.h"
+#include "remote/remote.h"
+
+extern "C" {
+#include <nodes/execnodes.h>
+}
+
+namespace braid::fdw {
+
+class RowChecks {
+public:
+    // An UPDATE is held only to the constraints on the columns that it may change.
+    RowChecks(Relation relation, EState* state, CmdType command, const Vec<AttrNumber>& changed);
+
+    // The source fills these columns in. A check that reads one waits for the row that the source returns.
+    void leave_to_source(const Vec<AttrNumber>& columns);
+    // What the waiting checks read. NOT NULL alone does not count unless `with_not_null`.
+    Vec<AttrNumber> awaited_columns(bool with_not_null) const;
+
+    void check_before_sending(TupleTableSlot* row) const;
+    // `columns` are those of the row, and include the awaited ones.
+    void check_returned(const Vec<AttrNumber>& columns, remote::Row row) const;
+
+private:
+    struct Check {
+        catalog::RowConstraint constraint; // without a name for the bounds
+        ExprState* test;
+        bool waits;
+    };
+
+    void enforce(const Check& check, TupleTableSlot* row) const;
+
+    Oid relid_;
+    ExprContext* context_;
+    TupleTableSlot* returned_; // not the executor's: COPY releases those before its last rows are sent
+    Vec<Check> checks_;
+};
+
+// Makes the row's columns those of the slot, and all others null. It copies no value.
+TupleTableSlot* store_columns(TupleTableSlot* slot, const Vec<AttrNumber>& columns, remote::Row row);
+
+} // namespace braid::fdw
