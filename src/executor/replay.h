@@ -3,7 +3,7 @@
 #pragma once
 
 #include "executor/fragment.h"
-#include "pg/memo.h"
+#include "pg/memo_table.h"
 
 extern "C" {
 #include <nodes/execnodes.h>

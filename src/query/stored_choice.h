@@ -1,7 +1,7 @@
 // Which summaries and caches one planning of a query may use, and what it made of them.
 #pragma once
 
-#include "pg/memo.h"
+#include "pg/memo_table.h"
 #include "query/rel.h"
 
 extern "C" {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "pg/compat_planner.h"
-#include "pg/memo.h"
+#include "pg/memo_table.h"
 #include "query/rel.h"
 
 extern "C" {
