@@ -25,7 +25,7 @@ Vec<Text> labels_of(Oid type) {
     for (int index = 0; index < rows->n_members; ++index)
         members.push(reinterpret_cast<const FormData_pg_enum*>(GETSTRUCT(&rows->members[index]->tuple)));
     std::ranges::sort(members, {}, &FormData_pg_enum::enumsortorder);
-    const Vec<Text> labels =
+    Vec<Text> labels =
         members.map([](const FormData_pg_enum* member) -> Text { return pstrdup(NameStr(member->enumlabel)); });
     ReleaseSysCacheList(rows);
     return labels;

@@ -16,6 +16,7 @@ struct Queries {
     Text default_schema;
     Text not_null;
     Text keys;
+    bool has_one_spelling_of_a_date;
 };
 
 enum Field { position, key_name, column, width };
@@ -40,9 +41,9 @@ constexpr Text sqlite_keys = R"(
     WHERE l."unique" AND NOT l.partial)";
 
 constexpr Queries all_queries[] = {
-    {&dialects::mariadb, "DATABASE()", mariadb_not_null, mariadb_keys},
-    {&dialects::mysql, "DATABASE()", mariadb_not_null, mariadb_keys},
-    {&dialects::sqlite, "'main'", sqlite_not_null, sqlite_keys},
+    {&dialects::mariadb, "DATABASE()", mariadb_not_null, mariadb_keys, true},
+    {&dialects::mysql, "DATABASE()", mariadb_not_null, mariadb_keys, true},
+    {&dialects::sqlite, "'main'", sqlite_not_null, sqlite_keys, false},
 };
 
 const Queries* queries_for(const dialects::Dialect& dialect) {
@@ -64,8 +65,16 @@ void read_rows(const Vec<pg::TextRow>& rows, Vec<SourceTable>& tables) {
 
 } // namespace
 
-bool has_fact_query(const dialects::Dialect& dialect) {
-    return queries_for(dialect) != nullptr;
+// These engines accept rows that break a foreign key, if told to.
+bool can_confirm(const dialects::Dialect& dialect, const catalog::Fact& fact) {
+    const Queries* queries = queries_for(dialect);
+    if (queries == nullptr || fact.kind == FactKind::reference)
+        return false;
+    const bool has_date = fact.columns.any([&](AttrNumber column) {
+        return Vec<Oid>{DATEOID, TIMESTAMPOID, TIMESTAMPTZOID}.contains(get_atttype(fact.relid, column));
+    });
+    // A zero date is read as NULL.
+    return !has_date || (fact.kind == FactKind::unique && queries->has_one_spelling_of_a_date);
 }
 
 FactQuery fact_query(const dialects::Dialect& dialect, const Inquiry& inquiry) {

@@ -6,7 +6,8 @@
 
 namespace braid::fdw::odbc {
 
-bool has_fact_query(const dialects::Dialect& dialect);
+// Whether the engine can be asked about the fact, and its word also holds for the values as the hub reads them.
+bool can_confirm(const dialects::Dialect& dialect, const catalog::Fact& fact);
 
 FactQuery fact_query(const dialects::Dialect& dialect, const Inquiry& inquiry);
 
