@@ -6,10 +6,10 @@ namespace braid {
 namespace {
 
 // In the order of Op.
-constexpr Text operator_names[] = {"table",     "scan",          "local",     "function",  "values",  "shared",
-                                   "sent",      "work_table",    "fragments", "view",      "filter",  "project",
-                                   "expand",    "join",          "full_join", "aggregate", "window",  "sort",
-                                   "distinct_on", "union_all",   "set_operation", "recursion", "barrier"};
+constexpr Text operator_names[] = {"table",       "scan",       "local",         "function",  "values", "shared",
+                                   "sent",        "work_table", "fragments",     "view",      "filter", "project",
+                                   "expand",      "join",       "full_join",     "aggregate", "window", "sort",
+                                   "distinct_on", "union_all",  "set_operation", "recursion", "barrier"};
 static_assert(lengthof(operator_names) == static_cast<size_t>(Op::barrier) + 1);
 
 constexpr Text join_names[] = {"inner", "left", "semi", "anti"};
@@ -68,7 +68,9 @@ Text labelled(Text label, const Vec<Text>& items) {
 
 Text line_for(const Rel* rel) {
     const auto text_of_key = [](const Key& key) { return text_of_column(key.column); };
-    const auto text_of_def = [](const Def& def) { return concat(text_of_column(def.column), " = ", text_of(def.value)); };
+    const auto text_of_def = [](const Def& def) {
+        return concat(text_of_column(def.column), " = ", text_of(def.value));
+    };
     return concat(operator_names[static_cast<int>(rel->op)],
                   rel->table != nullptr ? concat(" ", get_rel_name(rel->table->relid)) : "",
                   rel->id != 0 ? psprintf(" %d", rel->id) : "", labelled("columns", rel->columns.map(text_of_column)),

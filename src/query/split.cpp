@@ -159,16 +159,19 @@ Expr* Split::compose(const Aggref* call, bool is_weighted) {
         return total("count", argument_of(call));
     case Family::sum:
         return total("sum", value);
-    case Family::average:
+    case Family::average: {
+        Expr* count = total("count", value);
         if (is_exact_number(type_of(value)))
-            return operate(cast(total("sum", value), NUMERICOID), "/", cast(total("count", value), NUMERICOID));
-        return operate(total("sum", cast(value, call->aggtype)), "/", cast(total("count", value), FLOAT8OID));
+            return operate(cast(total("sum", value), NUMERICOID), "/", cast(count, NUMERICOID));
+        return operate(total("sum", cast(value, call->aggtype)), "/", cast(count, FLOAT8OID));
+    }
     case Family::variance: {
         if (!is_exact_number(type_of(value)))
             return float_variance(call, name_of(call));
         Expr* wide = cast(value, type_of(value) == INT2OID || type_of(value) == INT4OID ? INT8OID : NUMERICOID);
-        return exact_variance(name_of(call), total("count", value), cast(total("sum", value), NUMERICOID),
-                              total("sum", operate(wide, "*", wide)));
+        Expr* sum_of_squares = total("sum", operate(wide, "*", wide));
+        Expr* sum = cast(total("sum", value), NUMERICOID);
+        return exact_variance(name_of(call), total("count", value), sum, sum_of_squares);
     }
     default:
         Expr* partial = partial_of(call);
