@@ -24,6 +24,10 @@ fuzz-sessions:
 	@tools/install-packages test
 	@tools/python -m generator.sessions $(ARGS)
 
+survey:
+	@tools/install-packages test
+	@tools/python -m survey $(ARGS)
+
 format:
 	clang-format -i $(CXX_FILES)
 
@@ -57,4 +61,4 @@ deb:
 	@tools/install-packages deb
 	@tools/package-deb $(EXTVERSION)
 
-.PHONY: test demo bench fuzz fuzz-sessions format lint lint-format lint-includes lint-python lint-shell dist deb
+.PHONY: survey test demo bench fuzz fuzz-sessions format lint lint-format lint-includes lint-python lint-shell dist deb

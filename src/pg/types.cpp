@@ -64,4 +64,23 @@ bool is_portable_type(Oid type) {
     }
 }
 
+bool is_object_name(Oid type) {
+    // The type may be a source's, and only the built-in ones have the same OID there.
+    const Oid element = type < FirstGenbkiObjectId ? get_element_type(type) : InvalidOid;
+    switch (OidIsValid(element) ? element : type) {
+    case REGCLASSOID:
+    case REGCOLLATIONOID:
+    case REGNAMESPACEOID:
+    case REGOPERATOROID:
+    case REGOPEROID:
+    case REGPROCEDUREOID:
+    case REGPROCOID:
+    case REGROLEOID:
+    case REGTYPEOID:
+        return true;
+    default:
+        return false;
+    }
+}
+
 } // namespace braid::pg

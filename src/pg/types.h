@@ -9,4 +9,8 @@ namespace braid::pg {
 // Values of other types (enums, domains, composites, extension types, regclass, money) travel as text.
 bool is_portable_type(Oid type);
 
+// regclass and its kin, or an array of one. Its values mean something only in their own database, and are printed
+// according to the search_path.
+bool is_object_name(Oid type);
+
 } // namespace braid::pg

@@ -27,8 +27,8 @@ bool converts_through_text(Oid declared, Oid remote) {
     const Oid declared_element = get_element_type(declared);
     if (is_among(remote, {TEXTOID, VARCHAROID, BPCHAROID}) || is_among(declared, {TEXTOID, VARCHAROID, BPCHAROID}))
         return true;
-    if (remote >= FirstGenbkiObjectId) // perhaps an array of enums
-        return is_among(declared_element, {TEXTOID, VARCHAROID});
+    if (remote >= FirstGenbkiObjectId) // perhaps an array of enums, or of a domain
+        return OidIsValid(declared_element);
     if (const Oid remote_element = get_element_type(remote); OidIsValid(declared_element) && OidIsValid(remote_element))
         return converts_through_text(declared_element, remote_element);
     if (is_integer(declared) || declared == NUMERICOID)

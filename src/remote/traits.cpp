@@ -1,18 +1,16 @@
 #include "remote/traits.h"
 
 #include <algorithm>
-#include <iterator>
 #include <map>
-#include <set>
-#include <sstream>
 
+#include "pg/abbreviations.h"
 #include "pg/compat_collation.h"
 #include "remote/login.h"
 #include "remote/stream.h"
 
 extern "C" {
-#include <common/hashfn.h>
 #include <mb/pg_wchar.h>
+#include <utils/plancache.h>
 }
 
 namespace braid::remote {
@@ -23,12 +21,15 @@ constexpr double default_round_trip_ms = 0.2, default_bytes_per_ms = 125'000, de
 constexpr double default_start_up_ms = 100;
 constexpr double bytes_per_ms_in_mbps = 125, slowest_local_round_trip_ms = 5;
 
+constexpr int version_numbers_in_a_major = 10000;
+
 // Catalog rows go through jsonb, as their columns differ between versions.
 constexpr Text basics_sql = R"(
 SELECT current_setting('server_encoding'), current_setting('server_version_num'),
        (1 + least(current_setting('max_parallel_workers_per_gather')::int, current_setting('max_parallel_workers')::int))::text,
        coalesce(d->>'datlocprovider', 'c'), d->>'datcollate', d->>'datctype',
-       coalesce(d->>'datlocale', d->>'daticulocale'), d->>'daticurules', d->>'datcollversion'
+       coalesce(d->>'datlocale', d->>'daticulocale'), d->>'daticurules', d->>'datcollversion',
+       current_setting('timezone_abbreviations')
 FROM (SELECT to_jsonb(d) AS d FROM pg_database d WHERE datname = current_database()) d)";
 
 constexpr Text collations_sql = R"(
@@ -38,11 +39,6 @@ FROM pg_collation p, to_jsonb(p) c
 WHERE collencoding IN (-1, pg_char_to_encoding(current_setting('server_encoding')))
   AND coalesce(c->>'collisdeterministic', 'true') = 'true' AND has_schema_privilege(collnamespace, 'USAGE')
 ORDER BY p.oid)";
-
-// Hashes keep this to 30 kB. One that differs on another architecture only keeps a function on the hub.
-constexpr Text functions_sql = R"(
-SELECT string_agg(hashtext(concat_ws(' ', proname, proargtypes, prorettype))::text, ' ')
-FROM pg_proc WHERE oid < 16384 AND pronamespace = 'pg_catalog'::regnamespace)";
 
 // A partitioned table's own count is missing or stale, and a view has none.
 constexpr Text row_count_sql = R"(
@@ -61,9 +57,9 @@ struct Facts {
     bool has_basics = false;
     std::string encoding;
     int version = 0;
+    bool has_default_abbreviations = false;
     std::string default_locale;
     std::optional<std::map<std::string, std::string>> collations; // by locale
-    std::optional<std::set<int32>> functions;                     // hashes of their signatures
     std::map<std::string, double> row_counts;
     Clock::time_point silent_until; // after a failure, so that one plan does not wait again for each fact
 };
@@ -143,28 +139,18 @@ Facts* with_basics(Endpoint endpoint, Contact contact) {
     Facts* facts = facts_of(endpoint);
     if (facts == nullptr || facts->has_basics)
         return facts;
-    const auto rows = ask(endpoint, *facts, contact, basics_sql, 9);
+    const auto rows = ask(endpoint, *facts, contact, basics_sql, 10);
     if (!rows || rows->size() != 1)
         return nullptr;
     const std::vector<std::string>& row = rows->front();
+    check_version(facts->login->server_name, std::stoi(row[1]));
     facts->has_basics = true;
+    facts->has_default_abbreviations = row[9] == pg::default_abbreviations;
     facts->encoding = row[0];
     facts->version = std::stoi(row[1]);
     facts->default_locale = locale_key(row, 3);
     pg::call([&] { return &state_of(endpoint.server); })->parallelism = std::stod(row[2]);
     return facts;
-}
-
-int32 signature_hash(Oid function) {
-    Oid* arguments = nullptr;
-    int count = 0;
-    const Oid result = get_func_signature(function, &arguments, &count);
-    StringInfo signature = makeStringInfo();
-    appendStringInfo(signature, "%s ", get_func_name(function));
-    for (int index = 0; index < count; ++index)
-        appendStringInfo(signature, index == 0 ? "%u" : " %u", arguments[index]);
-    appendStringInfo(signature, " %u", result);
-    return static_cast<int32>(hash_bytes(reinterpret_cast<unsigned char*>(signature->data), signature->len));
 }
 
 } // namespace
@@ -224,22 +210,38 @@ bool has_hub_encoding(Endpoint endpoint, Contact contact) {
     });
 }
 
-bool has_function(Endpoint endpoint, Oid function, Contact contact) {
+int major_version(Endpoint endpoint, Contact contact) {
     return pg::entry([&] {
-        Facts* facts = with_basics(endpoint, contact);
-        if (facts == nullptr)
-            return false;
-        if (facts->version / 10000 == PG_MAJORVERSION_NUM)
-            return true;
-        if (!facts->functions) {
-            const auto rows = ask(endpoint, *facts, contact, functions_sql, 1);
-            if (!rows || rows->empty())
-                return false;
-            std::istringstream hashes(rows->front().front());
-            facts->functions.emplace(std::istream_iterator<int32>(hashes), std::istream_iterator<int32>());
-        }
-        return facts->functions->contains(pg::call([&] { return signature_hash(function); }));
+        const Facts* facts = with_basics(endpoint, contact);
+        return facts != nullptr ? facts->version / version_numbers_in_a_major : 0;
     });
+}
+
+bool has_hub_abbreviations(Endpoint endpoint, Contact contact) {
+    // A file of the hub's own may be missing at the source.
+    if (!pg::has_shipped_abbreviations())
+        return false;
+    return pg::entry([&] {
+        const Facts* facts = with_basics(endpoint, contact);
+        return facts != nullptr && facts->has_default_abbreviations;
+    });
+}
+
+void check_version(const std::string& server_name, int version) {
+    const int major = version / version_numbers_in_a_major;
+    if (major < oldest_source_version)
+        throw pg::Error(ERRCODE_FEATURE_NOT_SUPPORTED, "server \"" + server_name + "\" is too old",
+                        "It runs PostgreSQL " + std::to_string(major) + ", and Braid needs version " +
+                            std::to_string(oldest_source_version) + " or later.",
+                        "Upgrade the source, or read it through postgres_fdw.");
+    for (auto& [mapping, facts] : facts_by_mapping) {
+        if (!facts.has_basics || facts.login->server_name != server_name)
+            continue;
+        if (facts.version / version_numbers_in_a_major == major)
+            continue;
+        facts = {facts.login};
+        pg::call(ResetPlanCache);
+    }
 }
 
 double remote_row_count(Endpoint endpoint, Oid relid, Contact contact) {

@@ -23,8 +23,17 @@ Text equivalent_collation(Endpoint endpoint, Oid hub_collation, Contact contact)
 // Whether the source stores text in the hub's encoding.
 bool has_hub_encoding(Endpoint endpoint, Contact contact);
 
-// Whether the source has this built-in function of the hub, with the same argument and result types.
-bool has_function(Endpoint endpoint, Oid function, Contact contact);
+// Whether the source reads abbreviations of time zones as the hub does.
+bool has_hub_abbreviations(Endpoint endpoint, Contact contact);
+
+inline constexpr int oldest_source_version = 12;
+
+// Of a PostgreSQL source; 0 if unknown.
+int major_version(Endpoint endpoint, Contact contact);
+
+// For a new connection to a PostgreSQL source with this server_version_num. Throws if that is too old. If the source
+// has been upgraded, forgets what the session knows of it, and the plans made with that.
+void check_version(const std::string& server_name, int version);
 
 // The source's own row count for a table that the hub never analyzed; negative if unknown.
 double remote_row_count(Endpoint endpoint, Oid relid, Contact contact);

@@ -3,7 +3,6 @@
 
 #include "catalog/tables.h"
 #include "pg/types.h"
-#include "writer/functions.h"
 #include "writer/printer.h"
 
 extern "C" {
@@ -16,8 +15,6 @@ extern "C" {
 
 namespace braid {
 namespace {
-
-constexpr Text default_collation = "\"default\"";
 
 Text function_name(Oid function) {
     return quote_identifier(get_func_name(function));
@@ -43,16 +40,12 @@ Text Printer::collation_for(Oid hub_collation) {
 
 // Refuses a function that the source might compute differently. Returns the collation that its arguments need.
 Text Printer::check_call(Oid function, const List* arguments, Oid result_type, Oid hub_collation) {
-    refuse(refusal_of_function(function, arguments, result_type));
-    if (refusal_ != nullptr)
+    refuse(source().refusal_of_call(function, arguments, result_type));
+    if (refusal_ != nullptr || !OidIsValid(hub_collation))
         return nullptr;
-    if (!is_in_every_version(function) && !remote::has_function(endpoint_of(site_), function, contact()))
-        refuse(concat("the source may lack the function ", function_name(function)));
-    if (depends_on_encoding(function, arguments) && !remote::has_hub_encoding(endpoint_of(site_), contact()))
-        refuse(concat("the function ", function_name(function), " depends on the encoding"));
-    const bool is_blind =
-        !OidIsValid(hub_collation) || (ignores_collation(function) && get_collation_isdeterministic(hub_collation));
-    return is_blind ? nullptr : collation_for(hub_collation);
+    if (!ignores_collation(function, arguments) || !get_collation_isdeterministic(hub_collation))
+        return collation_for(hub_collation);
+    return mixes_collations(arguments) ? default_collation : nullptr;
 }
 
 void Printer::argument(const Expr* expr, Text collation, bool even_if_constant) {
@@ -165,8 +158,9 @@ void Printer::row_comparison(const RowCompareExpr* call) {
         for (int index = 0; index < list_length(side); ++index) {
             const Oid function = get_opcode(list_nth_oid(call->opnos, index));
             put(index > 0 ? ", " : "");
+            const List* pair = list_of(nth<Expr>(call->largs, index), nth<Expr>(call->rargs, index));
             argument(nth<Expr>(side, index),
-                     check_call(function, side, BOOLOID, list_nth_oid(call->inputcollids, index)), true);
+                     check_call(function, pair, BOOLOID, list_nth_oid(call->inputcollids, index)), true);
         }
         put(")");
     }
@@ -178,7 +172,13 @@ void Printer::aggregate(const Aggref* call) {
     for (const TargetEntry* target : each<TargetEntry>(call->args))
         if (!target->resjunk)
             values = lappend(values, target->expr);
-    const Text collation = check_call(call->aggfnoid, values, call->aggtype, call->inputcollid);
+    Text collation =
+        check_call(call->aggfnoid, list_concat_copy(call->aggdirectargs, values), call->aggtype, call->inputcollid);
+    // DISTINCT sorts, which shows in the result of array_agg.
+    for (const Expr* value : each<Expr>(call->aggdistinct != NIL && call->aggfnoid != F_COUNT_ANY ? values : NIL)) {
+        refuse(source().refusal_of_order(value));
+        collation = collation_for(call->inputcollid);
+    }
     const bool is_ordered_set = AGGKIND_IS_ORDERED_SET(call->aggkind);
     put(collation != nullptr ? "(" : "", function_name(call->aggfnoid), call->aggdistinct != NIL ? "(DISTINCT " : "(");
     if (call->aggstar) {
@@ -265,9 +265,9 @@ void Printer::group_key(const SelectKey& key) {
     if (OidIsValid(collation) && !get_collation_isdeterministic(collation))
         refuse(concat("the collation \"", get_collation_name(collation), "\" is not deterministic"));
     if (type_is_enum(type))
-        expression(key.value);
-    else
-        operand(key.value);
+        return expression(key.value);
+    operand(key.value);
+    refuse(source().refusal_of_comparison(key.key.equality, key.value));
 }
 
 void Printer::sort_value(const SelectKey& key) {
@@ -281,6 +281,7 @@ void Printer::sort_key(const SelectKey& key) {
     if (key.key.ordering != type->lt_opr && key.key.ordering != type->gt_opr)
         refuse("rows are ordered by an operator that is not their type's own");
     sort_value(key);
+    refuse(source().refusal_of_order(key.value));
     const bool is_descending = key.key.ordering == type->gt_opr;
     put(is_descending ? " DESC" : "", key.key.nulls_first == is_descending ? ""
                                       : is_descending                      ? " NULLS LAST"

@@ -20,7 +20,8 @@ bool is_ascii(Text text) {
 
 bool holds_text(Oid type) {
     const Oid element = OidIsValid(get_element_type(type)) ? get_element_type(type) : type;
-    return type_is_collatable(element) || element == JSONOID || element == JSONBOID;
+    return type_is_collatable(element) ||
+           Vec<Oid>{JSONOID, JSONBOID, JSONPATHOID, TSVECTOROID, TSQUERYOID}.contains(element);
 }
 
 Text type_name(Oid type, int32 typmod = -1) {
@@ -97,6 +98,7 @@ bool Printer::try_parameter(const Expr* expr) {
     const Oid type = travel_type(type_of(expr));
     if (holds_text(type) && !remote::has_hub_encoding(endpoint_of(site_), contact()))
         refuse("the source's encoding may lack a character of a text value");
+    refuse(source().refusal_of_parameter(type));
     const int number = parameter_number(expr);
     const Text placeholder = psprintf("$%d", number);
     slots_.push({sql_.len, static_cast<int>(strlen(placeholder)), number - 1, nullptr, ""});
@@ -111,7 +113,8 @@ Text Printer::refusal_of_parts(const Expr* expr) const {
 }
 
 void Printer::operand(const Expr* expr) {
-    if (!pg::is_portable_type(travel_type(type_of(expr))))
+    const bool is_bare_string = IsA(expr, Const) && type_of(expr) == UNKNOWNOID; // as in concat(a, ' ', b)
+    if (!is_bare_string && !pg::is_portable_type(travel_type(type_of(expr))))
         refuse(concat("the source may not know the type ", format_type_be(type_of(expr))));
     expression(expr);
 }
@@ -136,6 +139,7 @@ void Printer::constant(const Const* value) {
         return put(DatumGetBool(value->constvalue) ? "true" : "false");
     if (type == RECORDOID || type == RECORDARRAYOID)
         return refuse("a row value cannot be sent");
+    refuse(source().refusal_of_constant(value));
     const Text text = dialects::text_of(value->consttype, value->constvalue);
     if (!is_ascii(text) && !remote::has_hub_encoding(endpoint_of(site_), contact()))
         refuse("the source's encoding may lack a character of a text value");
@@ -151,9 +155,34 @@ void Printer::constant(const Const* value) {
 void Printer::type_cast(const Expr* value, Oid type, int32 typmod) {
     if (!pg::is_portable_type(type))
         refuse(concat("the source may not know the type ", format_type_be(type)));
+    refuse(source().refusal_of_type_modifier(type, typmod));
     put("CAST(");
     operand(value);
     put(" AS ", type_name(type, typmod), ")");
+}
+
+// A COLLATE clause has become such a node. Calls name the collation that they need, so it is enough to keep the
+// column's own from clashing with another.
+void Printer::relabeled(const RelabelType* relabel) {
+    const bool changes_collation = OidIsValid(relabel->resultcollid) && type_is_collatable(type_of(relabel->arg)) &&
+                                   relabel->resultcollid != exprCollation(node_of(relabel->arg));
+    put(changes_collation ? "(" : "");
+    if (type_of(relabel->arg) == relabel->resulttype)
+        expression(relabel->arg);
+    else
+        type_cast(relabel->arg, relabel->resulttype, -1);
+    if (changes_collation)
+        put(" COLLATE ", default_collation, ")");
+}
+
+void Printer::array_cast(const ArrayCoerceExpr* coercion) {
+    type_cast(coercion->arg, coercion->resulttype, coercion->resulttypmod);
+    each_node(coercion->elemexpr, [&](Node* step) {
+        if (const FuncExpr* call = AS(FuncExpr, step))
+            refuse(source().refusal_of_call(call->funcid, call->args, call->funcresulttype));
+        else if (const CoerceViaIO* through_text = AS(CoerceViaIO, step))
+            refuse(source().refusal_of_text_cast(through_text));
+    });
 }
 
 Expr* Printer::test_of(const CaseExpr* choice, const CaseWhen* when) {
@@ -182,6 +211,8 @@ void Printer::case_expression(const CaseExpr* choice) {
 }
 
 void Printer::subscripts(const SubscriptingRef* reference) {
+    if (reference->refcontainertype == JSONBOID)
+        refuse(source().refusal_before(14, "subscripts of jsonb"));
     put("((");
     operand(reference->refexpr);
     put(")");
@@ -264,6 +295,7 @@ void Printer::other_expression(const Expr* expr) {
         const Text collation = collation_for(call->inputcollid);
         put(call->op == IS_GREATEST ? "(GREATEST" : "(LEAST");
         arguments(call->args, collation);
+        refuse(source().refusal_of_order(expr));
         end_call(expr, collation);
         put(")");
     } else if (const GroupingFunc* call = AS(GroupingFunc, expr)) {
@@ -308,22 +340,17 @@ void Printer::compound(const Expr* expr) {
         return subscripts(AS(SubscriptingRef, expr));
     case T_SubPlan:
         return subquery(AS(SubPlan, expr));
-    case T_RelabelType: {
-        const RelabelType* relabel = AS(RelabelType, expr);
-        if (type_of(relabel->arg) == relabel->resulttype)
-            return expression(relabel->arg);
-        return type_cast(relabel->arg, relabel->resulttype, -1);
-    }
+    case T_RelabelType:
+        return relabeled(AS(RelabelType, expr));
     case T_CoerceViaIO: {
         const CoerceViaIO* coercion = AS(CoerceViaIO, expr);
         if (coercion->resulttype == TEXTOID && type_is_enum(type_of(coercion->arg)))
             return expression(coercion->arg);
-        return type_cast(coercion->arg, coercion->resulttype, -1);
+        type_cast(coercion->arg, coercion->resulttype, -1);
+        return refuse(source().refusal_of_text_cast(coercion));
     }
-    case T_ArrayCoerceExpr: {
-        const ArrayCoerceExpr* coercion = AS(ArrayCoerceExpr, expr);
-        return type_cast(coercion->arg, coercion->resulttype, coercion->resulttypmod);
-    }
+    case T_ArrayCoerceExpr:
+        return array_cast(AS(ArrayCoerceExpr, expr));
     default:
         return other_expression(expr);
     }
@@ -333,9 +360,14 @@ void Printer::expression(const Expr* expr) {
     check_stack_depth();
     CHECK_FOR_INTERRUPTS();
     if (!dialect_.is_postgres)
-        value(expr);
-    else if (refusal_ == nullptr && !try_parameter(expr))
-        compound(expr);
+        return value(expr);
+    if (refusal_ != nullptr || try_parameter(expr))
+        return;
+    const bool is_mixed = !IsA(expr, Var) && type_is_collatable(type_of(expr)) && mixes_collations(expr);
+    put(is_mixed ? "(" : "");
+    compound(expr);
+    if (is_mixed)
+        put(" COLLATE ", default_collation, ")");
 }
 
 void Printer::test(const Expr* expr) {

@@ -1,56 +1,115 @@
 #include "writer/functions.h"
 
 #include "pg/types.h"
+#include "query/expr.h"
 #include "writer/writer.h"
 
 extern "C" {
 #include <access/transam.h>
+#include <catalog/pg_collation_d.h>
 #include <catalog/pg_proc_d.h>
-#include <parser/parse_coerce.h>
-#include <utils/fmgroids.h>
+#include <utils/array.h>
+#include <utils/typcache.h>
 }
 
 namespace braid {
 namespace {
 
-bool is_named(Oid function, std::initializer_list<Text> names) {
-    const Text name = get_func_name(function);
-    return Vec<Text>(names).any([&](Text known) { return same_text(known, name); });
+// The type without the domain, array or range around it.
+Oid element_of(Oid type) {
+    const Oid base = type == UNKNOWNOID ? TEXTOID : getBaseType(type);
+    if (const Oid element = get_element_type(base); OidIsValid(element))
+        return element_of(element);
+    const Oid subtype = get_range_subtype(base);
+    return OidIsValid(subtype) ? subtype : base;
 }
 
-// The source runs under the hub's TimeZone, DateStyle and IntervalStyle, but under its own lc_time and lc_numeric.
-bool has_plain_format(const List* arguments) {
-    const Const* format = AS(Const, lsecond(arguments));
-    if (format == nullptr || format->constisnull)
-        return false;
-    const Text pattern = TextDatumGetCString(format->constvalue);
-    const bool is_numeric = TypeCategory(exprType(nth<Node>(arguments, 0))) == TYPCATEGORY_NUMERIC;
-    return is_numeric ? strpbrk(pattern, "LlDdGgSs") == nullptr : strcasestr(pattern, "TM") == nullptr;
+// The types that a polymorphic function is used for.
+Vec<Oid> elements_in_call(Oid function, const List* arguments) {
+    Oid* declared = nullptr;
+    int count = 0;
+    get_func_signature(function, &declared, &count);
+    Vec<Oid> elements;
+    for (int index = 0; count > 0 && index < list_length(arguments); ++index) {
+        const Oid type = declared[Min(index, count - 1)];
+        if (type == ANYOID || IsPolymorphicType(type))
+            elements.push_unique(element_of(type_of(nth<Expr>(arguments, index))));
+    }
+    return elements;
 }
 
-// Stable only because of the settings that the source takes over from the hub.
-bool follows_hub_settings(Oid function, const List* arguments, Oid result_type) {
-    if (is_named(function, {"to_char", "to_date", "to_timestamp"}) && list_length(arguments) == 2)
-        return has_plain_format(arguments);
-    if (is_named(function,
-                 {"concat", "concat_ws", "format", "anytextcat", "textanycat", "array_to_string", "to_json", "to_jsonb",
-                  "json_build_object", "jsonb_build_object", "json_build_array", "jsonb_build_array", "quote_literal"}))
-        return true;
-    const auto is_moment = [](Oid type) { return type == TIMESTAMPTZOID || type == TIMESTAMPOID || type == DATEOID; };
-    // A time with a zone takes its offset from today's date, and age(x) counts from today.
-    return result_type != TIMETZOID && !(list_length(arguments) == 1 && is_named(function, {"age"})) &&
-           vec_of<Node>(arguments).any([&](Node* argument) { return is_moment(exprType(argument)); }) &&
-           strncmp(get_func_name(function), "pg_", 3) != 0;
+Vec<survey::Verdict> verdicts_on_call(Oid function, const List* arguments) {
+    const Vec<Oid> elements = elements_in_call(function, arguments);
+    if (elements.empty())
+        return {survey::verdict_on(function, InvalidOid, arguments)};
+    return elements.map([&](Oid element) { return survey::verdict_on(function, element, arguments); });
 }
 
-// The number of digits in their results has changed between releases.
-bool differs_by_version(Oid function) {
-    return function == F_NUMERIC_POWER || function == F_POWER_NUMERIC_NUMERIC || function == F_POW_NUMERIC_NUMERIC;
+Oid io_function(Oid type, IOFuncSelector direction) {
+    int16 length = 0;
+    bool is_by_value = false;
+    char alignment = 0, delimiter = 0;
+    Oid parameter = InvalidOid, function = InvalidOid;
+    get_type_io_data(type, direction, &length, &is_by_value, &alignment, &delimiter, &parameter, &function);
+    return function;
+}
+
+// The survey files a type's values under its receive function. A null `value` stands for any.
+survey::Verdict verdict_on_value(Oid element, const Const* value) {
+    return survey::verdict_on(io_function(element, IOFunc_receive), InvalidOid,
+                              value != nullptr ? list_of(value) : NIL);
+}
+
+// An array's elements, or else the value itself.
+Vec<const Const*> parts_of(const Const* value) {
+    const Oid element = get_base_element_type(value->consttype);
+    if (!OidIsValid(element))
+        return {value};
+    int16 length = 0;
+    bool is_by_value = false;
+    get_typlenbyval(element, &length, &is_by_value);
+    ArrayIterator iterator = array_create_iterator(DatumGetArrayTypeP(value->constvalue), 0, nullptr);
+    Vec<const Const*> parts;
+    Datum datum = 0;
+    for (bool is_null = false; array_iterate(iterator, &datum, &is_null);)
+        if (!is_null)
+            parts.push(makeConst(element, -1, InvalidOid, length, datum, false, is_by_value));
+    return parts;
+}
+
+Text too_old_for_a_value(Oid type) {
+    return concat("the source's version may lack a value of the type ", format_type_be(type));
 }
 
 } // namespace
 
-Text refusal_of_function(Oid function, const List* arguments, Oid result_type) {
+Text PostgresSource::objection_to(const survey::Verdict& verdict) const {
+    if (!verdict.is_listed)
+        return " is not known to give the hub's answer at a source";
+    if ((verdict.needs & survey::own_settings) != 0)
+        return " depends on the session";
+    if (verdict.changes != 0 && !verdict.agrees_with(remote::major_version(endpoint_, contact_)))
+        return " may differ or be missing in the source's version";
+    if ((verdict.needs & survey::encoding) != 0 && !remote::has_hub_encoding(endpoint_, contact_))
+        return " depends on the encoding";
+    if ((verdict.needs & survey::abbreviations) != 0 && !remote::has_hub_abbreviations(endpoint_, contact_))
+        return " depends on timezone_abbreviations";
+    if ((verdict.needs & survey::database_locale) != 0 &&
+        !same_text(remote::equivalent_collation(endpoint_, DEFAULT_COLLATION_OID, contact_), default_collation))
+        return " depends on the database's locale";
+    return nullptr;
+}
+
+// An array or a range is printed and read by its own function, which calls that of its elements.
+Text PostgresSource::objection_to_text_form(Oid type, IOFuncSelector direction) const {
+    const Oid base = getBaseType(type), element = element_of(type);
+    if (base != element)
+        if (const Text objection = objection_to(survey::verdict_on(io_function(base, direction), element, NIL)))
+            return objection;
+    return objection_to(survey::verdict_on(io_function(element, direction), InvalidOid, NIL));
+}
+
+Text PostgresSource::refusal_of_call(Oid function, const List* arguments, Oid result_type) const {
     const auto because = [&](Text reason) {
         return concat("the function ", quote_identifier(get_func_name(function)), reason);
     };
@@ -58,74 +117,93 @@ Text refusal_of_function(Oid function, const List* arguments, Oid result_type) {
         return because(" is not built in");
     if (!pg::is_portable_type(travel_type(result_type)))
         return concat("the source may not know the type ", format_type_be(result_type));
-    if (function == F_SATISFIES_HASH_PARTITION)
-        return because(" names a table of the hub");
-    if (differs_by_version(function))
-        return because(" rounds differently in different releases");
     const char volatility = func_volatile(function);
     if (volatility == PROVOLATILE_VOLATILE)
         return because(" is volatile");
-    if (volatility == PROVOLATILE_STABLE && !follows_hub_settings(function, arguments, result_type))
-        return because(" depends on the session");
+    for (const survey::Verdict& verdict : verdicts_on_call(function, arguments)) {
+        if (!verdict.is_listed && volatility == PROVOLATILE_STABLE)
+            return because(" depends on the session");
+        if (const Text objection = objection_to(verdict))
+            return because(objection);
+    }
+    // A function of any type is stable because it prints its arguments.
+    for (const Oid element : volatility == PROVOLATILE_STABLE ? elements_in_call(function, arguments) : Vec<Oid>())
+        if (const Text objection = objection_to_text_form(element, IOFunc_output))
+            return because(objection);
     return nullptr;
 }
 
-// These OIDs were all handed out long before the oldest release that is still in use.
-bool is_in_every_version(Oid function) {
-    return function < 2900;
+Text PostgresSource::refusal_of_comparison(Oid op, const Expr* value) const {
+    if (!OidIsValid(op))
+        return nullptr;
+    return refusal_of_call(get_opcode(op), list_of(value, value), BOOLOID);
 }
 
-bool depends_on_encoding(Oid function, const List* arguments) {
-    return vec_of<Node>(arguments).any([](Node* argument) { return type_is_collatable(exprType(argument)); }) &&
-           !is_named(function, {"texteq", "textne", "bpchareq", "bpcharne", "count", "text"});
+Text PostgresSource::refusal_of_order(const Expr* value) const {
+    return refusal_of_comparison(lookup_type_cache(type_of(value), TYPECACHE_LT_OPR)->lt_opr, value);
 }
 
-bool ignores_collation(Oid function) {
-    return is_named(function, {"texteq",
-                               "textne",
-                               "bpchareq",
-                               "bpcharne",
-                               "textlike",
-                               "textnlike",
-                               "bpcharlike",
-                               "bpcharnlike",
-                               "count",
-                               "text",
-                               "varchar",
-                               "bpchar",
-                               "textcat",
-                               "anytextcat",
-                               "textanycat",
-                               "concat",
-                               "concat_ws",
-                               "length",
-                               "char_length",
-                               "substr",
-                               "substring",
-                               "left",
-                               "right",
-                               "btrim",
-                               "ltrim",
-                               "rtrim",
-                               "lpad",
-                               "rpad",
-                               "replace",
-                               "split_part",
-                               "strpos",
-                               "position",
-                               "md5",
-                               "date_trunc",
-                               "extract",
-                               "date_part",
-                               "timezone",
-                               "jsonb_object_field",
-                               "jsonb_object_field_text",
-                               "jsonb_exists",
-                               "lag",
-                               "lead",
-                               "first_value",
-                               "last_value"}) &&
-           function != F_SUBSTRING_TEXT_TEXT && function != F_SUBSTRING_TEXT_TEXT_TEXT;
+Text PostgresSource::refusal_of_frame(Oid in_range, const Expr* key, const Expr* offset) const {
+    return OidIsValid(in_range) ? refusal_of_call(in_range, list_of(key, key, offset), BOOLOID) : nullptr;
+}
+
+Text PostgresSource::refusal_of_text_cast(const CoerceViaIO* cast) const {
+    const Oid from = type_of(cast->arg);
+    Text objection = objection_to_text_form(from, IOFunc_output);
+    if (objection == nullptr)
+        objection = objection_to_text_form(cast->resulttype, IOFunc_input);
+    if (objection == nullptr)
+        return nullptr;
+    return concat("the cast from ", format_type_be(from), " to ", format_type_be(cast->resulttype), objection);
+}
+
+Text PostgresSource::refusal_of_type_modifier(Oid type, int32 typmod) const {
+    if (typmod < VARHDRSZ || element_of(type) != NUMERICOID)
+        return nullptr;
+    // Read without its sign, a negative scale is above every precision too.
+    const int precision = (typmod - VARHDRSZ) >> 16, scale = (typmod - VARHDRSZ) & 0xffff;
+    return scale > precision ? refusal_before(15, format_type_with_typemod(type, typmod)) : nullptr;
+}
+
+Text PostgresSource::refusal_of_constant(const Const* value) const {
+    const Oid element = element_of(value->consttype);
+    if (verdict_on_value(element, nullptr).changes == 0)
+        return nullptr;
+    for (const Const* part : parts_of(value))
+        if (objection_to(verdict_on_value(element, part)) != nullptr)
+            return too_old_for_a_value(element);
+    return nullptr;
+}
+
+Text PostgresSource::refusal_of_parameter(Oid type) const {
+    const Oid element = element_of(type);
+    // Lookups by a numeric key must stay lookups, and a source without infinite numbers rejects them by itself.
+    if (element == NUMERICOID)
+        return nullptr;
+    return objection_to(verdict_on_value(element, nullptr)) != nullptr ? too_old_for_a_value(element) : nullptr;
+}
+
+Text PostgresSource::refusal_before(int version, Text syntax) const {
+    if (remote::major_version(endpoint_, contact_) >= version)
+        return nullptr;
+    return psprintf("the source needs PostgreSQL %d for %s", version, syntax);
+}
+
+bool ignores_collation(Oid function, const List* arguments) {
+    return verdicts_on_call(function, arguments).all([](const survey::Verdict& verdict) {
+        return (verdict.needs & survey::collation) == 0;
+    });
+}
+
+bool mixes_collations(const void* exprs) {
+    Oid seen = InvalidOid;
+    return any_node(exprs, [&](Node* node) {
+        const Var* column = AS(Var, node);
+        if (column == nullptr || !OidIsValid(column->varcollid) || column->varcollid == DEFAULT_COLLATION_OID)
+            return false;
+        const Oid before = std::exchange(seen, column->varcollid);
+        return OidIsValid(before) && before != seen;
+    });
 }
 
 } // namespace braid

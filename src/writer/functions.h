@@ -1,18 +1,49 @@
-// Which of PostgreSQL's functions give the same result on a PostgreSQL source as on the hub.
+// Whether a PostgreSQL source computes as the hub does: the survey's verdicts, set against what is known of the source.
 #pragma once
 
-#include "pg/nodes.h"
-#include "pg/text.h"
+#include "remote/traits.h"
+#include "writer/survey.h"
 
 namespace braid {
 
-// Why the call must stay on the hub, whatever the source; null if there is no such reason.
-Text refusal_of_function(Oid function, const List* arguments, Oid result_type);
+inline constexpr Text default_collation = "\"default\"";
 
-bool is_in_every_version(Oid function);
-bool depends_on_encoding(Oid function, const List* arguments);
+// Each method says why something must stay on the hub, or returns null. The source is asked only what matters.
+class PostgresSource {
+public:
+    PostgresSource(remote::Endpoint endpoint, remote::Contact contact) : endpoint_(endpoint), contact_(contact) {}
+
+    // The call's own collation is the caller's concern.
+    Text refusal_of_call(Oid function, const List* arguments, Oid result_type) const;
+    Text refusal_of_comparison(Oid op, const Expr* value) const;
+    Text refusal_of_order(const Expr* value) const;
+    // An edge of a window frame. `in_range` is 0 unless that is a RANGE with an offset.
+    Text refusal_of_frame(Oid in_range, const Expr* key, const Expr* offset) const;
+
+    Text refusal_of_text_cast(const CoerceViaIO* cast) const;
+    Text refusal_of_type_modifier(Oid type, int32 typmod) const;
+
+    // Newer versions have more values, such as infinite intervals.
+    Text refusal_of_constant(const Const* value) const;
+    Text refusal_of_parameter(Oid type) const;
+
+    // For syntax that came with this major version.
+    Text refusal_before(int version, Text syntax) const;
+
+private:
+    // These return the end of a sentence.
+    Text objection_to(const survey::Verdict& verdict) const;
+    Text objection_to_text_form(Oid type, IOFuncSelector direction) const;
+
+    remote::Endpoint endpoint_;
+    remote::Contact contact_;
+};
 
 // Whether it gives one result under every deterministic collation.
-bool ignores_collation(Oid function);
+bool ignores_collation(Oid function, const List* arguments);
+
+// Whether an expression, or a list of them, reads columns of two collations besides the default. The source would not
+// know which to use.
+bool mixes_collations(const void* exprs);
 
 } // namespace braid

@@ -6,6 +6,7 @@
 #include "query/subquery.h"
 #include "remote/traits.h"
 #include "writer/extent.h"
+#include "writer/functions.h"
 #include "writer/writer.h"
 
 namespace braid {
@@ -58,6 +59,7 @@ private:
     }
     void refuse(Text reason);
     remote::Contact contact() const;
+    PostgresSource source() const { return {endpoint_of(site_), contact()}; }
 
     // expression.cpp
     bool is_for_hub(const Expr* expr) const;
@@ -71,6 +73,8 @@ private:
     void column(const Var* var);
     void constant(const Const* value);
     void type_cast(const Expr* value, Oid type, int32 typmod);
+    void relabeled(const RelabelType* relabel);
+    void array_cast(const ArrayCoerceExpr* coercion);
     void case_expression(const CaseExpr* choice);
     void subscripts(const SubscriptingRef* reference);
     void subquery(const SubPlan* use);

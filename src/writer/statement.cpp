@@ -235,6 +235,13 @@ void Printer::try_operator(const Rel* rel) {
         refuse("the source would plan many branches that the hub can skip");
     if (!dialect_.is_postgres && rel->op != Op::expand)
         try_in_dialect(rel);
+    if (dialect_.is_postgres && rel->op == Op::sort && rel->with_ties)
+        refuse(source().refusal_before(13, "WITH TIES"));
+    if (dialect_.is_postgres && rel->op == Op::window && rel->frame != nullptr && !rel->order.empty()) {
+        Expr* key = var(rel->order[0].column);
+        refuse(source().refusal_of_frame(rel->frame->startInRangeFunc, key, rel->exprs[0]));
+        refuse(source().refusal_of_frame(rel->frame->endInRangeFunc, key, rel->exprs[1]));
+    }
     switch (rel->op) {
     case Op::scan:
         return refuse(!runs_at(rel, site_) ? "its table is on another server" : nullptr);

@@ -149,6 +149,10 @@ void Exchange::send_rider() {
 }
 
 void Exchange::send_statement() {
+    if (!work_->has_users_sql && source_.prints_object_names(*work_)) {
+        work_->has_users_sql = true; // so that the names read as they do for the remote role
+        source_.apply_settings(*work_, request_, failure_handler());
+    }
     if (!request_.rider_sql.empty())
         send_rider();
     try {

@@ -2,6 +2,8 @@
 
 #include <poll.h>
 
+#include "remote/traits.h"
+
 extern "C" {
 #include <storage/fd.h>
 }
@@ -135,6 +137,7 @@ bool Link::connect() {
         if (polling_ == PGRES_POLLING_FAILED)
             throw_connect_error();
     }
+    remote::check_version(server_name_, PQserverVersion(get()));
     PQsetErrorVerbosity(get(), PQERRORS_DEFAULT);
     if (PQsetnonblocking(get(), 1) != 0)
         throw loss();

@@ -2,6 +2,7 @@
 
 #include <tuple>
 
+#include "pg/abbreviations.h"
 #include "pg/guard.h"
 #include "pg/settings.h"
 
@@ -17,8 +18,9 @@ extern "C" {
 namespace braid::libpq {
 
 std::shared_ptr<const Settings> current_settings() {
+    const std::string abbreviations = pg::call(pg::abbreviations_in_use);
     const std::tuple state(session_timezone, DateStyle, DateOrder, IntervalStyle, extra_float_digits, bytea_output,
-                           settings::hops, XactReadOnly, LockTimeout);
+                           quote_all_identifiers, settings::hops, XactReadOnly, LockTimeout, abbreviations);
     static std::shared_ptr<const Settings> known;
     static auto known_state = state;
     if (known != nullptr && known_state == state)
@@ -30,8 +32,14 @@ std::shared_ptr<const Settings> current_settings() {
                  {"array_nulls", "on"},
                  {"transform_null_equals", "off"},
                  {"braid.hops", std::to_string(settings::hops + 1)}};
-    for (const char* name : {"timezone", "datestyle", "intervalstyle", "extra_float_digits", "bytea_output"})
+    for (const char* name :
+         {"timezone", "datestyle", "intervalstyle", "extra_float_digits", "bytea_output", "quote_all_identifiers"})
         all.emplace_back(name, pg::call([&] { return GetConfigOption(name, false, false); }));
+    // Setting them reads a file, so only a session that has ever left the default does it.
+    static bool has_changed_abbreviations = false;
+    has_changed_abbreviations |= abbreviations != pg::default_abbreviations;
+    if (has_changed_abbreviations && pg::call(pg::has_shipped_abbreviations))
+        all.emplace_back("timezone_abbreviations", abbreviations);
     if (XactReadOnly)
         all.emplace_back("transaction_read_only", "on");
     if (LockTimeout > 0)

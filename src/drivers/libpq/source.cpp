@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <set>
 
+#include "pg/types.h"
+
 extern "C" {
 #include <utils/guc.h>
 }
@@ -116,6 +118,14 @@ void Source::apply_settings(const Work& work, const remote::Request& request, Ha
 
 bool Source::knows_shapes(const Work& work) const {
     return std::ranges::all_of(work.tables, [&](const TableCheck& table) { return shapes.contains(table.probe()); });
+}
+
+bool Source::prints_object_names(const Work& work) const {
+    for (const TableCheck& table : work.tables)
+        for (const remote::ColumnShape& column : shapes.at(table.probe()))
+            if (pg::call([&] { return pg::is_object_name(column.type); }))
+                return true;
+    return false;
 }
 
 // A collation of the same name in another schema can only cost the use of an index.

@@ -20,6 +20,8 @@ struct Source {
     std::string timeout_calls(bool may_pause);
 
     bool knows_shapes(const Work& work) const;
+    // Whether it reads a regclass or the like as text. The shapes must be known.
+    bool prints_object_names(const Work& work) const;
 
     // Adds to the flight a question for each collation in those shapes that is new. False if there is none.
     bool ask_about_collations(const Work& work, const Handler& on_error);

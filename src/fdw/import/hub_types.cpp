@@ -4,6 +4,7 @@
 #include "pg/enums.h"
 #include "pg/spi.h"
 #include "pg/subtransaction.h"
+#include "pg/types.h"
 
 extern "C" {
 #include <catalog/heap.h>
@@ -72,7 +73,8 @@ HubType TypeNames::find(Text name) {
         typenameTypeIdAndMod(nullptr, nth<TypeName>(raw_parser(name, RAW_PARSE_TYPE_NAME), 0), &found.type,
                              &found.typmod);
         CheckAttributeType(name, found.type, get_typcollation(found.type), NIL, 0); // no column can have a pseudo-type
-        type = found;
+        if (!pg::is_object_name(found.type)) // which the hub would look for among its own objects
+            type = found;
     });
     known_.push({name, type});
     return type;
