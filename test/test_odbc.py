@@ -165,11 +165,11 @@ def test_a_value_that_the_column_cannot_hold(hub, odbc, declared, value):
 
 
 @engines("mariadb")
-def test_a_zero_date_is_not_null(hub, odbc):
+def test_a_zero_date_is_null(hub, odbc):
     odbc.execute("CREATE TABLE odd (x date NOT NULL); INSERT INTO odd VALUES ('0000-00-00')")
     hub.link("odd", "x date")
-    assert 'column "x" of table "odd"' in hub.error("SELECT x FROM odd").diag.context
-    assert hub.value("SELECT count(*) FROM odd WHERE x IS NULL") == 0
+    assert hub.rows("SELECT x FROM odd") == [(None,)]
+    assert hub.value("SELECT count(*) FROM odd WHERE x IS NULL") == 1
 
 
 def test_a_hub_in_another_encoding(new_hub, new_odbc):

@@ -11,14 +11,14 @@ using dialects::Family;
 
 constexpr Text family_names[] = {"",     "boolean", "integer", "numeric",   "double precision",
                                  "text", "char",    "date",    "timestamp", "timestamptz",
-                                 "real", "bytea",   "any"};
+                                 "real", "bytea",   "uuid",    "any"};
 
 constexpr Text conditions[] = {nullptr,
                                "the divisor is a constant other than 0, or nullif(x, 0)",
                                "constant positions within the string",
                                "a constant from 0",
-                               "a constant pattern",
-                               "a constant pattern, and a collation that folds only ASCII",
+                               "a constant or a parameter as the pattern",
+                               "a constant or a parameter as the pattern, and a collation that folds only ASCII",
                                "a collation that folds only ASCII",
                                "for text, a collation that orders by bytes",
                                "at most 15 digits",

@@ -29,6 +29,8 @@ Family family_of(Oid type) {
         return Family::instant;
     case BYTEAOID:
         return Family::bytes;
+    case UUIDOID:
+        return Family::uuid;
     default:
         const Oid base = getBaseType(type);
         return base != type ? family_of(base) : Family::none;

@@ -25,6 +25,7 @@ enum class Family {
     instant, // timestamp with time zone, which a session sees in UTC
     single,  // real
     bytes,
+    uuid,
     any, // in a spelling
 };
 
@@ -43,6 +44,10 @@ struct Type {
     bool is_summed = false;      // though it is not compared
     Text grouped = nullptr;      // though it is not compared: further keys of a GROUP BY, which tell all values apart
     Text whole_second = nullptr; // in place of `literal`, for a time without a fraction
+    Text seen = nullptr;         // like `read`, but the hub does the same to a column that is only fetched
+    Text valid = nullptr;        // of a table's column: true unless `seen` makes it NULL. Otherwise `seen` keeps it
+    Text sought = nullptr;       // in place of `literal` in a comparison, unless the value is empty or unusual
+    bool rounds_keys = false;    // a lookup in an index rounds the value to the real column, and tests nothing
 };
 
 // For a type that the engine's ODBC driver describes badly. The pattern is a shell's, over the engine's name for it.
@@ -56,7 +61,7 @@ enum class When {
     nonzero_divisor, // the second argument is a constant other than zero, or NULLIF(x, 0)
     in_string,       // the arguments after the first are constants: a position from 1, then a length from 0
     not_negative,    // the second argument is a constant from 0
-    pattern,         // the second argument is a constant LIKE pattern, and is rewritten for the dialect
+    pattern,         // the second argument is a LIKE pattern that the hub knows, and rewrites for the dialect
     ascii_pattern,   // likewise, and the hub's collation folds only ASCII letters
     ascii_case,      // the hub's collation folds only ASCII letters
     ordered,         // text is ordered by its bytes on the hub
@@ -66,6 +71,7 @@ enum class When {
 
 // A built-in operator, function, cast or aggregate, by its name in PostgreSQL. The first that fits is used.
 // `extract` and `date_trunc` are named with their field, as in "extract year", and take the value alone.
+// So is each field of `to_char`, as in "to_char YYYY".
 struct Spelling {
     Text name;
     Family arguments[3];
@@ -95,6 +101,11 @@ struct Dialect {
     Patterns patterns = Patterns::like;
     int sorted_characters = PG_INT32_MAX; // sorting looks no further
     Text digest = nullptr;                // tells longer strings apart in a grouping
+    Text concatenation = nullptr;         // around any number of strings, with this between them:
+    Text concatenation_separator = ", ";
+    // For an index: the column {0} has the prefix of the pattern {1}. Such strings also lie between {2} and {3}.
+    Text starts_with = nullptr;
+    Text loose_match = nullptr; // {0}, with its ASCII letters in lower case, is LIKE {1}, in which ! escapes
 
     // Numbers
     int digits = 18;              // of the widest exact number
@@ -102,6 +113,9 @@ struct Dialect {
     bool scales_decimals = false; // there is no exact decimal type, so 1.25 is computed as the integer 125
     Text narrowed = nullptr;      // casts {0} to {1} digits, {2} of them decimal places; see dialect_decimals.cpp
     Text checked[3] = {};         // around a smallint, integer or bigint: fails if it is out of range
+    // Rounds {0} to {1} decimal places. A view's column may be computed with more than it shows, if it shows so many:
+    Text shown_digits = nullptr;
+    int least_hiding_scale = 0;
 
     // The dates that it can hold, in days from 2000-01-01; by default, the years 1 to 9999.
     int first_date = -730119, last_date = 2921939;
@@ -127,6 +141,8 @@ struct Dialect {
     bool has_subqueries = false;
     bool has_semi_joins = false; // EXISTS whose WHERE clause reads the outer row
     bool has_correlated_subqueries = false;
+    bool correlates_nullable_side = true; // EXISTS may read a column that a left join nulls
+    Text opaque = nullptr;                // the same value, in a form that the optimizer takes no shortcuts for
     int most_tables = 60;
     int most_terms = PG_INT32_MAX;   // of one AND or OR
     int most_nesting = PG_INT32_MAX; // of one expression, in entries on the parser's stack

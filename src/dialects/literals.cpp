@@ -11,8 +11,10 @@ extern "C" {
 #include <utils/date.h>
 #include <utils/datetime.h>
 #include <utils/float.h>
+#include <utils/formatting.h>
 #include <utils/numeric.h>
 #include <utils/timestamp.h>
+#include <utils/uuid.h>
 }
 
 namespace braid::dialects {
@@ -181,6 +183,20 @@ Place place_date(const Dialect& dialect, Oid type, Datum value) {
                   {side == 0 ? Place::at : Place::after, DATEOID, value});
 }
 
+// The value as one of the comparand's type. One that overflows becomes infinite.
+Timestamp moment_among(Comparand left, Oid type, Datum value) {
+    int overflow = 0;
+    if (type == DATEOID && left.family == Family::instant)
+        return date2timestamptz_opt_overflow(DatumGetDateADT(value), &overflow);
+    if (type == DATEOID)
+        return date2timestamp_opt_overflow(DatumGetDateADT(value), &overflow);
+    if (type == TIMESTAMPOID && left.family == Family::instant)
+        return timestamp2timestamptz_opt_overflow(DatumGetTimestamp(value), &overflow);
+    if (type == TIMESTAMPTZOID && left.family == Family::timestamp)
+        return local_time(DatumGetTimestampTz(value), left.time);
+    return DatumGetTimestamp(value);
+}
+
 Place place_of(const Dialect& dialect, Comparand left, Oid type, Datum value) {
     switch (left.family) {
     case Family::integer:
@@ -193,12 +209,12 @@ Place place_of(const Dialect& dialect, Comparand left, Oid type, Datum value) {
     case Family::date:
         return place_date(dialect, type, value);
     case Family::timestamp:
-    case Family::instant:
-        if (type != DATEOID)
-            return within(DatumGetTimestamp(value), first_moment(dialect), last_moment(dialect),
-                          {Place::at, type, value});
-        return within(DatumGetDateADT(value), dialect.first_date, dialect.last_date,
-                      {Place::at, TIMESTAMPOID, TimestampGetDatum(DatumGetDateADT(value) * USECS_PER_DAY)});
+    case Family::instant: {
+        const Timestamp moment = moment_among(left, type, value);
+        const Oid own_type = left.family == Family::instant ? TIMESTAMPTZOID : TIMESTAMPOID;
+        return within(moment, first_moment(dialect), last_moment(dialect),
+                      {Place::at, own_type, TimestampGetDatum(moment)});
+    }
     default:
         return {Place::at, type, value};
     }
@@ -275,6 +291,15 @@ Text literal(const Dialect& dialect, Oid type, Datum value, int scale) {
     return same_text(form, "{0}") ? content : filled(form, {content});
 }
 
+Text sought_literal(const Dialect& dialect, Oid type, Datum value, int scale) {
+    const Type* listed = dialect.type(family_of(type));
+    if (listed == nullptr || listed->sought == nullptr)
+        return literal(dialect, type, value, scale);
+    const Text content = content_of(dialect, getBaseType(type), value, scale);
+    const bool is_usual = content != nullptr && *content != '\0' && *content != '(';
+    return is_usual ? filled(listed->sought, {content}) : literal(dialect, type, value, scale);
+}
+
 bool limit_of(const Dialect& dialect, Comparand of, bool is_highest, Datum& value) {
     switch (of.family) {
     case Family::integer:
@@ -328,7 +353,7 @@ Text comparison(const Dialect& dialect, Comparand left, Text op, Oid type, Datum
         op = (place.kind == Place::below ? holds_above : holds_below) ? "<=" : ">";
         limit_of(dialect, left, true, place.value);
     }
-    return concat(op, " ", literal(dialect, place.type, place.value, left.scale));
+    return concat(op, " ", sought_literal(dialect, place.type, place.value, left.scale));
 }
 
 Vec<Text> members(const Dialect& dialect, Comparand left, Datum array) {
@@ -342,7 +367,26 @@ Vec<Text> members(const Dialect& dialect, Comparand left, Datum array) {
         if (is_null)
             literals.push("NULL");
         else if (const Place place = place_of(dialect, left, type, value); place.kind == Place::at)
-            literals.push(literal(dialect, place.type, place.value, left.scale));
+            literals.push(sought_literal(dialect, place.type, place.value, left.scale));
+    }
+    return literals;
+}
+
+Vec<Text> uuid_spellings(const Dialect& dialect, Oid type, Datum value) {
+    Vec<Text> literals;
+    if (!type_is_array(type)) {
+        const Text dashed = text_of(UUIDOID, value);
+        const Text digits = hex_of(DatumGetPointer(value), UUID_LEN);
+        for (const Text lower : {dashed, digits, concat("{", dashed, "}")})
+            for (const Text string : {lower, static_cast<Text>(asc_toupper(lower, strlen(lower)))})
+                literals.push(string_literal(dialect, string));
+        return literals;
+    }
+    ArrayIterator iterator = array_create_iterator(DatumGetArrayTypeP(value), 0, nullptr);
+    Datum element = 0;
+    for (bool is_null = false; array_iterate(iterator, &element, &is_null);) {
+        CHECK_FOR_INTERRUPTS();
+        literals.append(is_null ? Vec<Text>{"NULL"} : uuid_spellings(dialect, UUIDOID, element));
     }
     return literals;
 }

@@ -1,6 +1,7 @@
 // Values as SQL text. The writer calls these for constants, and a driver for parameters, once they have values.
 #pragma once
 
+#include "dialects/clock_changes.h"
 #include "dialects/dialect.h"
 
 namespace braid::dialects {
@@ -12,13 +13,17 @@ Text text_of(Oid type, Datum value);
 // Given a scale, a decimal is written as the source computes with it; without one, as it stores it.
 Text literal(const Dialect& dialect, Oid type, Datum value, int scale = -1);
 
+// The same in a comparison.
+Text sought_literal(const Dialect& dialect, Oid type, Datum value, int scale = -1);
+
 // What goes into the type's literal form, or null likewise. `type` is not a domain.
 Text content_of(const Dialect& dialect, Oid type, Datum value, int scale);
 
 // What a value is compared with.
 struct Comparand {
     Family family;
-    int scale; // of a number
+    int scale;                                // of a number
+    LocalTime time = LocalTime::by_new_clock; // that stands for an instant beside a timestamp
 };
 
 // The operator and the literal that give, after any value of the comparand, the result of `op value`. Either may
@@ -27,6 +32,9 @@ Text comparison(const Dialect& dialect, Comparand left, Text op, Oid type, Datum
 
 // For a list after IN: those of the array's elements that a value of the comparand can equal, and its nulls.
 Vec<Text> members(const Dialect& dialect, Comparand left, Datum array);
+
+// For a list after IN: the ways in which a column of strings may hold the UUID, or those in the array.
+Vec<Text> uuid_spellings(const Dialect& dialect, Oid type, Datum value);
 
 // An operator and a literal that hold for no value of the comparand.
 Text never(const Dialect& dialect, Comparand left);

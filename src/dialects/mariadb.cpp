@@ -9,21 +9,45 @@ namespace {
 
 using enum Family;
 
-constexpr std::array<Type, 11> types_with(Text key, Text padded_key, Text join) {
+// A date with a zero year, month or day stands for NULL.
+constexpr Type moment(Family family, Text name, Text literal) {
+    return {.family = family,
+            .name = name,
+            .literal = literal,
+            .is_null = "({r0} <=> NULL)", // IS NULL would also match a stored 0000-00-00 where a SELECT expects none
+            .seen = "IF(TO_DAYS({0}) > 365, {0}, NULL)",
+            .valid = "(TO_DAYS({0}) > 365)",
+            .rounds_keys = family != date};
+}
+
+// The column is one of strings, or has MariaDB's own type, which sorts in another order.
+constexpr Text usual_uuid = "LOWER(INSERT(INSERT(INSERT(INSERT(LEFT(TRIM(LEADING _ascii X'7b' FROM REPLACE(CONVERT({0} "
+                            "USING ascii), '-', '')), "
+                            "32), 21, 0, '-'), 17, 0, '-'), 13, 0, '-'), 9, 0, '-'))";
+
+constexpr std::array<Type, 12> types_with(Text key, Text padded_key, Text join) {
+    constexpr Text long_text = "LONGTEXT CHARACTER SET utf8mb4";
     return {{
         {boolean, "BOOLEAN", "{0}", true, "({0} <> 0)"},
         {integer, "BIGINT", "{0}"},
-        {decimal, "DECIMAL", "{0}"},
+        {.family = decimal, .name = "DECIMAL", .literal = "{0}", .rounds_keys = true},
         // As text, a FLOAT has only six digits.
-        {.family = real, .name = "DOUBLE", .literal = "{0}", .result = "({0} * 1e0)"},
-        {.family = text, .name = "LONGTEXT CHARACTER SET utf8mb4", .literal = "{0}", .key = key, .join = join},
-        {.family = padded, .name = "LONGTEXT CHARACTER SET utf8mb4", .literal = "{0}", .key = padded_key},
-        // IS NULL also matches 0000-00-00.
-        {.family = date, .name = "DATE", .literal = "DATE '{0}'", .is_null = "({r0} <=> NULL)"},
-        {.family = timestamp, .name = "DATETIME(6)", .literal = "TIMESTAMP '{0}'", .is_null = "({r0} <=> NULL)"},
-        {.family = instant, .name = "DATETIME(6)", .literal = "TIMESTAMP '{0}'", .is_null = "({r0} <=> NULL)"},
+        {.family = real, .name = "DOUBLE", .literal = "{0}", .result = "({0} * 1e0)", .rounds_keys = true},
+        // Any collation wins over that of an ASCII string, also that of a constant in a view.
+        {.family = text, .name = long_text, .literal = "{0}", .key = key, .join = join, .sought = "_ascii{0}"},
+        {.family = padded, .name = long_text, .literal = "{0}", .key = padded_key, .sought = "_ascii{0}"},
+        moment(date, "DATE", "DATE '{0}'"),
+        moment(timestamp, "DATETIME(6)", "TIMESTAMP '{0}'"),
+        moment(instant, "DATETIME(6)", "TIMESTAMP '{0}'"),
         {.family = single, .name = "FLOAT", .literal = "{0}", .is_compared = false, .result = "({0} * 1e0)"},
-        {bytes, "LONGBLOB", "X'{0}'", false},
+        // Beside a BIT column, only 0x01 is read as a number.
+        {.family = bytes,
+         .name = "LONGBLOB",
+         .literal = "X'{0}'",
+         .key = "CAST({0} AS BINARY)",
+         .join = "({r0} = {r1} AND {0} = {1})",
+         .sought = "0x{0}"},
+        {.family = uuid, .name = long_text, .literal = "{0}", .seen = usual_uuid},
     }};
 }
 
@@ -79,11 +103,39 @@ constexpr Spelling spellings[] = {
     {"extract doy", {any}, "DAYOFYEAR({0})"},
     {"extract dow", {any}, "(DAYOFWEEK({0}) - 1)"},
     {"extract isodow", {any}, "(WEEKDAY({0}) + 1)"},
+    {"extract week", {any}, "WEEK({0}, 3)"},
+    {"extract isoyear", {any}, "(YEARWEEK({0}, 3) DIV 100)"},
     {"extract hour", {timestamp}, "HOUR({0})"},
     {"extract minute", {timestamp}, "MINUTE({0})"},
     {"date_trunc year", {timestamp}, "CAST(DATE_FORMAT({0}, '%Y-01-01') AS DATETIME(6))"},
+    {"date_trunc quarter",
+     {timestamp},
+     "CAST(CAST(DATE_FORMAT({0}, '%Y-01-01') AS DATE) + INTERVAL QUARTER({0}) - 1 QUARTER AS DATETIME(6))"},
     {"date_trunc month", {timestamp}, "CAST(DATE_FORMAT({0}, '%Y-%m-01') AS DATETIME(6))"},
+    {"date_trunc week", {timestamp}, "CAST(CAST({0} AS DATE) - INTERVAL WEEKDAY({0}) DAY AS DATETIME(6))"},
     {"date_trunc day", {timestamp}, "CAST(CAST({0} AS DATE) AS DATETIME(6))"},
+    {"date_trunc hour", {timestamp}, "CAST(DATE_FORMAT({0}, '%Y-%m-%d %H:00:00') AS DATETIME(6))"},
+    {"date_trunc minute", {timestamp}, "CAST(DATE_FORMAT({0}, '%Y-%m-%d %H:%i:00') AS DATETIME(6))"},
+    {"to_char YYYY", {timestamp}, "DATE_FORMAT({0}, '%Y')"},
+    {"to_char YY", {timestamp}, "DATE_FORMAT({0}, '%y')"},
+    {"to_char IYYY", {timestamp}, "DATE_FORMAT({0}, '%x')"},
+    {"to_char MM", {timestamp}, "DATE_FORMAT({0}, '%m')"},
+    {"to_char Mon", {timestamp}, "DATE_FORMAT({0}, '%b')"},
+    {"to_char FMMonth", {timestamp}, "DATE_FORMAT({0}, '%M')"},
+    {"to_char IW", {timestamp}, "DATE_FORMAT({0}, '%v')"},
+    {"to_char DDD", {timestamp}, "DATE_FORMAT({0}, '%j')"},
+    {"to_char DD", {timestamp}, "DATE_FORMAT({0}, '%d')"},
+    {"to_char Dy", {timestamp}, "DATE_FORMAT({0}, '%a')"},
+    {"to_char FMDay", {timestamp}, "DATE_FORMAT({0}, '%W')"},
+    {"to_char HH24", {timestamp}, "DATE_FORMAT({0}, '%H')"},
+    {"to_char HH12", {timestamp}, "DATE_FORMAT({0}, '%h')"},
+    {"to_char HH", {timestamp}, "DATE_FORMAT({0}, '%h')"},
+    {"to_char AM", {timestamp}, "DATE_FORMAT({0}, '%p')"},
+    {"to_char PM", {timestamp}, "DATE_FORMAT({0}, '%p')"},
+    {"to_char MI", {timestamp}, "DATE_FORMAT({0}, '%i')"},
+    {"to_char SS", {timestamp}, "DATE_FORMAT({0}, '%s')"},
+    {"to_char US", {timestamp}, "DATE_FORMAT({0}, '%f')"},
+    {"to_char Q", {timestamp}, "QUARTER({0})"},
     {"count", {}, "COUNT(*){over}"},
     {"count", {any}, "COUNT({distinct}{0}){over}"},
     {"sum", {integer}, "SUM({distinct}{0}){over}"},
@@ -98,19 +150,25 @@ constexpr Spelling spellings[] = {
     {"dense_rank", {}, "DENSE_RANK(){over}"},
 };
 
-// Strict, so that a write is never cut to fit. The server's own mode could change what a statement means.
+// Every variable that changes an answer is set, also those that only a view's own expressions read. The mode is strict,
+// so that a write is never cut to fit.
+#define SETTINGS                                                                                                       \
+    "SET time_zone = '+00:00', max_sort_length = 1100, sql_auto_is_null = 0, sql_safe_updates = 0, "                   \
+    "sql_select_limit = 18446744073709551615, div_precision_increment = 4, default_week_format = 0, "                  \
+    "lc_time_names = 'en_US', group_concat_max_len = GREATEST(@@group_concat_max_len, 1048576), "                      \
+    "optimizer_switch = 'default', sql_mode = 'STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO,NO_ENGINE_SUBSTITUTION"
 constexpr Text mariadb_setup[] = {
-    "SET time_zone = '+00:00', max_sort_length = 1100, sql_auto_is_null = 0, sql_safe_updates = 0, "
-    "sql_select_limit = 18446744073709551615, sql_mode = 'STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO,"
-    "NO_ENGINE_SUBSTITUTION,SIMULTANEOUS_ASSIGNMENT', "
-    // The cache would give one result for outer values that differ only in case. Level 4 allows hash joins.
-    "optimizer_switch = 'subquery_cache=off', join_cache_level = 4",
+    SETTINGS ",SIMULTANEOUS_ASSIGNMENT', system_versioning_asof = DEFAULT, max_recursive_iterations = 4294967295, "
+             "old_mode = IF(@@old_mode LIKE '%UTF8_IS_UTF8MB3%', 'UTF8_IS_UTF8MB3', ''), "
+             // The cache would give one result for outer values that differ only in case.
+             "optimizer_switch = 'subquery_cache=off,mrr=off,join_cache_bka=on', "
+             // With those switches, this level hashes only where there is no index. Levels 3 and 4 also hash in place
+             // of looking up, and then lose the rows that IS NULL finds.
+             "join_cache_level = 8",
     "SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ",
 };
 constexpr Text mysql_setup[] = {
-    "SET time_zone = '+00:00', max_sort_length = 1100, sql_auto_is_null = 0, sql_safe_updates = 0, "
-    "sql_select_limit = 18446744073709551615, sql_mode = 'STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO,"
-    "NO_ENGINE_SUBSTITUTION'",
+    SETTINGS "', windowing_use_high_precision = ON",
     "SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ",
 };
 
@@ -124,11 +182,18 @@ constexpr Dialect shared{
     .unusual_string = "(_utf8mb4 X'{0}' COLLATE utf8mb4_nopad_bin)",
     .sorted_characters = 255,
     .digest = "UNHEX(SHA2({0}, 256))",
+    .concatenation = "CONCAT({0})",
+    // In an index, LIKE alone misses a tab or an emoji after the prefix, and the range alone a pair such as Czech ch.
+    .starts_with = "{0} LIKE {1} ESCAPE '!' OR {0} BETWEEN {2} AND {3}",
+    .loose_match = "(LOWER({0}) LIKE {1} ESCAPE '!')",
     .digits = 65,
     .most_scale = 30,
     // Only 64 bits overflow.
     .checked = {"(CAST({0} AS SIGNED) * 281474976710656 DIV 281474976710656)",
                 "(CAST({0} AS SIGNED) * 4294967296 DIV 4294967296)", "{0}"},
+    // A quotient is computed with nine more decimal places, and shown with four.
+    .shown_digits = "ROUND({0}, {1})",
+    .least_hiding_scale = 4,
     .has_boolean_values = true,
     .no_table = " FROM DUAL",
     .nulls = Nulls::lowest,
@@ -141,6 +206,9 @@ constexpr Dialect shared{
     .has_windows = true,
     // No subqueries but EXISTS: 10.11 can overlook a NULL in that of a NOT IN.
     .has_semi_joins = true,
+    // It takes a constant among a subquery's or a view's outputs for one even where the join has nulled it.
+    .correlates_nullable_side = false,
+    .opaque = "COALESCE({0})",
     .most_values = 100000,
     .rows = " UNION ALL VALUES {0}",
     .most_bytes = 1500000, // they may grow tenfold, and a statement has 16 MB by default
@@ -178,7 +246,6 @@ constexpr Dialect shared{
 constexpr Dialect as_mysql(Dialect dialect) {
     dialect.name = "mysql";
     dialect.title = dialect.product = "MySQL";
-    dialect.was_run = false;
     dialect.unusual_string = "(_utf8mb4 X'{0}' COLLATE utf8mb4_0900_bin)";
     dialect.has_set_operations = false;
     dialect.rows = nullptr;

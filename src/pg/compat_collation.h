@@ -58,4 +58,15 @@ inline Locale locale_of(Oid collation) {
     return locale;
 }
 
+inline bool is_plain_locale(Text name) {
+    return same_text(name, "C") || same_text(name, "POSIX");
+}
+
+inline bool folds_only_ascii(Oid collation) {
+    const Locale locale = locale_of(collation);
+    if (locale.provider == 'b')
+        return is_plain_locale(locale.name);
+    return locale.provider == 'c' && is_plain_locale(locale.ctype);
+}
+
 } // namespace braid::pg

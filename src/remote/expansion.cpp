@@ -4,6 +4,7 @@
 
 extern "C" {
 #include <utils/array.h>
+#include <utils/timestamp.h>
 }
 
 namespace braid::remote {
@@ -11,11 +12,35 @@ namespace {
 
 using dialects::Comparand;
 using dialects::Family;
+using dialects::LocalTime;
 
-constexpr std::pair<Text, Family> family_marks[] = {
-    {"integer", Family::integer}, {"number", Family::decimal},  {"float", Family::real}, {"date", Family::date},
-    {"time", Family::timestamp},  {"instant", Family::instant}, {"value", Family::none},
+struct ComparandMark {
+    Text name;
+    Family family;
+    LocalTime time = LocalTime::by_new_clock;
 };
+
+constexpr ComparandMark comparand_marks[] = {
+    {"integer", Family::integer},
+    {"number", Family::decimal},
+    {"float", Family::real},
+    {"date", Family::date},
+    {"time", Family::timestamp},
+    {"old", Family::timestamp, LocalTime::by_old_clock},
+    {"change", Family::timestamp, LocalTime::of_change},
+    {"instant", Family::instant},
+    {"value", Family::none},
+};
+
+constexpr Text folding_marks[] = {"exact ", "ascii ", "lower ", "upper "};
+
+bool takes_first_arm(Parameter test) {
+    if (test.type == BOOLOID)
+        return !test.is_null && DatumGetBool(test.value);
+    if (test.type == TIMESTAMPTZOID)
+        return !test.is_null && dialects::is_near_clock_change(DatumGetTimestampTz(test.value));
+    return test.is_null || ARR_NDIM(DatumGetArrayTypeP(test.value)) > 0;
+}
 
 class Expander {
 public:
@@ -79,11 +104,33 @@ private:
         return {parameters_[static_cast<int>(number) - 1], static_cast<int>(scale)};
     }
 
-    bool take_family(Family& family) {
-        for (const auto& [mark, known] : family_marks)
-            if (family = known; take(mark))
-                return true;
+    bool take_comparand(Comparand& comparand) {
+        for (const ComparandMark& mark : comparand_marks) {
+            if (!take(mark.name))
+                continue;
+            comparand = {mark.family, -1, mark.time};
+            return true;
+        }
         return false;
+    }
+
+    dialects::Match take_match() {
+        dialects::Match match{take("like "), dialects::Folding::none};
+        take("equal ");
+        for (size_t folding = 0; folding < lengthof(folding_marks); ++folding)
+            if (take(folding_marks[folding]))
+                match.folding = static_cast<dialects::Folding>(folding);
+        return match;
+    }
+
+    // Up to the parenthesis that closes the mark, which is taken too.
+    Text take_column() {
+        const Text start = next_;
+        for (bool is_quoted = false; *next_ != '\0' && (is_quoted || *next_ != ')'); ++next_)
+            is_quoted ^= *next_ == dialect_.quote;
+        const Text column = pnstrdup(start, next_ - start);
+        take(")");
+        return column;
     }
 
     // Takes back the operator that was just written.
@@ -94,27 +141,59 @@ private:
         return pnstrdup(sql_.data + sql_.len, end - sql_.len);
     }
 
-    void comparison(Family family) {
+    void comparison(Comparand left) {
         const auto [value, scale] = reference();
+        left.scale = scale;
         if (is_writing())
-            put(value.is_null
-                    ? "NULL"
-                    : dialects::comparison(dialect_, {family, scale}, operator_before(), value.type, value.value));
+            put(value.is_null ? "NULL"
+                              : dialects::comparison(dialect_, left, operator_before(), value.type, value.value));
     }
 
     // Where nothing is left of the array, a comparison that never holds.
     void list() {
-        Family family{};
-        take_family(family);
+        Comparand left{};
+        take_comparand(left);
         const auto [array, scale] = reference();
         take(")");
         if (!is_writing())
             return;
-        const Comparand left{family, scale};
+        left.scale = scale;
         const Vec<Text> members = array.is_null ? Vec<Text>{"NULL"} : dialects::members(dialect_, left, array.value);
         if (members.empty())
             operator_before();
         put(members.empty() ? dialects::never(dialect_, left) : concat("(", join_text(members, ", "), ")"));
+    }
+
+    void uuids() {
+        const Parameter sought = reference().parameter;
+        take(")");
+        if (!is_writing())
+            return;
+        const Vec<Text> spellings =
+            sought.is_null ? Vec<Text>{"NULL"} : dialects::uuid_spellings(dialect_, sought.type, sought.value);
+        put(concat("(", join_text(spellings, ", "), ")"));
+    }
+
+    void pattern() {
+        const dialects::Match match = take_match();
+        const Parameter string = reference().parameter;
+        take(")");
+        if (!is_writing())
+            return;
+        put(string.is_null ? "NULL" : dialects::pattern_literal(dialect_, match, TextDatumGetCString(string.value)));
+    }
+
+    void prefix() {
+        const dialects::Match match = take_match();
+        const Parameter string = reference().parameter;
+        take(" ");
+        const Text column = take_column();
+        if (!is_writing())
+            return;
+        const Text condition =
+            string.is_null ? nullptr
+                           : dialects::prefix_condition(dialect_, match, TextDatumGetCString(string.value), column);
+        put(condition != nullptr ? condition : "(1 = 1)");
     }
 
     void limit(Text clause, int64 if_null) {
@@ -151,12 +230,18 @@ private:
 
     bool try_mark() {
         const Text start = next_++;
-        Family family{};
+        Comparand left{};
         if (isdigit(static_cast<unsigned char>(*next_))) {
             const auto [value, scale] = reference();
             put(is_writing() ? stored_literal(dialect_, value, nullptr, scale) : "");
-        } else if (take_family(family)) {
-            comparison(family);
+        } else if (take_comparand(left)) {
+            comparison(left);
+        } else if (take("uuids(")) {
+            uuids();
+        } else if (take("pattern(")) {
+            pattern();
+        } else if (take("prefix(")) {
+            prefix();
         } else if (take("list(")) {
             list();
         } else if (take("count")) {
@@ -166,9 +251,7 @@ private:
         } else if (take("rows(")) {
             rows();
         } else if (take("when")) {
-            const Parameter test = reference().parameter;
-            arms_.push(test.type == BOOLOID ? !test.is_null && DatumGetBool(test.value)
-                                            : test.is_null || ARR_NDIM(DatumGetArrayTypeP(test.value)) > 0);
+            arms_.push(takes_first_arm(reference().parameter));
         } else if (!arms_.empty() && take("else")) {
             arms_.back() = !arms_.back();
         } else if (!arms_.empty() && take("end")) {
@@ -192,10 +275,16 @@ private:
 
 Text mark_of(Comparand comparand, int parameter) {
     Text name = "value";
-    for (const auto& [mark, family] : family_marks)
-        name = family == comparand.family ? mark : name;
+    for (const ComparandMark& mark : comparand_marks)
+        if (mark.family == comparand.family && mark.time == comparand.time)
+            name = mark.name;
     return comparand.scale >= 0 ? psprintf("%s%d.%d", name, parameter, comparand.scale)
                                 : psprintf("%s%d", name, parameter);
+}
+
+Text mark_of(dialects::Match match, int parameter) {
+    return psprintf("%s %s%d", match.is_like ? "like" : "equal", folding_marks[static_cast<int>(match.folding)],
+                    parameter);
 }
 
 Expansion expand(const dialects::Dialect& dialect, const Statement& statement, const Vec<Parameter>& parameters) {

@@ -4,18 +4,25 @@
 //   $1                         a literal
 //   x < $number1.2             a comparison, with the family of x named; see dialects::comparison
 //   x IN $list(number1.2)      the same for the elements of an array
+//   x < $time1, $old1, $change1  for an instant beside a timestamp, the times of dialects/clock_changes.h
+//   x IN $uuids(1)             see dialects::uuid_spellings
+//   $pattern(like exact 1)     see dialects::pattern_literal; the words tell the match
+//   $prefix(like exact 1 x)    see dialects::prefix_condition
 //   $count1, $skip1            a LIMIT and an OFFSET
 //   $rows(1, 2.2)              the rows that arrays make side by side, in the dialect's `rows` form
-//   $when1 a $else b $end      one of two texts, by a boolean; for an array, the second if it is empty
+//   $when1 a $else b $end      one of two texts, by a boolean; for an array, the second if it is empty; for an
+//                              instant, the first if the clocks change near it
 #pragma once
 
 #include "dialects/literals.h"
+#include "dialects/patterns.h"
 #include "remote/remote.h"
 
 namespace braid::remote {
 
 // How the marks name a comparand.
 Text mark_of(dialects::Comparand comparand, int parameter);
+Text mark_of(dialects::Match match, int parameter);
 
 struct Expansion {
     Text sql;

@@ -39,12 +39,12 @@ void Printer::stored_value(const Expr* expr) {
 // Other sources agree only on a change to one table, which has no alias.
 void Printer::plain_change(const Change& change, const From* target) {
     const catalog::RemoteTable* remote = catalog::remote_table(target->leaf->table->relid);
-    for (const Col column : target->columns)
-        bindings_.push(
-            {column,
-             extents_.as_read(type_of(column).type, type_of(column).typmod,
-                              concat(dialect_.quoted(remote->table_name), ".",
-                                     dialect_.quoted(remote->column_names[origin_of(target->leaf, column) - 1])))});
+    // A function of an invalid value may warn, and a warning fails a write.
+    current_ = with_validity_tests(current_, true);
+    for (const Col column : target->columns) {
+        const Text name = dialect_.quoted(remote->column_names[origin_of(target->leaf, column) - 1]);
+        bind_table_column(target->leaf, remote->relid, column, concat(dialect_.quoted(remote->table_name), ".", name));
+    }
     put(change.command == CMD_UPDATE ? "UPDATE " : "DELETE FROM ");
     table(target);
     tables_.back().is_target = true;

@@ -1,19 +1,16 @@
-// Writes conditions for a source that is not PostgreSQL. Its parameters become the marks of remote/expansion.h.
+// Writes conditions for a source that is not PostgreSQL.
 
 #include "query/build.h"
 #include "query/facts.h"
-#include "remote/expansion.h"
 #include "writer/dialect_prefilters.h"
 #include "writer/printer.h"
 
 extern "C" {
-#include <access/transam.h>
-#include <utils/array.h>
+#include <utils/fmgroids.h>
 }
 
 namespace braid {
 
-using dialects::Family;
 using dialects::family_of;
 
 namespace {
@@ -21,19 +18,6 @@ namespace {
 bool is_comparison(Text name) {
     return name != nullptr && strchr(name, ' ') == nullptr &&
            strstr(" = <> < <= > >= ", concat(" ", name, " ")) != nullptr;
-}
-
-// Whether a value from the hub can be placed among those of the source. A timestamp has no one place among instants.
-bool is_placeable(Family value, Family among) {
-    return value == among || (among == Family::date && (value == Family::timestamp || value == Family::instant)) ||
-           (among == Family::timestamp && value == Family::date) || (among == Family::real && value == Family::single);
-}
-
-// The parser may have cast text to char(n), or varchar to text.
-const Expr* bare(const Expr* expr) {
-    while (const RelabelType* relabel = AS(RelabelType, expr))
-        expr = relabel->arg;
-    return expr;
 }
 
 } // namespace
@@ -45,114 +29,17 @@ bool Printer::is_condition(const Expr* expr) {
                                         IsA(expr, OpExpr) || IsA(expr, DistinctExpr) || IsA(expr, ScalarArrayOpExpr));
 }
 
-dialects::Comparand Printer::comparand(const Expr* expr) const {
-    const Family family = family_of(type_of(expr));
-    const Extent extent = extents_.of(expr);
-    return {family, family == Family::integer       ? 0
-                    : family != Family::decimal     ? -1
-                    : extent.kind == Extent::stored ? dialect_.most_scale
-                                                    : extent.scale};
-}
-
-// `left` and then `rest`, which tests it for equality. The exact form hides a column from its indexes, so the source's
-// own test comes first: it may let more rows pass, but never fewer.
-void Printer::seeking(const Expr* left, Text rest) {
-    const dialects::Type* type = dialect_.type(family_of(type_of(left)));
-    put("(");
-    if (type->key != nullptr && IsA(bare(left), Var)) {
-        value(left);
-        put(" ", rest, " AND ");
-    }
-    keyed(left);
-    put(" ", rest, ")");
-}
-
-void Printer::comparison(const OpExpr* call) {
-    Text op = get_opname(call->opno);
-    const Expr* left = nth<Expr>(call->args, 0);
-    const Expr* right = nth<Expr>(call->args, 1);
-    const bool is_equality = same_text(op, "=");
-    const bool is_ordered = !is_equality && !same_text(op, "<>");
-    if (!reads_rows(left) && reads_rows(right)) {
-        std::swap(left, right);
-        op = !is_ordered ? op : concat(op[0] == '<' ? ">" : "<", op + 1);
-    }
-    if (!is_prefilter(left, call->inputcollid))
-        require_comparable(left, call->inputcollid, is_ordered);
-    const Family family = family_of(type_of(left));
-    const Family other = family_of(type_of(right));
-    if (refusal_ != nullptr)
-        return;
-
-    const Const* constant = AS(Const, right);
-    if (is_placeable(other, family) && (constant != nullptr || is_for_hub(right))) {
-        // The place of an instant among dates depends on the time zone, which a cached plan outlives.
-        const bool is_known = constant != nullptr && (other == family || other != Family::instant);
-        const Text rest = !is_known ? concat(op, " $", remote::mark_of(comparand(left), parameter_number(right)))
-                          : constant->constisnull ? concat(op, " NULL")
-                                                  : dialects::comparison(dialect_, comparand(left), op,
-                                                                         constant->consttype, constant->constvalue);
-        if (is_equality)
-            return seeking(left, rest);
-        put("(");
-        keyed(left);
-        return put(" ", rest, ")");
-    }
-
-    require_comparable(right, call->inputcollid, is_ordered);
-    if (family != other && is_placeable(family, other) && is_placeable(other, family)) {
-        left = cast(expr_of(left), TIMESTAMPOID);
-        right = cast(expr_of(right), TIMESTAMPOID);
-    } else if (family != other) {
-        return refuse_inexact(
-            concat("comparing ", format_type_be(type_of(left)), " with ", format_type_be(type_of(right))));
-    }
-    const Text join =
-        is_equality && IsA(bare(left), Var) && IsA(bare(right), Var) ? dialect_.type(family)->join : nullptr;
-    const int scale = Max(comparand(left).scale, comparand(right).scale);
-    fill(join != nullptr ? join : concat("({0} ", op, " {1})"), [&](Text name) {
-        if (*name == 'r')
-            value(name[1] == '0' ? left : right);
-        else
-            aligned(*name == '0' ? left : right, scale);
-    });
-}
-
-void Printer::membership(const ScalarArrayOpExpr* call) {
-    const Expr* left = nth<Expr>(call->args, 0);
-    const Expr* array = nth<Expr>(call->args, 1);
-    if (call->opno >= FirstGenbkiObjectId || !same_text(get_opname(call->opno), call->useOr ? "=" : "<>"))
-        return refuse_inexact("this comparison with an array");
-    if (!is_prefilter(left, call->inputcollid))
-        require_comparable(left, call->inputcollid, false);
-    const Const* constant = AS(Const, array);
-    const Family family = family_of(get_base_element_type(type_of(array)));
-    if (!is_placeable(family, family_of(type_of(left))) || (constant == nullptr && !is_for_hub(array)))
-        refuse_inexact("this comparison with an array");
-    if (refusal_ != nullptr)
-        return;
-
-    put(call->useOr ? "" : "(NOT ");
-    if (constant == nullptr || constant->constisnull || family == Family::instant) {
-        const int number = parameter_number(array);
-        put(psprintf("$when%d ", number));
-        seeking(left, concat("IN $list(", remote::mark_of(comparand(left), number), ")"));
-        put(" $else (1 = 0) $end");
-    } else if (ARR_NDIM(DatumGetArrayTypeP(constant->constvalue)) == 0) {
-        put("(1 = 0)");
-    } else {
-        const Vec<Text> members = dialects::members(dialect_, comparand(left), constant->constvalue);
-        refuse(members.size() > dialect_.most_values ? "a list is too long for the source" : nullptr);
-        seeking(left, members.empty() ? dialects::never(dialect_, comparand(left))
-                                      : concat("IN (", join_text(members, ", "), ")"));
-    }
-    put(call->useOr ? "" : ")");
-}
-
-void Printer::null_test(const NullTest* test) {
+void Printer::null_test(const NullTest* test, bool is_filter) {
     const dialects::Type* type = dialect_.type(family_of(type_of(test->arg)));
     if (test->argisrow)
         return refuse_inexact("a test of a whole row");
+    const Binding* column = table_column(test->arg);
+    if (column != nullptr && type != nullptr && type->valid != nullptr && !is_in_having_) {
+        const Text valid = dialects::filled(type->valid, {column->stored});
+        if (test->nulltesttype == IS_NULL)
+            return put("(", valid, " IS NOT TRUE)");
+        return is_filter ? put(valid) : put("(", valid, " IS TRUE)");
+    }
     put(test->nulltesttype == IS_NULL ? "" : "(NOT ");
     wrapped(type != nullptr ? type->is_null : "({0} IS NULL)", test->arg);
     put(test->nulltesttype == IS_NULL ? "" : ")");
@@ -210,24 +97,14 @@ void Printer::spelled_subquery(const SubPlan* use) {
     extents_.scope.erase(extents_.scope.size() - 1);
 }
 
-// Only tried: keys become an array before they are written.
-void Printer::key_list(const Subquery* keys, const Expr* test) {
-    const OpExpr* call = AS(OpExpr, test);
-    if (call == nullptr ||
-        !is_placeable(family_of(type_of(keys->columns[0]).type), family_of(type_of(nth<Expr>(call->args, 0)))))
-        return refuse_inexact("a comparison with these keys");
-    require_comparable(nth<Expr>(call->args, 0), call->inputcollid, false);
-    keyed(nth<Expr>(call->args, 0));
-}
-
-void Printer::condition(const Expr* expr) {
+void Printer::condition(const Expr* expr, bool is_filter) {
     if (!enter(expr))
         return;
-    entered_condition(expr);
+    entered_condition(expr, is_filter);
     leave();
 }
 
-void Printer::entered_condition(const Expr* expr) {
+void Printer::entered_condition(const Expr* expr, bool is_filter) {
     const CaseExpr* cases = AS(CaseExpr, expr);
     const CaseWhen* only = cases != nullptr && cases->arg == nullptr && list_length(cases->args) == 1
                                ? nth<CaseWhen>(cases->args, 0)
@@ -235,19 +112,19 @@ void Printer::entered_condition(const Expr* expr) {
     const bool is_value = !is_condition(expr) || is_for_hub(expr);
     if (only != nullptr && is_for_hub(only->expr) && !is_for_hub(expr)) { // the source sees one arm, and its indexes
         put(psprintf("$when%d ", parameter_number(only->expr)));
-        condition(only->result);
+        condition(only->result, is_filter);
         put(" $else ");
-        condition(cases->defresult);
+        condition(cases->defresult, is_filter);
         put(" $end");
     } else if (is_value) {
         wrapped(dialect_.has_boolean_values ? nullptr : "({0} <> 0)", expr);
     } else if (const BoolExpr* terms = AS(BoolExpr, expr)) {
         put(terms->boolop == NOT_EXPR ? "(NOT " : "(");
         each_separated(each<Expr>(terms->args), terms->boolop == AND_EXPR ? " AND " : " OR ",
-                       [&](const Expr* term) { condition(term); });
+                       [&](const Expr* term) { condition(term, is_filter && terms->boolop != NOT_EXPR); });
         put(")");
     } else if (const NullTest* test = AS(NullTest, expr)) {
-        null_test(test);
+        null_test(test, is_filter);
     } else if (const BooleanTest* test = AS(BooleanTest, expr)) {
         constexpr Text forms[] = {"= 1", "<> 1", "= 0", "<> 0", "= 2", "<> 2"};
         fill("(CASE WHEN {0} THEN 1 WHEN NOT {0} THEN 0 ELSE 2 END ", [&](Text /*name*/) { condition(test->arg); });
@@ -260,11 +137,15 @@ void Printer::entered_condition(const Expr* expr) {
         fill("(CASE WHEN {0} THEN 0 WHEN {1} THEN 1 ELSE 0 END = 1)",
              [&](Text name) { condition(*name == '0' ? expr_of(equality) : any_value); });
     } else if (const ScalarArrayOpExpr* call = AS(ScalarArrayOpExpr, expr)) {
-        membership(call);
+        membership(call, is_filter);
     } else if (const SubPlan* use = AS(SubPlan, expr)) {
         spelled_subquery(use);
+    } else if (const FoldedTest test = as_loose_test(expr)) {
+        loose_match(test);
     } else if (is_comparison(as_call(expr).name)) {
-        comparison(AS(OpExpr, expr));
+        comparison(AS(OpExpr, expr), is_filter);
+    } else if (get_opcode(castNode(OpExpr, node_of(expr))->opno) == F_TEXTLIKE) {
+        like(AS(OpExpr, expr), is_filter);
     } else {
         spelled_call(expr);
     }

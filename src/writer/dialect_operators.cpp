@@ -29,6 +29,20 @@ bool is_declared_not_null(const Select* select, const Expr* value) {
     });
 }
 
+// The columns that an outer join in `rel` may null, and those that are computed from them.
+Cols nulled_columns(const Rel* rel) {
+    check_stack_depth();
+    Cols nulled;
+    for (int index = 0; index < rel->inputs.size(); ++index) {
+        const bool is_nulled = rel->op == Op::join && rel->kinds[index] == JoinKind::left;
+        nulled |= is_nulled ? outputs(rel->inputs[index]) : nulled_columns(rel->inputs[index]);
+    }
+    for (const Def& def : rel->defs)
+        if (columns_in(def.value).meets(nulled))
+            nulled |= Cols::only(def.column);
+    return nulled;
+}
+
 } // namespace
 
 // Only the subquery's own clauses may read the outer row; a subquery in its FROM may not.
@@ -100,7 +114,8 @@ void Printer::spelled_sort_key(const SelectKey& key) {
     require_comparable(key.value, exprCollation(node_of(key.value)), true);
     if (key.key.ordering != type->lt_opr && key.key.ordering != type->gt_opr)
         refuse("rows are ordered by an operator that is not their type's own");
-    if ((family == Family::text || family == Family::padded) && dialect_.sorted_characters != PG_INT32_MAX &&
+    const bool is_string = family == Family::text || family == Family::padded || family == Family::bytes;
+    if (is_string && dialect_.sorted_characters != PG_INT32_MAX &&
         extents_.of(key.value).bound > dialect_.sorted_characters)
         refuse(psprintf("the source sorts by only the first %d characters", dialect_.sorted_characters));
     if (!reads_rows(key.value))
@@ -108,13 +123,21 @@ void Printer::spelled_sort_key(const SelectKey& key) {
 
     const bool is_descending = key.key.ordering == type->gt_opr;
     const bool is_natural = dialect_.nulls == dialects::Nulls::lowest && key.key.nulls_first != is_descending;
-    const bool places_nulls = !is_natural && !is_declared_not_null(current_, key.value);
+    const bool is_declared = is_declared_not_null(current_, key.value);
+    const bool is_filtered = current_ != nullptr && current_->sets.empty() && as_column(key.value) != 0 &&
+                             filters_out_nulls(current_, as_column(key.value));
+    const bool places_nulls = !is_natural && !is_declared && !is_filtered;
     if (places_nulls && dialect_.nulls != dialects::Nulls::clause) {
         put("CASE WHEN ");
         condition(is_not_null(key.value));
         put(key.key.nulls_first ? " THEN 1 ELSE 0 END, " : " THEN 0 ELSE 1 END, ");
     }
-    keyed(key.value);
+    // NOT NULL promises that no value stands for NULL either, and then the column's index has the order.
+    const Text stored = is_declared ? unwrapped_column(key.value) : nullptr;
+    if (stored != nullptr && dialect_.type(family)->valid != nullptr)
+        put(stored);
+    else
+        keyed(key.value);
     put(is_descending ? " DESC" : "");
     if (places_nulls && dialect_.nulls == dialects::Nulls::clause)
         put(key.key.nulls_first ? " NULLS FIRST" : " NULLS LAST");
@@ -168,6 +191,9 @@ void Printer::try_join(const Rel* rel) {
         const bool is_test = member.kind == JoinKind::semi || member.kind == JoinKind::anti;
         if (is_test && !dialect_.has_semi_joins)
             refuse_inexact("EXISTS");
+        if (is_test && !dialect_.correlates_nullable_side &&
+            (columns_in(member.on) & earlier).meets(nulled_columns(rel)))
+            refuse_inexact("EXISTS on a column that a left join may null");
         if (shape_of(member.rel).free.meets(earlier) && !(is_test && can_correlate(member.rel, {})))
             refuse_inexact("LATERAL");
         if (is_test && member.on.any(has_correlated_subquery) && !dialect_.has_correlated_subqueries)

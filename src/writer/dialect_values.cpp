@@ -23,20 +23,10 @@ bool is_string(Family family) {
     return family == Family::text || family == Family::padded;
 }
 
-bool is_plain_locale(Text name) {
-    return same_text(name, "C") || same_text(name, "POSIX");
-}
-
 bool orders_by_bytes(Oid collation) {
     const pg::Locale locale = pg::locale_of(collation);
     return GetDatabaseEncoding() == PG_UTF8 &&
-           (locale.provider == 'b' || (locale.provider == 'c' && is_plain_locale(locale.collate)));
-}
-
-bool folds_only_ascii(Oid collation) {
-    const pg::Locale locale = pg::locale_of(collation);
-    return locale.provider == 'b' ? is_plain_locale(locale.name)
-                                  : locale.provider == 'c' && is_plain_locale(locale.ctype);
+           (locale.provider == 'b' || (locale.provider == 'c' && pg::is_plain_locale(locale.collate)));
 }
 
 const Const* as_value(const Expr* expr) {
@@ -59,27 +49,6 @@ bool is_never_zero(const Expr* divisor) {
         return as_value(divisor) != nullptr && !is_zero(as_value(divisor));
     const Const* unwanted = as_value(nth<Expr>(reinterpret_cast<const OpExpr*>(divisor)->args, 1));
     return unwanted != nullptr && is_zero(unwanted);
-}
-
-// Null for a pattern that ends in its escape character, which is an error in PostgreSQL, or one too long.
-Expr* rewritten_pattern(const Const* pattern, dialects::Patterns style) {
-    constexpr int longest = 50000; // SQLite's limit
-    const bool is_glob = style == dialects::Patterns::glob;
-    StringInfo written = makeStringInfo();
-    for (Text next = TextDatumGetCString(pattern->constvalue); *next != '\0'; ++next) {
-        const bool is_escaped = *next == '\\';
-        if (is_escaped && *++next == '\0')
-            return nullptr;
-        if (!is_escaped && (*next == '%' || *next == '_'))
-            appendStringInfoChar(written, !is_glob ? *next : *next == '%' ? '*' : '?');
-        else if (strchr(is_glob ? "*?[" : "%_!", *next) != nullptr)
-            appendStringInfo(written, is_glob ? "[%c]" : "!%c", *next);
-        else
-            appendStringInfoChar(written, *next);
-    }
-    if (written->len > longest)
-        return nullptr;
-    return expr_of(makeConst(TEXTOID, -1, pattern->constcollid, -1, CStringGetTextDatum(written->data), false, false));
 }
 
 bool is_named(const Call& call, std::initializer_list<Text> names) {
@@ -172,10 +141,10 @@ bool Printer::holds(When when, const Call& call) const {
         return is_at_least(given[1], 0);
     case When::pattern:
     case When::ascii_pattern:
-        return as_value(given[1]) != nullptr && rewritten_pattern(as_value(given[1]), dialect_.patterns) != nullptr &&
-               GetDatabaseEncoding() == PG_UTF8 && (when == When::pattern || folds_only_ascii(call.collation));
+        return is_sendable_pattern(given[1]) && GetDatabaseEncoding() == PG_UTF8 &&
+               (when == When::pattern || pg::folds_only_ascii(call.collation));
     case When::ascii_case:
-        return folds_only_ascii(call.collation);
+        return pg::folds_only_ascii(call.collation);
     case When::ordered: // which of two equal strings is kept shows in their padding
         return family_of(type_of(given[0])) != Family::padded &&
                (!OidIsValid(call.collation) || orders_by_bytes(call.collation));
@@ -206,6 +175,8 @@ const dialects::Spelling* Printer::spelling_of(const Call& call) const {
 
 void Printer::spelled_call(const Expr* expr) {
     Call call = as_call(expr);
+    if (same_text(call.name, "to_char"))
+        return formatted(call);
     const Aggref* aggregate = AS(Aggref, expr);
     const WindowFunc* windowed = AS(WindowFunc, expr);
     const bool is_distinct = aggregate != nullptr && aggregate->aggdistinct != NIL;
@@ -224,8 +195,11 @@ void Printer::spelled_call(const Expr* expr) {
         return refuse_inexact(call.name != nullptr ? concat("this use of ", call.name) : "this function");
     for (const Expr* argument : only_sums(dialect_, call) ? Vec<Expr*>() : call.arguments)
         require_comparable(argument, call.collation, false);
-    if (spelling->when == When::pattern || spelling->when == When::ascii_pattern)
-        call.arguments[1] = rewritten_pattern(as_value(call.arguments[1]), dialect_.patterns);
+    const bool has_pattern = spelling->when == When::pattern || spelling->when == When::ascii_pattern;
+    // See dialect_extremes.h. Without a condition the shortcut is right.
+    const bool may_take_shortcut =
+        dialect_.opaque != nullptr && is_named(call, {"min", "max"}) && !is_trial_ &&
+        !(current_->where.empty() && current_->from.size() == 1 && current_->from[0]->leaf != nullptr);
 
     const Extent extent = extents_.of(expr);
     const bool is_decimal = family_of(type_of(expr)) == Family::decimal;
@@ -247,6 +221,10 @@ void Printer::spelled_call(const Expr* expr) {
                 put(psprintf("%d", extent.scale));
             else if (*name == 'r')
                 value(call.arguments[name[1] - '0']);
+            else if (has_pattern && *name == '1')
+                pattern(call.arguments[1], {true, dialects::Folding::none});
+            else if (may_take_shortcut && *name == '0')
+                fill(dialect_.opaque, [&](Text /*placeholder*/) { keyed(call.arguments[0]); });
             else if (narrows_operands)
                 narrowed(call.arguments[*name - '0']);
             else if (*name != 'o')
@@ -350,8 +328,8 @@ void Printer::entered_value(const Expr* expr) {
         return literal(constant);
     // The source holds every value of these types.
     const Family family = family_of(type_of(expr));
-    if ((family == Family::boolean || family == Family::integer ||
-         (family == Family::text && dialect_.compares(family))) &&
+    const bool is_any_string = family == Family::text || family == Family::bytes || family == Family::uuid;
+    if ((family == Family::boolean || family == Family::integer || (is_any_string && dialect_.compares(family))) &&
         is_for_hub(expr))
         return put(psprintf("$%d", parameter_number(expr)));
     if (is_in_having_ && !dialect_.having_reads_keys &&

@@ -374,7 +374,7 @@ void Printer::test(const Expr* expr) {
     if (dialect_.is_postgres)
         expression(expr);
     else
-        condition(expr);
+        condition(expr, !is_in_having_);
 }
 
 } // namespace braid

@@ -156,6 +156,7 @@ Extent Extents::of_type(Oid type, int32 typmod) const {
     }
     case Family::text:
     case Family::padded:
+    case Family::bytes:
         return {Extent::uniform, 0, typmod < 0 ? HUGE_VALL : typmod - VARHDRSZ};
     default:
         return {Extent::uniform, 0, 0};
@@ -225,6 +226,8 @@ Extent Extents::of_call(Text name, const Vec<Expr*>& arguments, const Expr* call
         return {Extent::uniform, 0, 9999};
     if (same_text(name, "length") || (same_text(name, "-") && family_of(type_of(arguments[0])) == Family::date))
         return {Extent::uniform, 0, 0x1p30L};
+    if (same_text(name, "to_char")) // US gives six digits, the most for its length
+        return {Extent::uniform, 0, 3 * of(arguments[1]).bound};
     const Vec<Extent> given = arguments.map([&](const Expr* argument) { return of(argument); });
     if (given.empty() || is_one_of(name, {"&", "|"}))
         return of_type(type_of(call), -1);

@@ -55,8 +55,7 @@ void Printer::bind(const From* from, Vec<Text>& aliases) {
             const int attribute = origin_of(leaf, column);
             name = attribute < 0 ? type_of(column).name : dialect_.quoted(remote->column_names[attribute - 1]);
             if (!dialect_.is_postgres) {
-                bindings_.push(
-                    {column, extents_.as_read(type_of(column).type, type_of(column).typmod, concat(alias, ".", name))});
+                bind_table_column(leaf, remote->relid, column, concat(alias, ".", name));
                 continue;
             }
             name = pg::is_portable_type(travel_type(type_of(column).type)) ? name : concat(name, "::text");

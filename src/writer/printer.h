@@ -2,6 +2,7 @@
 #pragma once
 
 #include "dialects/literals.h"
+#include "dialects/patterns.h"
 #include "query/select.h"
 #include "query/subquery.h"
 #include "remote/traits.h"
@@ -12,6 +13,7 @@
 namespace braid {
 
 struct Change;
+struct FoldedTest;
 
 class Printer {
 public:
@@ -40,6 +42,10 @@ private:
     struct Binding {
         Col column;
         Text text;
+        // The rest is for a table's column at a source that is not PostgreSQL.
+        Text stored = nullptr;   // the column itself
+        bool is_wrapped = false; // `text` is its type's `seen` form
+        bool may_be_indexed = false;
     };
 
     // What becomes of a SELECT's outputs.
@@ -123,7 +129,7 @@ private:
     void sent_rows(const From* from);
     void table_function(const Rel* rel);
 
-    // dialect_limits.cpp; this and the next four serve sources that are not PostgreSQL
+    // dialect_limits.cpp; this and all that follow serve sources that are not PostgreSQL
     // The outermost expression that is being written.
     struct Outermost {
         const Expr* expr = nullptr;
@@ -159,15 +165,39 @@ private:
 
     // dialect_conditions.cpp
     static bool is_condition(const Expr* expr);
-    void condition(const Expr* expr);
-    void entered_condition(const Expr* expr);
-    dialects::Comparand comparand(const Expr* expr) const;
-    void seeking(const Expr* left, Text rest);
-    void comparison(const OpExpr* call);
-    void membership(const ScalarArrayOpExpr* call);
-    void null_test(const NullTest* test);
+    // A filter only keeps or drops rows, so there it is all the same whether a condition is false or null.
+    void condition(const Expr* expr, bool is_filter = false);
+    void entered_condition(const Expr* expr, bool is_filter);
+    void null_test(const NullTest* test, bool is_filter);
     void spelled_subquery(const SubPlan* use);
+
+    // dialect_comparisons.cpp
+    dialects::Comparand comparand(const Expr* expr) const;
+    void tested(const Expr* left, Text rest, bool is_filter);
+    void seeking(const Expr* left, Text rest, const Expr* sought, bool is_filter);
+    void compare_with_value(const Expr* left, Text op, const Expr* right, bool is_filter, dialects::LocalTime time);
+    void compare_with_instant(const Expr* left, Text op, const Expr* right, bool is_filter);
+    void compare_columns(const Expr* left, Text op, const Expr* right, bool is_filter);
+    void comparison(const OpExpr* call, bool is_filter);
+    void membership(const ScalarArrayOpExpr* call, bool is_filter);
     void key_list(const Subquery* keys, const Expr* test);
+
+    // dialect_columns.cpp
+    static bool filters_out_nulls(const Select* select, Col column);
+    const Select* with_validity_tests(const Select* select, bool come_first) const;
+    void bind_table_column(const Rel* scan, Oid relid, Col column, Text stored);
+    const Binding* table_column(const Expr* expr) const;
+    Text unwrapped_column(const Expr* expr) const;
+
+    // dialect_patterns.cpp
+    bool is_sendable_pattern(const Expr* pattern) const;
+    void pattern(const Expr* string, dialects::Match match);
+    void seek_prefix(const Expr* subject, const Expr* string, dialects::Match match);
+    void like(const OpExpr* call, bool is_filter);
+    void loose_match(const FoldedTest& test);
+
+    // dialect_formats.cpp
+    void formatted(const Call& call);
 
     // dialect_operators.cpp
     void try_in_dialect(const Rel* rel);

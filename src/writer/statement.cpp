@@ -4,6 +4,7 @@
 
 #include "query/bounds.h"
 #include "query/facts.h"
+#include "writer/dialect_extremes.h"
 #include "writer/printer.h"
 
 extern "C" {
@@ -165,6 +166,8 @@ void Printer::select(const Select* select, Outputs outputs) {
     check_stack_depth();
     if (select->combination != nullptr)
         return combination(select, outputs);
+    if (!dialect_.is_postgres)
+        select = with_validity_tests(with_extremes_by_order(select, site_), false);
     const Select* const outer = std::exchange(current_, select);
     const bool was_in_having = std::exchange(is_in_having_, false);
     const int outer_bindings = bindings_.size();

@@ -91,8 +91,12 @@ double most_values_sent(const Rel* target) {
 }
 
 Expr* is_too_long(Expr* array, Site site, double share) {
-    if (dialect_at(site).most_bytes == 0 || !type_is_collatable(type_of(array)))
+    constexpr double share_for_uuids = 0.3; // each is sent in seven spellings
+    const Oid type = type_of(array);
+    if (dialect_at(site).most_bytes == 0 ||
+        !(type_is_collatable(type) || type == BYTEAARRAYOID || type == UUIDARRAYOID))
         return nullptr;
+    share *= type == UUIDARRAYOID ? share_for_uuids : 1;
     return operate(call(F_PG_COLUMN_SIZE, {array}), ">",
                    integer(static_cast<int>(dialect_at(site).most_bytes * share)));
 }

@@ -1,0 +1,27 @@
+// Lets a source compare its timestamps with an instant, as PostgreSQL does by reading them in the session's time zone.
+//
+// Away from a change of the clocks, `at > instant` is `at > its local time`. Near one, local times are not in the order
+// of their instants: 02:30 in the hour that spring skips is read as 03:30. There the timestamps before the change are
+// compared with the instant's time by the old clock, and the others with its time by the new one.
+#pragma once
+
+#include "pg/text.h"
+
+extern "C" {
+#include <datatype/timestamp.h>
+}
+
+namespace braid::dialects {
+
+enum class LocalTime {
+    by_new_clock,
+    by_old_clock,
+    of_change, // the first timestamp that is read by the new clock
+};
+
+bool is_near_clock_change(TimestampTz instant);
+
+// Away from a change, both clocks give the same time.
+Timestamp local_time(TimestampTz instant, LocalTime wanted);
+
+} // namespace braid::dialects

@@ -1,0 +1,142 @@
+#include "dialects/patterns.h"
+
+#include "dialects/literals.h"
+
+namespace braid::dialects {
+namespace {
+
+// A byte to be matched, or a wildcard.
+struct Part {
+    char byte;
+    bool is_wildcard;
+};
+
+constexpr Part anything{'%', true};
+
+bool is_letter(char byte) {
+    return pg_ascii_tolower(byte) != pg_ascii_toupper(byte);
+}
+
+// Whether folding makes this byte only of an ASCII letter. It also makes k of the kelvin sign, and SS of ß.
+bool folds_plainly(char byte, Folding folding) {
+    const Text made_of_others = folding == Folding::lower ? "ik" : folding == Folding::upper ? "afhijlnstwy" : "";
+    return !IS_HIGHBIT_SET(byte) && strchr(made_of_others, pg_ascii_tolower(byte)) == nullptr;
+}
+
+Vec<Part> parts_of(Match match, Text string) {
+    Vec<Part> parts;
+    for (Text next = string; *next != '\0'; ++next) {
+        const bool is_escaped = match.is_like && *next == '\\';
+        if (is_escaped && *++next == '\0')
+            ereport(ERROR, errcode(ERRCODE_INVALID_ESCAPE_SEQUENCE),
+                    errmsg("LIKE pattern must not end with escape character"));
+        const bool is_wildcard = match.is_like && !is_escaped && (*next == '%' || *next == '_');
+        if (match.folding == Folding::none)
+            parts.push({*next, is_wildcard});
+        else if (!is_wildcard && folds_plainly(*next, match.folding))
+            parts.push({static_cast<char>(pg_ascii_tolower(*next)), false});
+        else if (parts.empty() || !parts.back().is_wildcard) // folding may change a string's length, so _ is % too
+            parts.push(anything);
+    }
+    return parts;
+}
+
+Text written(const Vec<Part>& parts, Patterns style) {
+    const bool is_glob = style == Patterns::glob;
+    StringInfo pattern = makeStringInfo();
+    for (const Part part : parts) {
+        if (part.is_wildcard && is_glob)
+            appendStringInfoChar(pattern, part.byte == '%' ? '*' : '?');
+        else if (!part.is_wildcard && strchr(is_glob ? "*?[" : "%_!", part.byte) != nullptr)
+            appendStringInfo(pattern, is_glob ? "[%c]" : "!%c", part.byte);
+        else
+            appendStringInfoChar(pattern, part.byte);
+    }
+    return pattern->data;
+}
+
+// In every collation the next character of ASCII sorts after this one, or is not needed to.
+bool has_successor(char byte) {
+    const unsigned char lower = pg_ascii_tolower(byte);
+    return (lower >= 'a' && lower < 'z') || (lower >= '0' && lower < '9');
+}
+
+// Only printable ASCII, which a column of any character set can be compared with.
+Vec<Part> prefix_of(const Vec<Part>& parts, int most_letters) {
+    constexpr int longest = 100;
+    Vec<Part> prefix;
+    for (const Part part : parts) {
+        most_letters -= is_letter(part.byte) ? 1 : 0;
+        const bool is_plain = !part.is_wildcard && part.byte >= ' ' && part.byte <= '~' && part.byte != '\\';
+        if (!is_plain || most_letters < 0 || prefix.size() == longest)
+            break;
+        prefix.push(part);
+    }
+    while (!prefix.empty() && !has_successor(prefix.back().byte))
+        prefix.erase(prefix.size() - 1);
+    return prefix;
+}
+
+Vec<Vec<Part>> in_every_case(const Vec<Part>& prefix) {
+    Vec<Vec<Part>> variants;
+    variants.push({});
+    for (const Part part : prefix) {
+        Vec<Vec<Part>> longer;
+        for (const Vec<Part>& variant : variants) {
+            longer.push(variant + Vec<Part>{part});
+            if (is_letter(part.byte))
+                longer.push(variant + Vec<Part>{Part{static_cast<char>(pg_ascii_toupper(part.byte)), false}});
+        }
+        variants = longer;
+    }
+    return variants;
+}
+
+Text string_literal(const Dialect& dialect, Text string) {
+    return sought_literal(dialect, TEXTOID, CStringGetTextDatum(string));
+}
+
+Text starts_with(const Dialect& dialect, const Vec<Part>& prefix, Text column) {
+    StringInfo stem = makeStringInfo();
+    for (int index = 0; index + 1 < prefix.size(); ++index)
+        appendStringInfoChar(stem, prefix[index].byte);
+    const char last = prefix.back().byte;
+    return filled(dialect.starts_with,
+                  {column, string_literal(dialect, written(prefix + Vec<Part>{anything}, dialect.patterns)),
+                   string_literal(dialect, psprintf("%s%cz", stem->data, last - 1)),
+                   string_literal(dialect, psprintf("%s%c", stem->data, last + 1))});
+}
+
+} // namespace
+
+bool is_sendable_pattern(Text pattern) {
+    constexpr size_t longest = 16000; // SQLite takes 50,000 bytes, and an escaped one takes three
+    for (Text next = pattern; *next != '\0'; ++next)
+        if (*next == '\\' && *++next == '\0')
+            return false;
+    return strlen(pattern) <= longest;
+}
+
+Text pattern_literal(const Dialect& dialect, Match match, Text string) {
+    const Patterns style = match.folding == Folding::none ? dialect.patterns : Patterns::like;
+    if (match.folding != Folding::none && !is_sendable_pattern(string))
+        return string_literal(dialect, "%");
+    return string_literal(dialect, written(parts_of(match, string), style));
+}
+
+Text prefix_condition(const Dialect& dialect, Match match, Text string, Text column) {
+    constexpr int most_folded_letters = 5; // each doubles the number of ranges
+    if (dialect.starts_with == nullptr || !is_sendable_pattern(string))
+        return nullptr;
+    const bool is_folded = match.folding != Folding::none;
+    const Vec<Part> prefix = prefix_of(parts_of(match, string), is_folded ? most_folded_letters : PG_INT32_MAX);
+    if (prefix.empty())
+        return nullptr;
+    if (!is_folded)
+        return concat("(", starts_with(dialect, prefix, column), ")");
+    const Vec<Text> ranges =
+        in_every_case(prefix).map([&](const Vec<Part>& variant) { return starts_with(dialect, variant, column); });
+    return concat("(", join_text(ranges, " OR "), ")");
+}
+
+} // namespace braid::dialects
