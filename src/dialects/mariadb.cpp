@@ -155,7 +155,7 @@ constexpr Spelling spellings[] = {
 #define SETTINGS                                                                                                       \
     "SET time_zone = '+00:00', max_sort_length = 1100, sql_auto_is_null = 0, sql_safe_updates = 0, "                   \
     "sql_select_limit = 18446744073709551615, div_precision_increment = 4, default_week_format = 0, "                  \
-    "lc_time_names = 'en_US', group_concat_max_len = GREATEST(@@group_concat_max_len, 1048576), "                      \
+    "lc_time_names = 'en_US', group_concat_max_len = 1073741823, "                                                     \
     "optimizer_switch = 'default', sql_mode = 'STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO,NO_ENGINE_SUBSTITUTION"
 constexpr Text mariadb_setup[] = {
     SETTINGS ",SIMULTANEOUS_ASSIGNMENT', system_versioning_asof = DEFAULT, max_recursive_iterations = 4294967295, "

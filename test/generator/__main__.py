@@ -9,7 +9,7 @@ from contextlib import ExitStack
 from itertools import takewhile
 
 from harness import Postgres
-from harness.odbc import MariaDB, MariaDBSource, OdbcSource, PostgresSource, SQLiteSource
+from harness.odbc import MariaDB, MariaDBSource, MySQL, MySQLSource, OdbcSource, PostgresSource, SQLiteSource
 from harness.trino import any_trino
 
 from .campaign import Campaign
@@ -24,6 +24,9 @@ def odbc_engine(name: str, postgres: Postgres, servers: ExitStack) -> Callable[[
     if name == "mariadb":
         server = servers.enter_context(MariaDB())
         return lambda: MariaDBSource(server)
+    if name in ("mysql", "myodbc"):
+        mysql = servers.enter_context(MySQL())
+        return lambda: MySQLSource(mysql, own_driver=name == "myodbc")
     if name == "sqlite":
         return SQLiteSource
     return lambda: PostgresSource(postgres.create_database())
@@ -38,8 +41,8 @@ def main() -> int:
     parser.add_argument("--failures", type=int, default=10, help="stop after this many")
     parser.add_argument("--shrink-seconds", type=float, default=10)
     parser.add_argument("--sqlsmith", action="store_true", help="run SQLsmith's queries instead")
-    parser.add_argument("--odbc", choices=["mariadb", "sqlite", "postgresql"],
-                        help="read sources of this engine, through ODBC")
+    parser.add_argument("--odbc", choices=["mariadb", "mysql", "myodbc", "sqlite", "postgresql"],
+                        help="read sources of this engine, through ODBC; myodbc is MySQL through its own driver")
     parser.add_argument("--stored", action="store_true", help="add random summaries and caches, and queries near them")
     parser.add_argument("--trino", choices=["source", "offload"], help="read sources through Trino, or offload to it")
     parser.add_argument("--psql", action="store_true",

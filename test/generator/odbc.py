@@ -1,43 +1,34 @@
 """Generated queries on sources behind ODBC: the usual ones, and some on values at which engines disagree."""
 
-import random
 from collections.abc import Callable
 
 from harness import Database
 from harness.database import Row, literal
 from harness.odbc import OdbcSource
 
+from .awkward_tables import COLUMNS, VALUES, add_tables
 from .cases import Case, generate_case
 from .choices import Choices
 from .schema import Table
-from .world import SERVERS, Sources, World, copy_into
+from .world import SERVERS, Sources, World
 
-TEXTS = ["abc", "ABC", "abc ", "ábc", "", " ", "e", "É", "ß", "ss", "😀", "😎", "a\\b", "it's", "a%", "a_c", "a*[", "10",
-         "9", "Z", "$1", "?", "a\tb"]
-VALUES = {
-    "int": ["0", "1", "-1", "2", "7", "-7", "100", "2147483647", "-2147483648"],
-    "bigint": ["0", "3", "-3", "9007199254740993", "9223372036854775807", "-9223372036854775808", "4000000000"],
-    "numeric(12,2)": ["0.00", "0.10", "0.20", "0.30", "7.00", "-2.50", "2.50", "-0.01", "9999999999.99"],
-    "numeric(9,4)": ["0.0000", "0.1000", "2.5000", "-2.5050", "1.0050", "99999.9999"],
-    "varchar(9)": TEXTS,
-    "text": [*TEXTS, "x" * 1500 + "a", "x" * 1500 + "b"],
-    "char(4)": ["ab", "AB", "a", "", "é", "ab c"],
-    "date": ["0001-01-01", "1969-12-31", "2024-01-31", "2024-02-29", "2023-12-31", "9999-12-31"],
-    "timestamp": ["0001-01-01 00:00:00", "2024-01-31 00:00:00", "2024-01-31 23:59:59.999999", "2023-12-31 12:00:00.5",
-                  "1969-12-31 23:59:59", "9999-12-31 23:59:59.999999"],
-    "boolean": ["true", "false"],
-    "float8": ["0", "0.1", "-2.5", "1e+300", "0.30000000000000004", "5e-30"],
-    "float4": ["0.1", "16777216", "1.2345678", "-3.5"],
-}
-COLUMNS = dict(zip(["i", "b", "d", "q", "v", "t", "c", "day", "ts", "flag", "f", "r"], VALUES))
 # Constants that no column of the source could hold.
 BEYOND = {"int": ["1.5", "-1.5", "3000000000"], "numeric": ["0.105", "-2.501", "'NaN'::numeric", "1e40", "-1e40"],
           "date": ["DATE 'infinity'", "DATE '0044-03-15 BC'", "TIMESTAMP '2024-01-31 00:00:01'",
                    "TIMESTAMPTZ '2024-01-31 00:00+00'"],
-          "timestamp": ["TIMESTAMP '-infinity'", "DATE '2024-01-31'", "DATE '20000-01-01'"],
+          "timestamp": ["TIMESTAMP '-infinity'", "DATE '2024-01-31'", "DATE '20000-01-01'",
+                        "TIMESTAMP '2023-12-31 12:00:00.4'", "TIMESTAMPTZ 'infinity'",
+                        *(f"TIMESTAMPTZ '{instant}'" for instant in VALUES["timestamptz"])],
+          "instant": ["TIMESTAMPTZ '9999-12-31'", "TIMESTAMPTZ '1900-01-01'", "DATE '2024-01-31'", "DATE 'infinity'",
+                      "TIMESTAMP '2024-03-10 02:30'", "TIMESTAMPTZ '2024-01-30 23:59:59.6+00'"],
           "float": ["'NaN'::float8", "'-Infinity'::float8"]}
-KINDS = {"int": ["i", "b"], "numeric": ["d", "q"], "text": ["v", "t"], "char": ["c"], "date": ["day"],
-         "timestamp": ["ts"], "boolean": ["flag"], "float": ["f", "r"]}
+KINDS = {"int": ["i", "b"], "numeric": ["d", "q"], "text": ["v", "t", "v", "k"], "char": ["c"], "date": ["day"],
+         "timestamp": ["ts"], "boolean": ["flag"], "float": ["f", "r"], "instant": ["at"], "bytes": ["bin"],
+         "uuid": ["u"]}
+PATTERNS = ["a%", "_", "%\\%", "a\\_c", "%*[", "abc", "%!%", "ab%", "c%", "AB_", "1%", "ib", "b_", "abcdef%", "SS"]
+FORMATS = ["YYYY-MM", "yyyy-mm-dd hh24:mi:ss.us", "IYYY-IW", 'YY "Q"Q', "Dy, DD Mon", "FMDay FMMonth", "HH12:MI AM",
+           "DDD", "YYYYMMDD", "SSSS", "DDth", "MON"]
+COLLATIONS = ["", ' COLLATE "en-x-icu"', ' COLLATE "tr-x-icu"']
 FORMS: dict[str, list[str]] = {
     "int": ["({int} + {int})", "({int} - {int})", "({int} * 2)", "({int} / 2)", "({int} % 3)", "({int} & -2)",
             "abs({int})", "({int} / nullif({int}, 0))", "length({text})", "({date} - {date})", "(- {int})",
@@ -45,24 +36,29 @@ FORMS: dict[str, list[str]] = {
     "numeric": ["({numeric} + {numeric})", "({numeric} - {int})", "({numeric} * {numeric})", "({numeric} % 2)",
                 "round({numeric})", "round({numeric}, 1)", "abs({numeric})", "({int})::numeric", "({numeric} / 3)",
                 *(f"extract({field} FROM {{date}})" for field in ("year", "quarter", "month", "day", "dow", "doy")),
-                *(f"extract({field} FROM {{timestamp}})" for field in ("isodow", "dow", "hour", "minute"))],
+                *(f"extract({field} FROM {{timestamp}})" for field in ("isodow", "dow", "hour", "minute", "week",
+                                                                       "isoyear"))],
     "text": ["({text} || {text})", "substr({text}, 2)", "substr({text}, 0, 3)", "substr({text}, 1, 2)",
              "left({text}, 1)", "right({text}, 2)", "upper({text})", "lower({text})", "btrim({text})", "rtrim({text})",
-             "({char})::text"],
+             "({char})::text", "to_char({timestamp}, '{format}')", "to_char({timestamp}, '{format}')"],
     "char": [],
     "date": ["({timestamp})::date", "({date} + 1)"],
     "timestamp": ["({date})::timestamp",
-                  *(f"date_trunc('{unit}', {{timestamp}})" for unit in ("year", "month", "day"))],
+                  *(f"date_trunc('{unit}', {{timestamp}})"
+                    for unit in ("year", "quarter", "month", "week", "day", "hour", "minute"))],
     "boolean": ["({boolean} AND {boolean})", "({boolean} OR {boolean})", "(NOT {boolean})", "({boolean} IS NOT TRUE)",
-                *(f"({{text}} {op} '{pattern}')" for op in ("LIKE", "NOT LIKE", "ILIKE")
-                  for pattern in ("a%", "_", "%\\%", "a\\_c", "%*[", "abc", "%!%"))],
+                *(f"({{text}} {op} {{pattern}})" for op in ("LIKE", "NOT LIKE", "ILIKE") * 2)],
     "float": [],
+    "instant": [],
+    "bytes": [],
+    "uuid": [],
 }
 
 
 class OdbcSources(Sources):
     def __init__(self, create: Callable[[], OdbcSource]) -> None:
         self.engines = {name: create() for name in SERVERS}
+        self.leftovers: dict[str, str] = {}
 
     def add_server(self, hub: Database, name: str, **settings: object) -> None:
         self.engines[name].add_to(hub, name, **settings)
@@ -76,22 +72,8 @@ class OdbcSources(Sources):
 
 
 def add_awkward_tables(world: World) -> None:
-    """`near` and `beside` are on one server, and `far` is on another."""
     assert isinstance(world.sources, OdbcSources)
-    draw = random.Random(f"awkward {world.seed}")
-    columns = [("id", "int"), *COLUMNS.items()]
-    shape = ", ".join(map(" ".join, columns))
-    for name, server in (("near", "edw"), ("beside", "edw"), ("far", "crm")):
-        rows: list[Row] = [(str(number), *(None if draw.random() < 0.15 else draw.choice(VALUES[kind])
-                                           for kind in COLUMNS.values())) for number in range(20)]
-        world.sources.engines[server].store(name, columns, rows)
-        if world.seed % 2:
-            world.sources.engines[server].execute("".join(
-                f"CREATE INDEX {name}_{column} ON {name} ({column});" for column in ("i", "d", "v", "c", "day", "ts")))
-        world.hub.execute(f"CREATE FOREIGN TABLE {name} ({shape}) SERVER {server}")
-        for schema, ordered in (("local", rows), ("mirror", rows[::-1])):
-            world.hub.execute(f"CREATE TABLE {schema}.{name} ({shape})")
-            copy_into(world.hub, f"{schema}.{name}", ordered)
+    add_tables(world, world.sources.engines, world.sources.leftovers)
 
 
 class Awkward:
@@ -120,8 +102,74 @@ class Awkward:
                 "coalesce(X, X)", "nullif(X, X)", "greatest(X, X)", "least(X, X)",
                 "CASE WHEN {test} THEN X ELSE X END")]
             head, *holes = self.choose.pick(FORMS[kind] * 2 + general).split("{")
-            return head + "".join((self.test(depth - 1) if inner == "test" else self.value(inner, depth - 1)) + rest
+            return head + "".join(self.part(inner, depth - 1) + rest
                                   for inner, rest in (hole.split("}") for hole in holes))
+
+    def part(self, name: str, depth: int) -> str:
+        if name == "test":
+            return self.test(depth)
+        if name == "pattern":
+            return self.pattern()
+        return self.choose.pick(FORMATS) if name == "format" else self.value(name, depth)
+
+    def pattern(self) -> str:
+        pattern = f"{literal(self.choose.pick(PATTERNS))}::text"
+        return f"here({pattern})" if self.choose.chance(0.4) else pattern
+
+    def text_search(self, column: str) -> str:
+        collated = column + self.choose.pick(COLLATIONS)
+        fold = self.choose.pick(["lower", "upper"])
+        sought = f"{fold}({self.constant('text')}{collated.removeprefix(column)})"
+        return self.choose.pick([
+            lambda: f"{column} LIKE {self.pattern()}",
+            lambda: f"{fold}({collated}) = {sought}",
+            lambda: f"{fold}({collated}) IN ({sought}, 'ab')",
+            lambda: f"{fold}({collated}) LIKE {self.pattern()}",
+            lambda: f"{collated} ILIKE {self.pattern()}",
+        ])()
+
+    def indexable(self, kind: str, column: str) -> str:
+        """A test that an index on the column could answer."""
+        with self.choose.part("indexable"):
+            op = self.choose.pick(["=", "=", "<", "<=", ">", ">=", "<>"])
+            return self.choose.weighted(
+                (5, lambda: f"{column} {op} {self.comparand(kind)}"),
+                (1, lambda: f"{column} BETWEEN {self.comparand(kind)} AND {self.comparand(kind)}"),
+                (1, lambda: f"{column} = ANY (ARRAY[{self.constant(kind)}])"),
+                (1, lambda: f"{column} IN ({self.constant(kind)}, {self.constant(kind)})"),
+                # MariaDB turns so long a list into a join.
+                (0.3, lambda: f"{column} = ANY (array_fill({self.constant(kind)}, ARRAY[1000]) || "
+                              f"{self.constant(kind)})"),
+                (2, lambda: f"{column} IS {self.choose.pick(['', 'NOT '])}NULL"),
+                (6 * (kind == "text"), lambda: self.text_search(column)))()
+
+    def search(self) -> str:
+        def term() -> str:
+            kind = self.choose.pick([*KINDS, "int", "int", "text", "timestamp"])
+            return self.indexable(kind, self.column(kind))
+
+        return self.choose.pick([" AND ", " AND ", " OR "]).join(self.choose.several("term", term, 0.4, 1, 3))
+
+    def extremes(self) -> str:
+        """Engines answer these from an index alone."""
+        kind = self.choose.pick(["int", "numeric", "date", "timestamp", "instant", "float"])
+        column, key = self.column(kind), self.column("int")
+        calls = self.choose.pick([f"min({column})", f"max({column})", f"min({column}), max({column})"])
+        where = self.choose.maybe("where", lambda: f" AND {self.indexable(kind, column)}", 0.8)
+        return self.choose.pick([
+            lambda: f"SELECT {calls} FROM near x WHERE true{where}",
+            lambda: f"SELECT {calls} FROM near x WHERE {key} = {self.comparand('int')}{where}",
+            lambda: f"SELECT {key}, {calls} FROM near x WHERE true{where} GROUP BY 1",
+        ])()
+
+    def other_table(self) -> str:
+        table = self.choose.pick(["beside", "beside", "far"])
+        if not self.choose.chance(0.25):
+            return table
+        constants = self.choose.several("constant", lambda: self.choose.pick(list(COLUMNS)), 0.8, 1, 6)
+        outputs = [f"{literal(VALUES[hub_type][1])}::{hub_type} AS {name}" if name in constants else name
+                   for name, hub_type in COLUMNS.items()]
+        return f"(SELECT id, {', '.join(outputs)} FROM {table} WHERE id % 3 = 0)"
 
     def test(self, depth: int) -> str:
         with self.choose.part("test"):
@@ -149,32 +197,43 @@ class Awkward:
         call = f"{name}({'DISTINCT ' * self.choose.chance(0.2)}{self.value(self.choose.pick(kinds), 1)})"
         return call + self.choose.maybe("filter", lambda: f" FILTER (WHERE {self.test(0)})", 0.2)
 
+    def condition(self) -> str:
+        return self.search() if self.choose.chance(0.5) else self.test(2)
+
     def query(self) -> tuple[str, tuple[int, ...]]:
+        if self.choose.chance(0.12):
+            return self.extremes(), ()
+        if self.choose.chance(0.06):
+            return f"SELECT public.survivors({literal(self.condition())})", ()
         tables = "near x"
-        if self.choose.chance(0.35):
-            kind = self.choose.pick(list(KINDS))
-            tables += (f" {self.choose.pick(['', 'LEFT', 'FULL'])} JOIN {self.choose.pick(['beside', 'far'])} y"
-                       f" ON {self.column(kind, 'x')} = {self.column(kind, 'y')}")
+        if self.choose.chance(0.4):
+            kind = self.choose.pick([*KINDS, "int", "int"])
+            key = self.choose.pick([self.column(kind, "x") + " = " + self.column(kind, "y"), "x.id = y.id",
+                                    "x.id = y.i"])
+            tables += f" {self.choose.pick(['', '', 'LEFT', 'LEFT', 'FULL'])} JOIN {self.other_table()} y ON {key}"
             self.aliases.append("y")
-        tables += self.choose.maybe("where", lambda: f" WHERE {self.test(2)}", 0.7)
+            tables += self.choose.maybe("on", lambda: f" AND ({self.search()})", 0.2)
+        joined = tables
+        tables += self.choose.maybe("where", lambda: " WHERE " + self.condition(), 0.8)
         value = self.value(self.choose.pick(list(KINDS)), 2)
         order = self.choose.pick(["", " DESC", " NULLS FIRST", " DESC NULLS LAST"])
         ids = ", ".join(f"{alias}.id" for alias in self.aliases)
         return self.choose.pick([
             lambda: (f"SELECT {value}, {ids} FROM {tables}", ()),
+            lambda: (f"SELECT count(*), sum(x.id) FROM {tables}", ()),
             lambda: (f"SELECT {value} AS k, {ids} FROM {tables} ORDER BY 1{order}, {ids} LIMIT 5 OFFSET 1", (1,)),
             lambda: (f"SELECT {value}, {self.aggregate()}, {self.aggregate()} FROM {tables} GROUP BY 1", ()),
             lambda: (f"SELECT {self.aggregate()} FROM {tables}", ()),
             lambda: (f"SELECT {ids}, rank() OVER (PARTITION BY {value} ORDER BY x.v{order}) FROM {tables}", ()),
             lambda: (f"SELECT {value} FROM {tables} {self.choose.pick(['UNION', 'INTERSECT', 'EXCEPT', 'UNION ALL'])} "
-                     f"SELECT {value} FROM {tables.replace('near', 'beside').split(' WHERE ')[0]}", ()),
+                     f"SELECT {value} FROM {joined.replace('near', 'far')}", ()),
         ])()
 
 
 def generate_odbc_case(choose: Choices) -> Case:
-    if choose.chance(0.5):
+    if choose.chance(0.25):
         return generate_case(choose)
     settings = {"braid.join_strategy": choose.pick(["auto", "send_keys", "send_rows"]),
-                "timezone": choose.pick(["UTC", "Asia/Tokyo"])}
+                "timezone": choose.pick(["UTC", "Asia/Tokyo", "America/Los_Angeles"])}
     sql, ordered_by = Awkward(choose).query()
     return Case(sql, settings, ordered_by)
