@@ -11,10 +11,8 @@ extern "C" {
 #include <utils/date.h>
 #include <utils/datetime.h>
 #include <utils/float.h>
-#include <utils/formatting.h>
 #include <utils/numeric.h>
 #include <utils/timestamp.h>
-#include <utils/uuid.h>
 }
 
 namespace braid::dialects {
@@ -368,25 +366,6 @@ Vec<Text> members(const Dialect& dialect, Comparand left, Datum array) {
             literals.push("NULL");
         else if (const Place place = place_of(dialect, left, type, value); place.kind == Place::at)
             literals.push(sought_literal(dialect, place.type, place.value, left.scale));
-    }
-    return literals;
-}
-
-Vec<Text> uuid_spellings(const Dialect& dialect, Oid type, Datum value) {
-    Vec<Text> literals;
-    if (!type_is_array(type)) {
-        const Text dashed = text_of(UUIDOID, value);
-        const Text digits = hex_of(DatumGetPointer(value), UUID_LEN);
-        for (const Text lower : {dashed, digits, concat("{", dashed, "}")})
-            for (const Text string : {lower, static_cast<Text>(asc_toupper(lower, strlen(lower)))})
-                literals.push(string_literal(dialect, string));
-        return literals;
-    }
-    ArrayIterator iterator = array_create_iterator(DatumGetArrayTypeP(value), 0, nullptr);
-    Datum element = 0;
-    for (bool is_null = false; array_iterate(iterator, &element, &is_null);) {
-        CHECK_FOR_INTERRUPTS();
-        literals.append(is_null ? Vec<Text>{"NULL"} : uuid_spellings(dialect, UUIDOID, element));
     }
     return literals;
 }

@@ -33,9 +33,6 @@ Text comparison(const Dialect& dialect, Comparand left, Text op, Oid type, Datum
 // For a list after IN: those of the array's elements that a value of the comparand can equal, and its nulls.
 Vec<Text> members(const Dialect& dialect, Comparand left, Datum array);
 
-// For a list after IN: the ways in which a column of strings may hold the UUID, or those in the array.
-Vec<Text> uuid_spellings(const Dialect& dialect, Oid type, Datum value);
-
 // An operator and a literal that hold for no value of the comparand.
 Text never(const Dialect& dialect, Comparand left);
 

@@ -247,6 +247,7 @@ constexpr Dialect as_mysql(Dialect dialect) {
     dialect.name = "mysql";
     dialect.title = dialect.product = "MySQL";
     dialect.unusual_string = "(_utf8mb4 X'{0}' COLLATE utf8mb4_0900_bin)";
+    dialect.seeks_long_strings = false;
     dialect.has_set_operations = false;
     dialect.rows = nullptr;
     dialect.assigns_at_once = false;

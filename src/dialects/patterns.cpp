@@ -2,6 +2,11 @@
 
 #include "dialects/literals.h"
 
+extern "C" {
+#include <utils/array.h>
+#include <utils/formatting.h>
+}
+
 namespace braid::dialects {
 namespace {
 
@@ -107,6 +112,29 @@ Text starts_with(const Dialect& dialect, const Vec<Part>& prefix, Text column) {
                    string_literal(dialect, psprintf("%s%c", stem->data, last + 1))});
 }
 
+// With its dashes, without them, and in braces; each in both letter cases.
+Vec<Text> spellings_of(const Dialect& dialect, Datum uuid, bool with_braces) {
+    const Text dashed = text_of(UUIDOID, uuid);
+    Vec<Text> forms{dashed, psprintf("%.8s%.4s%.4s%.4s%s", dashed, dashed + 9, dashed + 14, dashed + 19, dashed + 24)};
+    if (with_braces)
+        forms.push(concat("{", dashed, "}"));
+    Vec<Text> literals;
+    for (const Text lower : forms)
+        for (const Text form : {lower, static_cast<Text>(asc_toupper(lower, strlen(lower)))})
+            literals.push(literal(dialect, TEXTOID, CStringGetTextDatum(form)));
+    return literals;
+}
+
+Vec<Datum> elements_of(Datum array) {
+    Vec<Datum> elements;
+    ArrayIterator iterator = array_create_iterator(DatumGetArrayTypeP(array), 0, nullptr);
+    Datum element = 0;
+    for (bool is_null = false; array_iterate(iterator, &element, &is_null);)
+        if (!is_null)
+            elements.push(element);
+    return elements;
+}
+
 } // namespace
 
 bool is_sendable_pattern(Text pattern) {
@@ -137,6 +165,24 @@ Text prefix_condition(const Dialect& dialect, Match match, Text string, Text col
     const Vec<Text> ranges =
         in_every_case(prefix).map([&](const Vec<Part>& variant) { return starts_with(dialect, variant, column); });
     return concat("(", join_text(ranges, " OR "), ")");
+}
+
+Text uuid_condition(const Dialect& dialect, Oid type, Datum value, Text column) {
+    constexpr int most_patterns = 20; // the source tests them one by one
+    const Vec<Datum> uuids = type_is_array(type) ? elements_of(value) : Vec<Datum>{value};
+    if (uuids.empty())
+        return nullptr;
+    const bool uses_patterns = !dialect.seeks_long_strings && uuids.size() <= most_patterns;
+    const bool with_braces = dialect.seeks_long_strings || uses_patterns;
+    Vec<Text> spellings;
+    for (const Datum uuid : uuids) {
+        CHECK_FOR_INTERRUPTS();
+        spellings.append(spellings_of(dialect, uuid, with_braces));
+    }
+    if (uses_patterns)
+        return concat("(", column, " LIKE ", join_text(spellings, concat(" OR ", column, " LIKE ")), ")");
+    const Text listed = concat(column, " IN (", join_text(spellings, ", "), ")");
+    return with_braces ? listed : concat("(", listed, " OR ", column, " LIKE '{%')");
 }
 
 } // namespace braid::dialects

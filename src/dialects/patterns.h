@@ -30,4 +30,7 @@ Text pattern_literal(const Dialect& dialect, Match match, Text string);
 // Null if there is none.
 Text prefix_condition(const Dialect& dialect, Match match, Text string, Text column);
 
+// Likewise for a column that holds the UUID, or one of those in the array, in a usual spelling.
+Text uuid_condition(const Dialect& dialect, Oid type, Datum value, Text column);
+
 } // namespace braid::dialects

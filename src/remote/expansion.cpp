@@ -125,6 +125,7 @@ private:
 
     // Up to the parenthesis that closes the mark, which is taken too.
     Text take_column() {
+        take(" ");
         const Text start = next_;
         for (bool is_quoted = false; *next_ != '\0' && (is_quoted || *next_ != ')'); ++next_)
             is_quoted ^= *next_ == dialect_.quote;
@@ -166,12 +167,12 @@ private:
 
     void uuids() {
         const Parameter sought = reference().parameter;
-        take(")");
+        const Text column = take_column();
         if (!is_writing())
             return;
-        const Vec<Text> spellings =
-            sought.is_null ? Vec<Text>{"NULL"} : dialects::uuid_spellings(dialect_, sought.type, sought.value);
-        put(concat("(", join_text(spellings, ", "), ")"));
+        const Text condition =
+            sought.is_null ? nullptr : dialects::uuid_condition(dialect_, sought.type, sought.value, column);
+        put(condition != nullptr ? condition : "(1 = 1)");
     }
 
     void pattern() {
@@ -186,7 +187,6 @@ private:
     void prefix() {
         const dialects::Match match = take_match();
         const Parameter string = reference().parameter;
-        take(" ");
         const Text column = take_column();
         if (!is_writing())
             return;

@@ -5,7 +5,7 @@
 //   x < $number1.2             a comparison, with the family of x named; see dialects::comparison
 //   x IN $list(number1.2)      the same for the elements of an array
 //   x < $time1, $old1, $change1  for an instant beside a timestamp, the times of dialects/clock_changes.h
-//   x IN $uuids(1)             see dialects::uuid_spellings
+//   $uuids(1 x)                see dialects::uuid_condition
 //   $pattern(like exact 1)     see dialects::pattern_literal; the words tell the match
 //   $prefix(like exact 1 x)    see dialects::prefix_condition
 //   $count1, $skip1            a LIMIT and an OFFSET

@@ -77,7 +77,7 @@ void Printer::seeking(const Expr* left, Text rest, const Expr* sought, bool is_f
         wrapped(may_be_rounded ? dialect_.opaque : type->key, left);
         put(" ", rest, ")");
     } else if (is_filter && stored != nullptr && type->family == Family::uuid) {
-        put("(", stored, psprintf(" IN $uuids(%d) AND ", parameter_number(sought)));
+        put(psprintf("($uuids(%d %s) AND ", parameter_number(sought), stored));
         tested(left, rest, is_filter);
         put(")");
     } else {
