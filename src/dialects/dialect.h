@@ -105,7 +105,7 @@ struct Dialect {
     Text concatenation_separator = ", ";
     // For an index: the column {0} has the prefix of the pattern {1}. Such strings also lie between {2} and {3}.
     Text starts_with = nullptr;
-    Text loose_match = nullptr; // {0}, with its ASCII letters in lower case, is LIKE {1}, in which ! escapes
+    Text loose_match = nullptr;     // {0}, with its ASCII letters in lower case, is LIKE {1}, in which ! escapes
     bool seeks_long_strings = true; // = and IN use an index even if a string is longer than the column
 
     // Numbers

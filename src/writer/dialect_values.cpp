@@ -110,6 +110,8 @@ void Printer::keyed(const Expr* expr) {
 void Printer::result_value(const Expr* expr) {
     const Family family = family_of(type_of(expr));
     const dialects::Type* type = dialect_.type(family);
+    if (const Text stored = current_->is_grouped ? nullptr : unwrapped_column(expr))
+        return put(stored);
     const int scale = family == Family::decimal && dialect_.scales_decimals ? extents_.of(expr).scale : 0;
     wrapped(scale > 0 ? psprintf("({0} || 'e-%d')", scale) : type != nullptr ? type->result : nullptr, expr);
 }

@@ -97,7 +97,7 @@ class Judge:
         try:
             db = self.prepared(case, schema)
             # The type modifiers that PostgreSQL 18 reports for these operations depend on its plan.
-            with_modifiers = not re.search("INTERSECT|EXCEPT", case.sql)
+            with_modifiers = not re.search("INTERSECT|EXCEPT|UNION (?!ALL)", case.sql)
             return [read_answer(db.execute(question), with_modifiers) for question in case.questions()]
         except psycopg.Error as error:
             if not error.sqlstate:
