@@ -209,6 +209,25 @@ def test_a_summary_is_not_matched_by_a_key_that_is_gone(hub, shop):
     assert hub.value("SELECT count(*) FROM orders") == 3
 
 
+def test_a_cached_row_is_not_replaced_by_a_key_that_is_gone(hub, source):
+    source.execute("CREATE TABLE t (id int PRIMARY KEY, version int); INSERT INTO t VALUES (1, 1), (2, 2), (3, 3)")
+    hub.execute("""IMPORT FOREIGN SCHEMA public FROM SERVER source INTO public;
+        SELECT braid.create_cache('kept', 't', max_staleness => '1 day', incremental_key => 'version')""")
+    assert hub.plan("TABLE t", analyze=True).listed("Cache")
+    source.execute("ALTER TABLE t DROP CONSTRAINT t_pkey; INSERT INTO t VALUES (1, 4)")
+    assert hub.column("SELECT id FROM t ORDER BY version") == [1, 2, 3, 1]
+    assert was_told(hub)
+    hub.execute("SELECT braid.refresh('kept')")
+    assert hub.column("SELECT id FROM t ORDER BY version") == [1, 2, 3, 1]
+
+
+def test_an_unreachable_source_leaves_its_facts_unused(hub, proxy):
+    hub.execute("SELECT braid.create_cache('kept', 'orders', max_staleness => '1 day')")
+    proxy.close()
+    assert hub.column("SELECT DISTINCT id FROM orders ORDER BY 1") == [1, 2]
+    assert not was_told(hub)
+
+
 def test_a_lookup_takes_one_round_trip(hub, proxy):
     hub.execute(f"SET plan_cache_mode = force_generic_plan; PREPARE lookup (int) AS {JOINED} WHERE o.id = $1")
     for _ in range(3):

@@ -54,4 +54,11 @@ Vec<AttrNumber> row_key(Oid relation, const Subquery& definition, AttrNumber inc
     return key.map([&](Col column) { return static_cast<AttrNumber>(definition.columns.index_of(column) + 1); });
 }
 
+// A key that no source can be asked about is left to the next refresh.
+bool try_to_rely_on_row_key(const Subquery& definition, const Vec<AttrNumber>& key) {
+    const Vec<Col> columns = key.map([&](AttrNumber number) { return definition.columns[number - 1]; });
+    return is_unique(with_partitions(definition.rel), Cols::of(columns)) || reliances == nullptr ||
+           reliances->doubted.empty();
+}
+
 } // namespace braid::stored

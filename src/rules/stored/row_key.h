@@ -12,4 +12,7 @@ Vec<AttrNumber> declared_row_key(Oid relation);
 // `definition` is the cache's query.
 Vec<AttrNumber> row_key(Oid relation, const Subquery& definition, AttrNumber incremental_key);
 
+// For a plan that replaces cached rows by this key: relies on the imported facts behind it. False if one may be gone.
+bool try_to_rely_on_row_key(const Subquery& definition, const Vec<AttrNumber>& key);
+
 } // namespace braid::stored

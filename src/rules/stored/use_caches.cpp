@@ -127,6 +127,8 @@ private:
         Rel* source = edit(rel_);
         source->columns = columns_;
         source->origins = origins_;
+        if (!try_to_rely_on_row_key(candidate_.definition, key))
+            return source;
         Rel* newer = filter(source, conjuncts(complement(settled)));
         cached = filter(cached, conjuncts(settled));
         if (key.contains(incremental_key))
