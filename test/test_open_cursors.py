@@ -2,7 +2,7 @@
 
 import pytest
 
-from harness.sources import link_items
+from harness.sources import HERE, link_items
 
 LOOK_UP = """CREATE FUNCTION look_up(int) RETURNS text STABLE LANGUAGE plpgsql
     AS 'BEGIN RETURN (SELECT name FROM items WHERE id = $1); END'"""
@@ -158,9 +158,11 @@ def test_odbc_cursors_are_right_or_refused(hub, new_odbc, new_source, engine):
     for db in (hub, local):
         db.execute("INSERT INTO items SELECT n, 'item ' || n FROM generate_series(1, 10) n")
         add_helpers(db)
-    for query in (CURSORS[0], WAITING):
-        for writes_first in (False, True):
+    for query in CURSORS:
+        for writes_first in (True,) if "look_up" in query else (False, True):
             expected = fetched_among_writes(local, query, writes_first=writes_first)
             assert fetched_among_writes(hub, query, writes_first=writes_first) == expected
-    hub.execute(f"BEGIN; DELETE FROM items WHERE id = 1; DECLARE c CURSOR FOR {LOOKUPS}; DELETE FROM items")
+    hub.execute(f"BEGIN; DELETE FROM items WHERE id = 1; DECLARE s SCROLL CURSOR FOR {LOOKUPS}; DELETE FROM items")
+    assert hub.rows("FETCH ABSOLUTE 3 FROM s") + hub.rows("FETCH PRIOR FROM s") == [(3, "item 3"), (2, "item 2")]
+    hub.execute(f"{HERE}; DECLARE c CURSOR FOR SELECT here(n), look_up(n) FROM numbers; INSERT INTO items VALUES (1)")
     assert "as it was when the query began" in str(hub.error("FETCH ALL FROM c", "0A000"))

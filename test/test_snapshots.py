@@ -1,5 +1,7 @@
 """One statement sees one state of a source, and that state once existed."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
 from harness import wait_until
@@ -149,3 +151,38 @@ def test_a_first_connection_waits_for_room(hub, source_server, frugal):
         wait_until(lambda: "too many connections for role" in source_server.log()[logged:])
         hub.execute("SELECT braid.disconnect()")
     assert len(rows.result()) == 10
+
+
+def test_more_sessions_than_half_the_sources_connections_all_finish(hub, new_postgres):
+    with new_postgres(max_connections=12).connect() as source:
+        source.execute("CREATE TABLE t AS SELECT generate_series(1, 6000) AS id; CREATE TABLE copies (id int)")
+        hub.add_server("source", source)
+        for name in ("t", "copies"):
+            hub.link(name, "id int")
+        hub.execute(f"{HERE}; ANALYZE t; SELECT braid.disconnect()")
+        sessions = [hub.another() for _ in range(8)]
+        insert = "INSERT INTO copies SELECT id FROM t WHERE here(id)"
+        with ThreadPoolExecutor(len(sessions)) as threads:
+            list(threads.map(lambda session: session.execute(insert).execute(insert), sessions))
+        for session in sessions:
+            session.close()
+        assert source.value("SELECT count(*) FROM copies") == 16 * 6000
+
+
+def test_a_refresh_and_a_split_scan_wait_for_a_reload(hub, source):
+    load = "INSERT INTO big SELECT generate_series(1, 200000)"
+    source.execute(f"CREATE TABLE big (n int); {load}; ANALYZE big")
+    hub.link("big", "n int")
+    hub.execute(f"{HERE}; ALTER SERVER source OPTIONS (parallelism '8'); ANALYZE big")
+
+    def during_reload(statement):
+        with source.another() as loader:
+            loader.execute(f"BEGIN; TRUNCATE big; {load}")
+            with in_background(hub.execute, statement) as outcome:
+                await_lock_wait(source)
+                loader.execute("COMMIT")
+        return outcome.result()
+    assert during_reload("SELECT count(*) FROM big WHERE here(n)").fetchone() == (200000,)
+    hub.execute("SELECT braid.create_cache('kept', 'big', max_staleness => '1 hour')")
+    during_reload("SELECT braid.refresh('kept')")
+    assert hub.value("SELECT count(*) FROM kept") == 200000

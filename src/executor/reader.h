@@ -35,6 +35,7 @@ public:
     Vec<remote::PlannedRead> planned_reads() const; // all that it may send
     Vec<remote::PlannedRead> likely_reads();        // without other replicas, and what a gate is known to skip
     bool may_read_later() const;
+    bool may_be_overtaken() const;    // by a write, which it would then have to see
     void start_early(bool is_cursor); // if it is certain to run, and waits for nothing
 
     // A read that locks rows sees the newest, so it is refused if another statement has changed its table meanwhile.
@@ -48,6 +49,7 @@ public:
     template <typename Test> static bool any_of(const EState* state, Test test) {
         return all_.any([&](const Reader* reader) { return reader->node_->ps.state == state && test(*reader); });
     }
+    bool is_certain() const { return set_->is_certain; }
     bool is_started() const { return is_started_; }
     bool reads(Oid server) const;
 

@@ -60,11 +60,13 @@ bool Reader::may_read_later() const {
     return !starts_at_once() || may_be_rescanned || set_->fallback != NIL || set_->values.any(calls_users_function);
 }
 
-// Where a write could overtake a cursor's fragments for good, they cannot wait for the first FETCH to get their keys.
+bool Reader::may_be_overtaken() const {
+    return planned_reads().any([](const remote::PlannedRead& read) { return remote::may_be_overtaken(read.endpoint); });
+}
+
+// Where a write could overtake a cursor's fragments, they cannot wait for the first FETCH to get their keys.
 void Reader::start_early(bool is_cursor) {
-    const bool cannot_wait = is_cursor && set_->is_certain && planned_reads().any([](const remote::PlannedRead& read) {
-        return remote::may_be_overtaken(read.endpoint);
-    });
+    const bool cannot_wait = is_cursor && set_->is_certain && may_be_overtaken();
     if (!is_started_ && (starts_at_once() || cannot_wait))
         start();
 }

@@ -1,5 +1,6 @@
 #include "executor/start.h"
 
+#include "executor/gathered_cursor.h"
 #include "executor/reader.h"
 
 extern "C" {
@@ -12,14 +13,16 @@ namespace {
 
 ExecutorStart_hook_type next_start = nullptr;
 
-// That of a cursor, of a loop over a query, or of a client that fetches some rows at a time.
-bool is_opening_named_portal() {
-    return ActivePortal != nullptr && ActivePortal->status == PORTAL_DEFINED && ActivePortal->name[0] != '\0';
+// That of a cursor, of a loop over a query, or of a client that fetches some rows at a time. A query that a function
+// runs meanwhile has its own text.
+bool is_opening_named_portal(const QueryDesc* query) {
+    return ActivePortal != nullptr && ActivePortal->status == PORTAL_DEFINED && ActivePortal->name[0] != '\0' &&
+           ActivePortal->sourceText == query->sourceText;
 }
 
 // Only DECLARE and OPEN ask for a fast plan. Any other portal's rows are asked for at once.
-bool is_opening_cursor() {
-    return is_opening_named_portal() && (ActivePortal->cursorOptions & CURSOR_OPT_FAST_PLAN) != 0;
+bool is_opening_cursor(const QueryDesc* query) {
+    return is_opening_named_portal(query) && (ActivePortal->cursorOptions & CURSOR_OPT_FAST_PLAN) != 0;
 }
 
 void describe(const QueryDesc* query, const Vec<Reader*>& readers) {
@@ -31,7 +34,7 @@ void describe(const QueryDesc* query, const Vec<Reader*>& readers) {
     auto* open = make<remote::OpenQuery>(remote::OpenQuery{.snapshot = query->estate->es_snapshot,
                                                            .reads_later = calls_functions,
                                                            .writes = writes,
-                                                           .may_pause = is_opening_named_portal()});
+                                                           .may_pause = is_opening_named_portal(query)});
     for (const Reader* reader : readers) {
         open->reads.append(reader->planned_reads());
         open->reads_later |= reader->may_read_later();
@@ -52,16 +55,36 @@ void take_snapshots(const Vec<Reader*>& readers) {
     }
 }
 
-void start(QueryDesc* query, int flags) {
+// Returns the plan's readers, none of which has started.
+Vec<Reader*> set_up(QueryDesc* query, int flags) {
     (next_start != nullptr ? next_start : standard_ExecutorStart)(query, flags);
     if ((flags & EXEC_FLAG_EXPLAIN_ONLY) != 0)
-        return;
+        return {};
     MemoryContext caller = MemoryContextSwitchTo(query->estate->es_query_cxt);
     const Vec<Reader*> readers = Reader::all_of(query->estate);
     describe(query, readers);
-    const bool is_cursor = is_opening_cursor();
+    MemoryContextSwitchTo(caller);
+    return readers;
+}
+
+void start_with_all_rows(QueryDesc* query, int flags) {
+    standard_ExecutorFinish(query);
+    standard_ExecutorEnd(query);
+    query->plannedstmt = with_room_for_rows(query->plannedstmt);
+    set_up(query, flags | EXEC_FLAG_REWIND);
+    MemoryContext caller = MemoryContextSwitchTo(query->estate->es_query_cxt);
+    gather_rows(query);
+    MemoryContextSwitchTo(caller);
+}
+
+void start(QueryDesc* query, int flags) {
+    const Vec<Reader*> readers = set_up(query, flags);
+    const bool is_cursor = is_opening_cursor(query);
     if (is_cursor)
         take_snapshots(readers);
+    if (is_opening_named_portal(query) && must_gather_rows(query, readers))
+        return start_with_all_rows(query, flags);
+    MemoryContext caller = MemoryContextSwitchTo(query->estate->es_query_cxt);
     for (Reader* reader : readers)
         reader->start_early(is_cursor);
     MemoryContextSwitchTo(caller);

@@ -113,7 +113,8 @@ void Connection::wait_for_room(const NoRoom& refusal) {
     const auto now = Clock::now();
     const auto deadline = *connect_deadline_;
     state_.crowded_until = now + crowded_after_refusal;
-    if (has_other_connection(*this) || now + 2 * pause_after_refusal >= deadline)
+    const bool has_way_out = has_other_connection(*this) || jobs_.front()->has_replica;
+    if (has_way_out || now + 2 * pause_after_refusal >= deadline)
         return recover(refusal);
     close_session();
     connect_deadline_ = deadline;

@@ -17,6 +17,7 @@ struct Job : Request {
     bool needs_password = false;
     bool is_demanded = false; // the hub waits for it, so the job ahead must get out of the way
     bool found_no_server = false;
+    bool has_replica = false; // so it does not wait for the server to have room
     bool has_moved = false;
     bool is_left_running = false; // though abandoned
     // Called in place of finishing, if the read gave up waiting for a lock.

@@ -165,12 +165,13 @@ Connection* holder_of_locks(const Connection& reader) {
 void try_with_holder(Connection& from, const std::shared_ptr<Job>& job) {
     Connection* holder = holder_of_locks(from);
     const bool has_begun_here = std::ranges::count(job->steps, Step::begin, &Step::kind) > 0;
-    const bool is_only_read = job->scope == Request::alone || has_begun_here || from.transaction.importer;
-    if (holder != nullptr && !is_only_read) // it would see another state than the statement's earlier reads
+    if (holder != nullptr && holder->transaction.stake == Stake::user_data) // it would see writes that came after it
         return job->work.reset();
     Connection& next = holder != nullptr ? *holder : from;
     job->error.reset();
     job->steps.clear();
+    if (holder != nullptr)
+        job->held_snapshot.clear();
     job->must_not_wait_for_locks = false;
     job->has_moved = true;
     job->scope = next.transaction.is_open ? Request::shielded : Request::alone;
@@ -178,8 +179,13 @@ void try_with_holder(Connection& from, const std::shared_ptr<Job>& job) {
     if (holder == nullptr || !has_begun_here || !holder->transaction.is_open)
         return;
     // The statement's other reads must see what this one does.
-    while (from.has_queued_read())
-        holder->enqueue(from.take_queued_read());
+    while (from.has_queued_read()) {
+        const std::shared_ptr<Job> sibling = from.take_queued_read();
+        sibling->held_snapshot.clear();
+        holder->enqueue(sibling);
+    }
+    for (Guest& guest : from.transaction.guests)
+        guest.held_snapshot.clear();
     holder->transaction.guests.splice(holder->transaction.guests.end(), from.transaction.guests);
 }
 

@@ -213,6 +213,7 @@ int wait_for_any(const Vec<Stream*>& streams) {
 }
 
 bool is_unreachable(Stream* stream) {
+    stream->job->has_replica = true;
     pg::entry([&] { await_outcome(stream); });
     return stream->job->found_no_server;
 }

@@ -172,6 +172,12 @@ bool shows_later_writes(Oid server) {
     return pg::entry([&] { return driver_for(wrapper).has_snapshots() && !driver_for(wrapper).holds_snapshots(); });
 }
 
+bool has_written_where_it_shows() {
+    return std::ranges::any_of(connections(), [](const Connection& connection) {
+        return connection.transaction.stake == Stake::user_data && shows_later_writes(connection.login().server);
+    });
+}
+
 bool may_be_overtaken(Endpoint endpoint) {
     return shows_later_writes(endpoint.server) && !pg::entry([&] { return can_write_elsewhere(*login_for(endpoint)); });
 }

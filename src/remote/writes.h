@@ -55,7 +55,10 @@ bool has_failed(const Load* load);
 // Whether a read in the transaction that has written to the server is bound to see all that it has written.
 bool shows_later_writes(Oid server);
 
-// Whether that is so, and a query that starts now would have to read in that transaction after a write.
+// Whether this transaction has written user data to such a server.
+bool has_written_where_it_shows();
+
+// Whether the server is one, and a query that starts now would have to read in that transaction after a write.
 bool may_be_overtaken(Endpoint endpoint);
 
 // Whether another client of a source sees what this statement would: no write of this transaction's, no older snapshot.

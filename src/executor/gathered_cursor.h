@@ -1,0 +1,21 @@
+// A cursor whose lookups a later write could overtake, at a source that cannot hold a snapshot for them, computes all
+// its rows when it is opened. It does so in its own executor, below a Material node, which also lets it scroll.
+#pragma once
+
+#include "executor/reader.h"
+
+extern "C" {
+#include <executor/execdesc.h>
+}
+
+namespace braid::executor {
+
+// For a query that has started, and has sent no fragment yet.
+bool must_gather_rows(const QueryDesc* query, const Vec<Reader*>& readers);
+
+// Start it with EXEC_FLAG_REWIND. The given plan is left as it is.
+PlannedStmt* with_room_for_rows(const PlannedStmt* plan);
+
+void gather_rows(QueryDesc* query);
+
+} // namespace braid::executor
