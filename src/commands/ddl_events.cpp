@@ -1,5 +1,6 @@
 // The event triggers through which declarations follow DDL. Unlike a hook, they also work without preloading.
 
+#include "catalog/body_defaults.h"
 #include "catalog/declaration_store.h"
 #include "catalog/declaration_upkeep.h"
 #include "catalog/tables.h"
@@ -117,7 +118,18 @@ bool may_declare(const Node* statement) {
     });
 }
 
+void mark_bodies(const Node* statement) {
+    const auto* function = AS(CreateFunctionStmt, statement);
+    if (IsA(statement, RuleStmt) || (function != nullptr && function->sql_body != nullptr))
+        for (const pg::TextRow& row : event_rows("SELECT objid FROM pg_event_trigger_ddl_commands()"))
+            catalog::mark_defaults_in_bodies(atooid(row[0]));
+    const auto* update = AS(AlterExtensionStmt, statement);
+    if (update != nullptr && same_text(update->extname, "braid_fdw"))
+        catalog::mark_defaults_in_bodies();
+}
+
 void after_command(const Node* statement) {
+    mark_bodies(statement);
     if (changes_names(statement)) {
         restore_meanings(statement);
         stored::rewrite_definitions(statement);

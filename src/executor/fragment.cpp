@@ -22,9 +22,13 @@ template <typename Archive> void fields(Archive& archive, remote::Slot& slot) {
     archive(slot.offset, slot.length, slot.parameter, slot.value, slot.cast);
 }
 
+template <typename Archive> void fields(Archive& archive, Deferrable& deferrable) {
+    archive(deferrable.parameter, deferrable.has_subqueries);
+}
+
 template <typename Archive> void fields(Archive& archive, Route& route) {
     remote::Statement& statement = route.statement;
-    archive(route.endpoint.server, route.endpoint.user, route.parameters);
+    archive(route.endpoint.server, route.endpoint.user, route.parameters, route.deferrable);
     archive(statement.sql, statement.parameters, statement.columns, statement.tables, statement.expected_rows);
     archive(statement.may_be_abandoned, statement.is_alone, statement.locks_rows, statement.is_verbatim,
             statement.is_plain_scan);

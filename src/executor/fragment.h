@@ -6,11 +6,18 @@
 
 namespace braid {
 
+// A parameter whose value may fail, and whose error counts only if the source comes to need it.
+struct Deferrable {
+    int parameter;
+    bool has_subqueries;
+};
+
 // One way to get a fragment's rows.
 struct Route {
     remote::Endpoint endpoint;
     remote::Statement statement; // its parameters have types but no values
     Vec<int> parameters;         // positions among the set's values
+    Vec<Deferrable> deferrable;
 };
 
 // Rows that go into a scratch table before an offloaded statement runs. It reads them as w1, w2 and so on, by id.

@@ -124,6 +124,32 @@ bool Reader::is_true(int position) {
     return !result.isnull && DatumGetBool(result.value);
 }
 
+bool Reader::try_value(int position, const Deferrable& deferrable, remote::Statement& statement) {
+    if (values_[position].is_known)
+        return true;
+    List* arguments = NIL;
+    each_node(set_->values[position], [&](Node* node) {
+        if (const Param* argument = AS(Param, node))
+            arguments = lappend(arguments, arguments_[argument->paramid - 1]->expr);
+    });
+    auto compute = [&] { value(position); };
+    const auto call = [](void* context) { (*static_cast<decltype(compute)*>(context))(); };
+    return deferred_.attempt({node_->ps.state, arguments, call, &compute}, deferrable, statement);
+}
+
+void Reader::fill_parameters(const Route& route, remote::Statement& statement) {
+    Vec<int> failed;
+    for (const Deferrable& deferrable : route.deferrable)
+        if (!try_value(route.parameters[deferrable.parameter], deferrable, statement))
+            failed.push(deferrable.parameter);
+    for (int index = 0; index < route.parameters.size(); ++index) {
+        const NullableDatum parameter =
+            failed.contains(index) ? NullableDatum{0, true} : value(route.parameters[index]);
+        statement.parameters[index].value = parameter.value;
+        statement.parameters[index].is_null = parameter.isnull;
+    }
+}
+
 void Reader::open(int fragment) {
     Run& run = runs_[fragment];
     run.route = run.routes[0];
@@ -134,11 +160,7 @@ void Reader::open(int fragment) {
     statement->is_alone &= is_alone_;
     statement->is_part_of_query = true;
     check_not_overtaken(*statement);
-    for (int index = 0; index < route.parameters.size(); ++index) {
-        const NullableDatum parameter = value(route.parameters[index]);
-        statement->parameters[index].value = parameter.value;
-        statement->parameters[index].is_null = parameter.isnull;
-    }
+    fill_parameters(route, *statement);
     run.offload.name_inputs(*statement);
     for (const remote::TableUse& use : statement->tables)
         if (use.is_target)
@@ -227,7 +249,7 @@ bool Reader::read(int fragment, TupleTableSlot* slot) {
         open(fragment);
     }
     run.has_answered = true;
-    if (remote::next_row(run.stream, slot->tts_values, slot->tts_isnull))
+    if (deferred_.next_row(run.stream, slot->tts_values, slot->tts_isnull))
         return true;
     close(run);
     return false;
@@ -366,6 +388,7 @@ void Reader::rescan(bool has_same_values) {
         value.is_known = false;
     if (value_context_ != nullptr)
         ResetExprContext(value_context_);
+    deferred_ = {};
     MemoryContextReset(run_context_);
     active_.clear();
     current_ = 0;

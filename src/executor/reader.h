@@ -1,6 +1,7 @@
 // Runs a set of fragments for a plan node, and yields their rows.
 #pragma once
 
+#include "executor/deferred_errors.h"
 #include "executor/fragment.h"
 #include "executor/offload.h"
 #include "pg/compat_planner.h"
@@ -77,6 +78,8 @@ private:
 
     NullableDatum value(int position);
     bool is_true(int position);
+    bool try_value(int position, const Deferrable& deferrable, remote::Statement& statement);
+    void fill_parameters(const Route& route, remote::Statement& statement);
     bool starts_at_once() const;
     void check_not_overtaken(const remote::Statement& statement) const;
     void start();
@@ -101,6 +104,7 @@ private:
     const FragmentSet* set_;
     Vec<ExprState*> arguments_;
     Vec<Value> values_;
+    DeferredErrors deferred_;
     ExprContext* value_context_;
     MemoryContext run_context_; // reset when the values may have changed
     Vec<Run> runs_;

@@ -3,23 +3,12 @@
 #include "catalog/tables.h"
 #include "executor/reader.h"
 #include "executor/writes.h"
-#include "pg/walk.h"
+#include "query/may_fail.h"
 #include "remote/traits.h"
 #include "remote/writes.h"
 
-extern "C" {
-#include <access/transam.h>
-}
-
 namespace braid::executor {
 namespace {
-
-bool calls_users_function(const Expr* value) {
-    return any_node(value, [](Node* node) {
-        return check_functions_in_node(
-            node, [](Oid function, void*) { return function >= FirstNormalObjectId; }, nullptr);
-    });
-}
 
 const Route& likely_route(const Fragment& fragment) {
     for (const Route& route : fragment.routes)

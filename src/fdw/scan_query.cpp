@@ -7,6 +7,7 @@
 #include "fdw/scan.h"
 #include "query/expr.h"
 #include "query/lone_table.h"
+#include "query/may_fail.h"
 #include "rules/normalize/normalize.h"
 #include "rules/unions/unions.h"
 #include "writer/writer.h"
@@ -31,6 +32,15 @@ Vec<AttrNumber> attributes_in(const void* exprs, Index relation) {
     pull_varattnos(node_of(exprs), relation, &found);
     return NumberSet(found).list().map(
         [](int member) { return static_cast<AttrNumber>(member + FirstLowInvalidHeapAttributeNumber); });
+}
+
+// Here a subquery is only a Param, so there is no telling whether it may fail for a row that would not have asked.
+bool guards_subquery(const Expr* condition) {
+    const auto is_subquery = [](Node* node) {
+        const Param* value = AS(Param, node);
+        return value != nullptr && value->paramkind == PARAM_EXEC && value->paramid < first_outer_value;
+    };
+    return any_node(condition, [&](Node* node) { return any_node(guarded_parts(node), is_subquery); });
 }
 
 bool has_limit_of_zero(const PlannerInfo* root) {
@@ -143,6 +153,8 @@ bool ScanQuery::ships(Expr* condition) const {
 
 Vec<ScanClause> ScanQuery::shippable(const List* clauses) {
     Vec<ScanClause> shipped;
+    Vec<Expr*> all;
+    Vec<Expr*> kept;
     for (RestrictInfo* clause : each<RestrictInfo>(clauses)) {
         if (clause->pseudoconstant || !restriction_is_securely_promotable(clause, rel))
             continue;
@@ -151,11 +163,16 @@ Vec<ScanClause> ScanQuery::shippable(const List* clauses) {
                 return IsA(node, Param) && AS(Param, node)->paramkind != PARAM_EXTERN;
             }))
             continue;
+        if (condition == nullptr)
+            continue;
+        all.push(condition);
         // An error on a row that the hub's bounds would hide is not the query's.
-        if (condition != nullptr && ships(condition) && (hub_bounds() == NIL || !may_fail(condition)))
+        if (ships(condition) && (hub_bounds() == NIL || !may_fail(condition)) && !guards_subquery(condition))
             shipped.push({clause, condition});
+        else
+            kept.push(condition);
     }
-    return shipped;
+    return shipped.where([&](const ScanClause& clause) { return !must_wait_for(clause.condition, kept, all); });
 }
 
 Rel* ScanQuery::remote_rows(const Vec<ScanClause>& clauses) const {

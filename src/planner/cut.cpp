@@ -5,16 +5,13 @@
 #include "planner/lower.h"
 #include "planner/offload.h"
 #include "query/facts.h"
+#include "query/may_fail.h"
 #include "query/subquery.h"
 #include "query/unify.h"
 #include "rules/branches.h"
 #include "rules/joins/joins.h"
 #include "rules/offload/offload.h"
 #include "writer/writer.h"
-
-extern "C" {
-#include <access/transam.h>
-}
 
 namespace braid::planner {
 namespace {
@@ -91,12 +88,7 @@ Text reason_for_hub(const Rel* rel) {
 
 bool may_run_queries(const Rel* rel) {
     bool found = rel->op == Op::local || rel->op == Op::function;
-    each_expression(rel, [&](const Expr* expr) {
-        found |= any_node(expr, [](Node* node) {
-            return check_functions_in_node(
-                node, [](Oid function, void*) { return function >= FirstNormalObjectId; }, nullptr);
-        });
-    });
+    each_expression(rel, [&](const Expr* expr) { found |= calls_users_function(expr); });
     return found;
 }
 
@@ -244,8 +236,7 @@ private:
             return set->rows == 1 ? 1 : groups_in(whole, Cols::only(column)) * set->rows / rows_of(whole);
         });
         sets_.push(set);
-        may_run_queries_ |=
-            set->values.any([](Expr* value) { return may_run_queries(filter(one_row(), {make_notclause(value)})); });
+        may_run_queries_ |= set->values.any(calls_users_function);
         return rel;
     }
 

@@ -10,6 +10,7 @@
 #include "remote/traits.h"
 #include "rules/joins/joins.h"
 #include "rules/unions/unions.h"
+#include "writer/guarded_values.h"
 #include "writer/writer.h"
 
 extern "C" {
@@ -116,6 +117,8 @@ Route FragmentSetBuilder::route_for(const RemoteSql& written, const Rel* branch,
         route.statement.slots =
             route.statement.slots.where([](const remote::Slot& slot) { return slot.parameter >= 0; });
     for (Expr* parameter : written.parameters) {
+        if (has_deferrable_error(parameter, site))
+            route.deferrable.push({route.parameters.size(), !subqueries_in(parameter).empty()});
         route.statement.parameters.push({travel_type(type_of(parameter))});
         route.parameters.push(add_value(parameter));
     }

@@ -37,7 +37,8 @@ JoinGraph::JoinGraph(const Region& region, Cols needed) : region_(region), neede
         region_.conditions = region_.conditions.where([&](Expr* condition) { return !own.contains(condition); });
         rel = filter_at_sources(rel, own);
         while (joins_are_safe && region_.members[index].kind == JoinKind::inner && rel->op == Op::filter &&
-               !is_remote(rel) && can_flatten(rel) && has_remote_branch(rel->input())) {
+               !is_remote(rel) && can_flatten(rel) && has_remote_branch(rel->input()) &&
+               !rel->conditions.any([&](Expr* term) { return may_fail(term) && ships_with(term, rel->input()); })) {
             region_.conditions.append(rel->conditions);
             rel = rel->input();
         }

@@ -287,8 +287,9 @@ Scope open_scope(Query* query, Scope* parent) {
     return scope;
 }
 
-Subquery lift_query(Query* query, Scope* parent) {
+Subquery lift_query(Query* query, Scope* parent, bool is_value) {
     Scope scope = open_scope(query, parent);
+    scope.is_per_row = is_value || runs_for_each_row(query);
     Rel* input =
         query->setOperations != nullptr ? lift_combined_input(scope) : lift_from(node_of(query->jointree), scope);
     Subquery result = Clauses(scope, input).lift();

@@ -33,7 +33,7 @@ Expr* lift_sublink(SubLink* link, Scope& scope) {
             return lifted;
     if (link->subLinkType == MULTIEXPR_SUBLINK || link->subLinkType == CTE_SUBLINK)
         return placeholder(node_of(link), "it assigns a row from a subquery");
-    Subquery subquery = lift_query(castNode(Query, link->subselect), &scope);
+    Subquery subquery = lift_query(castNode(Query, link->subselect), &scope, link->subLinkType != EXISTS_SUBLINK);
     if (link->subLinkType == EXISTS_SUBLINK)
         subquery.columns = {};
     Expr* lifted = use_subquery(link->subLinkType, add_subquery(subquery), fold(lift_expr(link->testexpr, scope)));

@@ -298,6 +298,8 @@ Rel* lift_from(Node* item, Scope& scope) {
         members.push({lift_from(member, scope)});
     Rel* rel = new_rel(Op::filter, {members.empty() ? one_row() : join(members, {})});
     rel->conditions = conjuncts(lift_expr(list->quals, scope));
+    if (scope.is_per_row)
+        rel->conditions = guarded_by_correlation(rel->conditions, scope);
     return rel;
 }
 

@@ -25,6 +25,7 @@ struct Scope {
     bool shows_statistics;
     Vec<int>* sizes;        // by column: its nodes if every definition below it were inlined; shared by all levels
     int* whole_row_columns; // how many columns whole rows have been taken apart into; shared too
+    bool is_per_row;        // PostgreSQL would not turn it into a join
     Vec<Entry> entries;
     Vec<Cte> ctes;
     Vec<Def> group_keys; // each key with its expression before folding, by which other clauses name it
@@ -38,11 +39,14 @@ Scope open_scope(Query* query, Scope* parent);
 Scope* enclosing(Scope& scope, Index levels);
 void refuse(Text reason);
 
-Subquery lift_query(Query* query, Scope* parent);
+Subquery lift_query(Query* query, Scope* parent, bool is_value = false);
 Subquery lift_recursion(Cte& cte, Scope& owner);
 Rel* lift_combined_input(Scope& scope);
 Rel* lift_from(Node* item, Scope& scope);
 Col lift_column(Scope& scope, const Var* reference);
+
+bool runs_for_each_row(const Query* query);
+Vec<Expr*> guarded_by_correlation(const Vec<Expr*>& conditions, const Scope& scope);
 
 void note_sizes(const Vec<Def>& defs, const Scope& scope);
 void fence_if_large(Subquery& subquery, const Scope& scope);

@@ -1,8 +1,18 @@
-// Which expressions can raise an error for some input.
+// Which expressions can raise an error for some input. Whatever is not listed here as safe can.
 
-#include "query/expr.h"
+#include "query/may_fail.h"
+
+#include <algorithm>
+#include <string_view>
+
+#include "query/facts.h"
+#include "query/subquery.h"
 
 extern "C" {
+#include <access/transam.h>
+#include <catalog/pg_class_d.h>
+#include <catalog/pg_inherits.h>
+#include <optimizer/cost.h>
 #include <utils/fmgroids.h>
 #include <utils/typcache.h>
 }
@@ -10,7 +20,7 @@ extern "C" {
 namespace braid {
 namespace {
 
-bool is_nonzero_constant(const Expr* expr) {
+bool is_positive_constant(const Expr* expr) {
     const Const* constant = AS(Const, expr);
     if (constant == nullptr || constant->constisnull)
         return constant != nullptr;
@@ -20,8 +30,30 @@ bool is_nonzero_constant(const Expr* expr) {
     return strtod(OidOutputFunctionCall(output, constant->constvalue), nullptr) > 0;
 }
 
-// Functions that are not marked leakproof, yet fail only at the limits of memory or of the calendar.
+// A pattern that ends in its escape character fails on the strings that match it up to there.
+bool is_complete_pattern(const Expr* expr) {
+    const Const* constant = AS(Const, expr);
+    if (constant == nullptr || constant->constisnull)
+        return constant != nullptr;
+    return !std::string_view(TextDatumGetCString(constant->constvalue)).ends_with('\\');
+}
+
+// A numeric of declared precision, or made of such, is far from the limits of float8.
+bool has_few_digits(const Expr* number) {
+    constexpr int most_digits = 60;
+    if (const OpExpr* call = AS(OpExpr, number))
+        return Vec<Oid>{F_NUMERIC_ADD, F_NUMERIC_SUB, F_NUMERIC_MUL}.contains(get_opcode(call->opno)) &&
+               vec_of<Expr>(call->args).all(has_few_digits);
+    if (const FuncExpr* call = AS(FuncExpr, number))
+        return Vec<Oid>{F_NUMERIC_INT2, F_NUMERIC_INT4, F_NUMERIC_INT8}.contains(call->funcid);
+    const int32 typmod = exprTypmod(node_of(number));
+    return IsA(number, Const) || (typmod >= 0 && ((typmod - VARHDRSZ) >> 16) <= most_digits);
+}
+
+// Functions that are not marked leakproof, yet fail only at the limits of memory, of numeric's 131,072 digits, or of a
+// timestamp's 294,276 years.
 bool is_total(Oid function, const List* arguments) {
+    const auto argument = [&](int index) { return nth<Expr>(arguments, index); };
     switch (function) {
     case F_NUMERIC_DIV:
     case F_NUMERIC_MOD:
@@ -30,13 +62,14 @@ bool is_total(Oid function, const List* arguments) {
     case F_INT84DIV:
     case F_INT4MOD:
     case F_INT8MOD:
-        return is_nonzero_constant(nth<Expr>(arguments, 1));
+        return is_positive_constant(argument(1));
     case F_SUBSTR_TEXT_INT4_INT4:
     case F_SUBSTRING_TEXT_INT4_INT4:
-        return is_nonzero_constant(nth<Expr>(arguments, 2));
+        return is_positive_constant(argument(2));
     case F_TEXTLIKE:
     case F_TEXTNLIKE:
     case F_BPCHARLIKE:
+        return is_complete_pattern(argument(1));
     case F_EXTRACT_TEXT_DATE:
     case F_EXTRACT_TEXT_TIMESTAMP:
     case F_EXTRACT_TEXT_TIMESTAMPTZ:
@@ -44,10 +77,13 @@ bool is_total(Oid function, const List* arguments) {
     case F_DATE_PART_TEXT_TIMESTAMPTZ:
     case F_DATE_TRUNC_TEXT_TIMESTAMP:
     case F_DATE_TRUNC_TEXT_TIMESTAMPTZ:
+        return IsA(argument(0), Const);
     case F_TO_CHAR_TIMESTAMP_TEXT:
     case F_TO_CHAR_TIMESTAMPTZ_TEXT:
     case F_ROUND_NUMERIC_INT4:
-        return vec_of<Node>(arguments).any([](const Node* argument) { return IsA(argument, Const); });
+        return IsA(argument(1), Const);
+    case F_FLOAT8_NUMERIC:
+        return has_few_digits(argument(0));
     case F_NUMERIC_ADD:
     case F_NUMERIC_SUB:
     case F_NUMERIC_MUL:
@@ -56,8 +92,6 @@ bool is_total(Oid function, const List* arguments) {
     case F_NUMERIC_INT4:
     case F_NUMERIC_INT8:
     case F_ABS_NUMERIC:
-    case F_FLOAT8_NUMERIC:
-    case F_DATE_MI:
     case F_DATE_TIMESTAMP:
     case F_DATE_TIMESTAMPTZ:
     case F_TIMESTAMP_DATE:
@@ -76,11 +110,26 @@ bool is_total(Oid function, const List* arguments) {
     }
 }
 
+// Those that only add up, compare or collect. Others refuse some rows, as json_object_agg does a null key.
+bool is_total_aggregate(const Aggref* call) {
+    constexpr std::string_view families[] = {"count", "sum",   "avg",        "min",       "max",      "stddev",
+                                             "var",   "bool_", "every",      "any_value", "corr",     "covar_",
+                                             "regr_", "mode",  "string_agg", "json_agg",  "jsonb_agg"};
+    if (call->aggfnoid >= FirstGenbkiObjectId)
+        return false;
+    const std::string_view name = get_func_name(call->aggfnoid);
+    if (name.starts_with("bit_"))
+        return call->aggtype != BITOID;
+    return call->aggfnoid == F_ARRAY_AGG_ANYNONARRAY ||
+           std::ranges::any_of(families, [&](std::string_view family) { return name.starts_with(family); });
+}
+
+// Rows are compared field by field, and a later field may have no comparison.
 bool is_btree_comparison(Oid op) {
     Oid left = InvalidOid;
     Oid right = InvalidOid;
     op_input_types(op, &left, &right);
-    if (!OidIsValid(left)) // a prefix operator
+    if (!OidIsValid(left) || left == RECORDOID) // none for a prefix operator
         return false;
     const Oid family = lookup_type_cache(left, TYPECACHE_BTREE_OPFAMILY)->btree_opf;
     return OidIsValid(family) && (op_in_opfamily(op, family) || op_in_opfamily(get_negator(op), family));
@@ -102,6 +151,8 @@ bool node_may_fail(Node* node) {
         return castNode(SubPlan, node)->args != NIL;
     case T_CoerceViaIO:
         return castNode(CoerceViaIO, node)->resulttype != TEXTOID;
+    case T_Aggref:
+        return !is_total_aggregate(castNode(Aggref, node));
     case T_Var:
     case T_Const:
     case T_Param:
@@ -119,19 +170,134 @@ bool node_may_fail(Node* node) {
     case T_SQLValueFunction:
     case T_TargetEntry:
     case T_SortGroupClause:
-    case T_Aggref:
         return false;
     default:
         return true;
     }
 }
 
+// Such as now() - interval '1 day', which is the same for any data and any arguments.
+bool follows_only_the_clock(Node* value) {
+    return !calls_users_function(expr_of(value)) && !any_node(value, [](Node* node) {
+        return IsA(node, Var) || IsA(node, Param) || IsA(node, SubPlan) || IsA(node, CoerceViaIO);
+    });
+}
+
+template <typename Test> bool any_expression(const Rel* rel, Test test) {
+    bool found = false;
+    each_expression(rel, [&](const Expr* expr) { found |= test(expr); });
+    return found;
+}
+
+// Not counting what happens within its subqueries.
+bool fails_by_itself(const Expr* expr) {
+    return any_node(expr, [](Node* node) {
+        const SubPlan* use = AS(SubPlan, node);
+        if (use == nullptr)
+            return node_may_fail(node) && !follows_only_the_clock(node);
+        const bool wants_one_row = use->subLinkType == EXPR_SUBLINK || use->subLinkType == ROWCOMPARE_SUBLINK;
+        return wants_one_row && !has_at_most_one_row(subquery_at(use->plan_id)->rel);
+    });
+}
+
+bool subquery_may_fail(int id) {
+    bool fails = false;
+    if (!subquery_at(id)->is_keys)
+        each_rel_and_subquery(subquery_at(id)->rel,
+                              [&](const Rel* part) { fails |= any_expression(part, fails_by_itself); });
+    return fails;
+}
+
+// Whether an error in it can leave nothing behind but its own plan, stopped half way.
+bool is_self_contained(const SubPlan* use) {
+    const Subquery* subquery = subquery_at(use->plan_id);
+    bool holds = use->args == NIL && use->testexpr == nullptr && !shape_of(subquery->rel).is_volatile;
+    each_rel_and_subquery(subquery->rel, [&](const Rel* part) {
+        holds &= part->op != Op::shared && !any_expression(part, calls_users_function);
+        if (part->op != Op::local || part->table == nullptr)
+            return;
+        const Oid relid = part->table->relid;
+        holds &= get_rel_relkind(relid) != RELKIND_FOREIGN_TABLE && !has_subclass(relid);
+    });
+    return holds;
+}
+
+bool reads_a_column(Node* node) {
+    return any_node(node, [](Node* part) { return IsA(part, Var); });
+}
+
+// The largest expressions within these that read no column.
+void add_values_that_may_fail(const void* parts, Vec<Expr*>& values) {
+    replace_nodes(parts, [&](Node* node) -> Node* {
+        if (IsA(node, List) || IsA(node, CaseWhen) || IsA(node, TargetEntry) || reads_a_column(node))
+            return nullptr;
+        if (!IsA(node, SortGroupClause) && !values.contains(expr_of(node)) && value_may_fail(expr_of(node)))
+            values.push(expr_of(node));
+        return node;
+    });
+}
+
 } // namespace
 
+const void* guarded_parts(const Node* node) {
+    if (const CaseExpr* choice = AS(CaseExpr, node))
+        return lappend(list_copy_tail(choice->args, 1),
+                       list_of(nth<CaseWhen>(choice->args, 0)->result, choice->defresult));
+    if (const CoalesceExpr* call = AS(CoalesceExpr, node))
+        return list_copy_tail(call->args, 1);
+    if (const BoolExpr* terms = AS(BoolExpr, node))
+        return list_copy_tail(terms->args, 1);
+    if (const WindowFunc* call = AS(WindowFunc, node))
+        return call->aggfilter != nullptr ? call->args : NIL;
+    const Aggref* call = AS(Aggref, node);
+    return call != nullptr && call->aggfilter != nullptr ? call->args : NIL;
+}
+
 bool may_fail(const Expr* expr) {
-    // What reads no column fails for every row or for none.
-    return any_node(expr, [](Node* node) {
-        return node_may_fail(node) && any_node(node, [](Node* part) { return IsA(part, Var); });
+    // What reads no column fails for every row or for none, unless the row decides whether it is evaluated.
+    const bool fails_on_a_row = any_node(expr, [](Node* node) { return node_may_fail(node) && reads_a_column(node); });
+    return fails_on_a_row || !guarded_values_that_may_fail(expr).empty();
+}
+
+bool calls_users_function(const Expr* expr) {
+    const auto is_users = [](Oid function, void*) { return function >= FirstNormalObjectId; };
+    return any_node(expr, [&](Node* node) {
+        return IsA(node, CoerceToDomain) || check_functions_in_node(node, is_users, nullptr);
+    });
+}
+
+bool value_may_fail(const Expr* value) {
+    return fails_by_itself(value) || subqueries_in(value).list().any(subquery_may_fail);
+}
+
+bool can_recover_from(const Expr* value) {
+    if (subqueries_in(value).empty())
+        return true;
+    return columns_in(value).empty() && !calls_users_function(value) && !any_node(value, [](Node* node) {
+               return IsA(node, SubPlan) && !is_self_contained(castNode(SubPlan, node));
+           });
+}
+
+Vec<Expr*> guarded_values_that_may_fail(const Expr* expr) {
+    Vec<Expr*> values;
+    if (expr == nullptr || is_fixed(expr))
+        return values;
+    each_node(expr, [&](Node* node) {
+        if (const void* parts = guarded_parts(node); parts != nullptr && reads_a_column(node))
+            add_values_that_may_fail(parts, values);
+    });
+    return values;
+}
+
+bool must_wait_for(const Expr* condition, const Vec<Expr*>& kept, const Vec<Expr*>& all) {
+    const auto place_of = [&](const Expr* term) {
+        QualCost cost;
+        cost_qual_eval_node(&cost, node_of(term), nullptr);
+        return std::pair(cost.per_tuple, all.index_of(expr_of(term)));
+    };
+    return !kept.empty() && may_fail(condition) && kept.any([&](const Expr* other) {
+        return subqueries_in(other).empty() && columns_in(other).meets(columns_in(condition)) &&
+               place_of(other) < place_of(condition);
     });
 }
 

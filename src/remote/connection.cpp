@@ -134,6 +134,8 @@ void Connection::start(Job& job) {
 
 bool Connection::run_first_job() {
     Job& job = *jobs_.front();
+    if (!started_at_ && !failed_write_.admits(job))
+        return true;
     if (!started_at_)
         start(job);
     if (!job.wants_rows() && must_make_way()) {
@@ -199,6 +201,8 @@ void Connection::finish_first_job() {
     may_be_stale_ = is_connected_;
     started_at_.reset();
     job->connection = nullptr;
+    if (is_connected_ && transaction.is_open)
+        failed_write_.note_outcome(*job);
     if (is_connected_)
         state_.shares_snapshots = session_->abilities().shared_snapshots;
     const bool gave_up = job->error && job->error->sqlstate == ERRCODE_LOCK_NOT_AVAILABLE && job->traffic.rows == 0;
@@ -241,6 +245,7 @@ void Connection::drop(const pg::Error& reason) noexcept {
 
 void Connection::close_session() {
     session_.reset();
+    failed_write_.forget();
     if (std::exchange(has_slot_, false))
         --state_.connections;
     is_connected_ = may_be_stale_ = false;

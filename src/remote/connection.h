@@ -4,6 +4,7 @@
 
 #include <deque>
 
+#include "remote/failed_write.h"
 #include "remote/remote_transaction.h"
 #include "remote/server_state.h"
 
@@ -88,6 +89,7 @@ private:
     std::optional<Clock::time_point> connect_deadline_;
     std::optional<Clock::time_point> started_at_; // of the first job, once the session has it
     Clock::time_point next_attempt_;              // to connect, after the source had no room
+    FailedWrite failed_write_;
     bool has_slot_ = false;
     bool is_connected_ = false;
     bool may_be_stale_ = false;       // the session has finished a job, so it may have died while idle

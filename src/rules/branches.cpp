@@ -5,6 +5,7 @@
 #include "query/bounds.h"
 #include "query/expr.h"
 #include "query/facts.h"
+#include "query/may_fail.h"
 #include "query/workspace.h"
 #include "rules/subqueries/subqueries.h"
 #include "writer/writer.h"
@@ -92,9 +93,10 @@ Rel* filter_at_sources(Rel* input, const Vec<Expr*>& conditions) {
     Vec<Expr*> sent;
     Vec<Expr*> kept;
     RuleSet rules = 0;
+    const Vec<Expr*> unsendable = conditions.where([&](Expr* condition) { return !ships_with(condition, input); });
     for (Expr* condition : conditions) {
-        Expr* sendable = ships_with(condition, input) ? condition : send_subqueries(condition);
-        if (!ships_with(sendable, input)) {
+        Expr* sendable = unsendable.contains(condition) ? send_subqueries(condition) : condition;
+        if (!ships_with(sendable, input) || must_wait_for(condition, unsendable, conditions)) {
             kept.push(condition);
             continue;
         }

@@ -1,5 +1,8 @@
 #include "rules/region.h"
 
+#include <functional>
+
+#include "query/build.h"
 #include "query/subquery.h"
 
 namespace braid {
@@ -12,6 +15,17 @@ Vec<Expr*> over_members(const Vec<Expr*>& conditions, const Vec<Def>& defs) {
         terms.append(rewritten == condition ? Vec<Expr*>{condition} : conjuncts(rewritten));
     }
     return terms;
+}
+
+// The value of a column of a left join's right side, as it can be computed after the join: null for want of a match.
+// Null if nothing tells whether there was one.
+Expr* after_left_join(Expr* value, Cols right, const Vec<Expr*>& on) {
+    if (is_null_without(value, right))
+        return value;
+    for (const Col column : columns_in(on) & right)
+        if (on.any([&](Expr* term) { return rejects_nulls(term, Cols::only(column)); }))
+            return choose(is_not_null(var(column)), value);
+    return nullptr;
 }
 
 void absorb(Region& region, Rel* rel, bool (*is_opaque)(const Rel*)) {
@@ -87,6 +101,34 @@ Region flatten_joins(Rel* rel) {
     return flatten(rel, [](const Rel* part) { return part->op == Op::filter && !can_flatten(part->input()); });
 }
 
+void postpone_failures(Region& region) {
+    for (Member& member : region.members) {
+        if (member.kind != JoinKind::left || member.rel->op != Op::project)
+            continue;
+        Region right = flatten(member.rel);
+        const Vec<Expr*> on = over_members(member.on, right.defs);
+        Vec<Def> late;
+        for (const Def& def : right.defs)
+            if (Expr* value = may_fail(def.value) ? after_left_join(def.value, right.columns(), on) : nullptr)
+                late.push({def.column, labeled_as(def.column, value)});
+        if (late.empty())
+            continue;
+        const auto is_late = [&](const Def& def) { return columns_of(late).has(def.column); };
+        const Vec<Def> early = right.defs.where(is_late);
+        right.defs = right.defs.where(std::not_fn(is_late));
+        member.on = over_members(member.on, early);
+        member.rel = right.assemble();
+        for (Member& reader : region.members) {
+            reader.rel = substitute_free(reader.rel, late);
+            reader.on = over_members(reader.on, late);
+        }
+        region.conditions = over_members(region.conditions, late);
+        for (Def& def : region.defs)
+            def.value = substitute(def.value, late);
+        region.defs.append(late);
+    }
+}
+
 bool pull_up_correlation(Member& member, Cols outer) {
     if (!shape_of(member.rel).free.meets(outer))
         return true;
@@ -99,6 +141,11 @@ bool pull_up_correlation(Member& member, Cols outer) {
     const auto is_correlated = [&](Expr* condition) { return columns_in(condition).meets(outer); };
     on.append(region.conditions.where(is_correlated));
     region.conditions = region.conditions.where([&](Expr* condition) { return !is_correlated(condition); });
+    const auto would_fail_early = [&](const Def& def) {
+        return may_fail(def.value) && after_left_join(def.value, region.columns(), on) == nullptr;
+    };
+    if (region.defs.any(would_fail_early))
+        return false;
     Rel* rel = region.assemble();
     if (shape_of(rel).free.meets(outer))
         return false;

@@ -38,4 +38,8 @@ bool can_flatten(const Rel* rel);
 //   after:  LEFT JOIN (SELECT ... FROM b) ON b.k = a.k
 bool pull_up_correlation(Member& member, Cols outer);
 
+// Computes above a left join those columns of its right side that may fail, as PostgreSQL does, so that the rows which
+// match nothing cannot raise an error: LEFT JOIN (SELECT id, total / count AS mean FROM t) USING (id).
+void postpone_failures(Region& region);
+
 } // namespace braid

@@ -24,7 +24,9 @@ void Printer::assigned_value(const Expr* value) {
         return operand(value);
     parameters_.push(expr_of(
         make<CoerceViaIO>(Expr{T_CoerceViaIO}, expr_of(value), Oid{CSTRINGOID}, InvalidOid, COERCE_EXPLICIT_CAST, -1)));
-    appendStringInfo(&sql_, "$%d", parameters_.size());
+    const Text placeholder = psprintf("$%d", parameters_.size());
+    slots_.push({sql_.len, static_cast<int>(strlen(placeholder)), parameters_.size() - 1, nullptr, ""});
+    put(placeholder);
 }
 
 // As the source stores it, which for a decimal is not how it computes with it.

@@ -4,6 +4,7 @@
 #include "catalog/tables.h"
 #include "query/build.h"
 #include "query/lone_table.h"
+#include "writer/guarded_values.h"
 #include "writer/printer.h"
 
 extern "C" {
@@ -124,7 +125,8 @@ Text refusal_of(const Expr* expr, Site site) {
     const auto attempt = [&] {
         Printer trial(site, true);
         trial.expression(expr);
-        return trial.end_trial();
+        const Text refusal = trial.end_trial();
+        return refusal != nullptr ? refusal : refusal_of_guarded_values(expr, site);
     };
     if (!subqueries_in(expr).empty())
         return attempt();
@@ -136,7 +138,12 @@ Text refusal_of(const Rel* rel, Site site) {
         return "the table's query is sent unchanged";
     Printer trial(site, true);
     trial.try_operator(rel);
-    return trial.end_trial();
+    Text refusal = trial.end_trial();
+    each_expression(rel, [&](const Expr* expr) {
+        if (refusal == nullptr)
+            refusal = refusal_of_guarded_values(expr, site);
+    });
+    return refusal;
 }
 
 NumberSet sites_of(const Rel* rel) {

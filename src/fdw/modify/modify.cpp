@@ -2,6 +2,8 @@
 
 #include "catalog/columns.h"
 #include "fdw/modify/row_writer.h"
+#include "planner/paths.h"
+#include "planner/source_defaults.h"
 
 extern "C" {
 #include <access/sysattr.h>
@@ -31,15 +33,22 @@ Vec<AttrNumber> attributes_in(Bitmapset* columns) {
         [](int member) { return static_cast<AttrNumber>(member + FirstLowInvalidHeapAttributeNumber); });
 }
 
-List* plan_write(PlannerInfo* root, ModifyTable* plan, Index index, int /*position*/) {
+List* write_plan_for(PlannerInfo* root, const ModifyTable* plan, Index index) {
     if (plan->operation == CMD_INSERT)
         return pack(executor::plan_of_insert(root->parse));
     return pack(WritePlan{.by_address = is_found_by_address(root, index),
                           .has_join = bms_membership(root->all_baserels) == BMS_MULTIPLE});
 }
 
+List* plan_write(PlannerInfo* root, ModifyTable* plan, Index index, int /*position*/) {
+    const bool has_passed_hook = planner::placeholders != nullptr;
+    return list_of(write_plan_for(root, plan, index), makeBoolean(has_passed_hook));
+}
+
 void begin_planned(ModifyTableState* node, ResultRelInfo* target, List* packed, int /*position*/, int /*flags*/) {
-    WritePlan plan = executor::unpack_write(packed);
+    WritePlan plan = executor::unpack_write(nth<List>(packed, 0));
+    if (!boolVal(lsecond(packed)))
+        planner::refuse_unmarked_defaults(node);
     if (node->operation == CMD_UPDATE)
         plan.assigned = attributes_in(ExecGetUpdatedCols(target, node->ps.state));
     writers_of(target).planned = make<RowWriter>(node, target, node->operation, plan);
@@ -52,6 +61,8 @@ WritePlan routed_plan(ModifyTableState* node, ResultRelInfo* named) {
     const bool is_move = node->operation != CMD_INSERT;
     if (plan != nullptr && !is_move && linitial(plan->fdwPrivLists) != nullptr)
         return executor::unpack_write(nth<List>(plan->fdwPrivLists, 0));
+    if (plan != nullptr && !is_move)
+        planner::refuse_unmarked_defaults(node);
     WritePlan routed{attributes_in(ExecGetInsertedCols(named, node->ps.state)), plan == nullptr || is_move};
     for (const catalog::Column& column : catalog::columns_of(RelationGetRelid(named->ri_RelationDesc)))
         if (is_move || build_column_default(named->ri_RelationDesc, column.number) != nullptr)

@@ -95,6 +95,7 @@ void settle(Region& region, Stage stage) {
             pull_up_correlation(member, earlier);
         earlier |= outputs(member.rel);
     }
+    postpone_failures(region);
     if (reduce_outer_joins(region)) {
         region = flatten(region.assemble());
         return settle(region, stage);

@@ -95,6 +95,11 @@ Rel* decorrelate_aggregate(Rel* outer, const Member& member) {
     Rel* grouped = grouped_by_correlation(rel, outputs(outer), on);
     if (grouped == nullptr || grouped->defs.any([](const Def& def) { return may_fail(def.value); }))
         return nullptr;
+    const auto step_may_fail = [](const Rel* step) {
+        return step->conditions.any(may_fail) || step->defs.any([](const Def& def) { return may_fail(def.value); });
+    };
+    if (!always_one_row && above.any(step_may_fail))
+        return nullptr;
     for (int index = above.size() - 1; index >= 0 && !always_one_row; --index)
         grouped = with_inputs(edit(above[index]), {grouped});
     if (shape_of(grouped).free.meets(outputs(outer)))

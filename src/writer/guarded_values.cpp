@@ -1,0 +1,25 @@
+#include "writer/guarded_values.h"
+
+#include "query/may_fail.h"
+#include "query/subquery.h"
+#include "writer/writer.h"
+
+namespace braid {
+
+bool has_deferrable_error(const Expr* value, Site site) {
+    return dialect_at(site).is_postgres && can_recover_from(value) && value_may_fail(value);
+}
+
+Text refusal_of_guarded_values(const Expr* expr, Site site) {
+    for (const Expr* value : guarded_values_that_may_fail(expr)) {
+        const Vec<int> subqueries = subqueries_in(value).list();
+        const auto is_braids_own = [](int id) { return subquery_at(id)->on_hub; };
+        const auto is_lazy = [&](int id) { return dialect_at(site).is_postgres && is_answered_at(id, site); };
+        const bool is_harmless = !subqueries.empty() && (subqueries.all(is_braids_own) || subqueries.all(is_lazy));
+        if (!is_harmless && !has_deferrable_error(value, site))
+            return "a value that some rows skip may fail";
+    }
+    return nullptr;
+}
+
+} // namespace braid
