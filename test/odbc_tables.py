@@ -22,3 +22,8 @@ def engines(*names: str) -> pytest.MarkDecorator:
 
 def assert_same(hub: Database, sql: str) -> None:
     assert sorted(map(repr, hub.rows(sql))) == sorted(map(repr, hub.rows(re.sub(r"\bt\b", "local.t", sql))))
+
+
+def peak_megabytes(hub: Database) -> float:
+    """The most memory that the hub's backend has had."""
+    return int(re.findall(r"VmHWM:\s*(\d+)", hub.value("SELECT pg_read_file('/proc/self/status')"))[0]) / 1024

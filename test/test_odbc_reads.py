@@ -6,11 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from harness.odbc import PostgresSource
-from odbc_tables import ROWS, assert_same, engines
-
-
-def peak_megabytes(hub):
-    return int(re.search(r"VmHWM:\s*(\d+)", hub.value("SELECT pg_read_file('/proc/self/status')"))[1]) / 1024
+from odbc_tables import ROWS, assert_same, engines, peak_megabytes
 
 
 @engines()
@@ -94,28 +90,6 @@ def test_a_large_table_is_read_in_bounded_memory(hub, odbc):
 
 
 @engines("mariadb")
-@pytest.mark.parametrize("key", ["PRIMARY KEY (part, word)", "KEY (maybe), KEY (word(2)), KEY (part)", "KEY (maybe)"])
-def test_ranges_of_any_index_hold_each_row_once(hub, odbc, key):
-    odbc.execute(f"""
-        CREATE TABLE big (part enum('z', 'a', 'm') NOT NULL, word varchar(9) NOT NULL, maybe int, n int, {key});
-        INSERT INTO big SELECT 1 + seq % 3, CONCAT(ELT(1 + seq % 4, 'a', 'A', 'á', 'B'), seq), NULLIF(seq % 5, 0), seq
-        FROM seq_1_to_9000""")
-    hub.link("big", "word text, n int")
-    # Few rows by the statistics, and so wide that 200 fill the driver.
-    hub.execute("UPDATE pg_class SET reltuples = 10, relpages = 100 WHERE oid = 'big'::regclass")
-    for _ in range(3):
-        found = hub.rows("SELECT n, word FROM big WHERE n % 2 = 1")
-        assert sorted(n for n, _ in found) == list(range(1, 9000, 2))
-    trips = hub.value("SELECT sum(round_trips) FROM braid.connections")
-    assert (trips > 50) == ("PRIMARY" in key)
-    if "PRIMARY" in key:
-        odbc.execute("CREATE VIEW some_rows AS SELECT * FROM big WHERE n <= 3000")
-        hub.link("some_rows", "part text, word text, n int", primary_key="part, word")
-        hub.execute("UPDATE pg_class SET reltuples = 10, relpages = 100 WHERE oid = 'some_rows'::regclass")
-        assert sorted(hub.column("SELECT n FROM some_rows WHERE word <> '' AND random() >= 0")) == list(range(1, 3001))
-
-
-@engines("mariadb")
 def test_the_parts_of_a_split_scan_hold_each_row_once(hub, odbc):
     ids = [-2**63, -5, 0, 7, 2**62, 2**63 - 1]
     odbc.store("big", [("id", "bigint")], [(str(number),) for number in ids], ", PRIMARY KEY (id)")
@@ -127,15 +101,6 @@ def test_the_parts_of_a_split_scan_hold_each_row_once(hub, odbc):
         before = hub.value("SELECT sum(statements) FROM braid.connections")
         assert sorted(hub.column("SELECT id FROM big WHERE id <> 0")) == [number for number in ids if number]
         assert hub.value("SELECT sum(statements) FROM braid.connections") - before > workers
-
-
-@engines("mariadb")
-def test_a_result_that_would_fill_the_driver_is_made_on_the_hub(hub, odbc):
-    hub.execute("UPDATE pg_class SET reltuples = 1e9, relpages = 1e7 WHERE oid = 't'::regclass")
-    for sql in ("SELECT * FROM t ORDER BY n", "SELECT * FROM t a JOIN t b USING (n)"):
-        assert not re.search("ORDER BY|, `t`|JOIN", " ".join(hub.plan(sql).remote_sql))
-        assert_same(hub, sql)
-    assert "ORDER BY" in hub.plan("SELECT * FROM t ORDER BY n LIMIT 5").remote_sql[0]
 
 
 @engines("mariadb")

@@ -3,6 +3,7 @@
 #include "catalog/address.h"
 
 #include "catalog/address_syntax.h"
+#include "catalog/address_tls.h"
 
 namespace braid::catalog {
 namespace {
@@ -10,7 +11,8 @@ namespace {
 struct Scheme {
     Text name;
     Wrapper wrapper;
-    Text driver = nullptr; // as its package registers it
+    Text driver = nullptr;       // as its package registers it
+    bool keeps_keywords = false; // its URLs have the driver's own words for TLS
 };
 
 constexpr Scheme schemes[] = {
@@ -20,8 +22,8 @@ constexpr Scheme schemes[] = {
     {"mysql", Wrapper::odbc, "MariaDB Unicode"},
     {"mariadb", Wrapper::odbc, "MariaDB Unicode"},
     {"sqlite", Wrapper::odbc, "SQLite3"},
-    {"sqlserver", Wrapper::odbc, "ODBC Driver 18 for SQL Server"},
-    {"mssql", Wrapper::odbc, "ODBC Driver 18 for SQL Server"},
+    {"sqlserver", Wrapper::odbc, "ODBC Driver 18 for SQL Server", true},
+    {"mssql", Wrapper::odbc, "ODBC Driver 18 for SQL Server", true},
     {"odbc", Wrapper::odbc},
     {"trino", Wrapper::trino},
     {"http", Wrapper::trino},
@@ -59,11 +61,32 @@ constexpr std::pair<Text, Text> spellings[] = {
 };
 
 // These tune a client's pool or text encoding. Anything else that is unknown is refused: it may concern security.
-constexpr Text client_keywords[] = {
-    "pooling",           "minpoolsize",   "maxpoolsize",      "maximumpoolsize",
-    "pool_timeout",      "pgbouncer",     "preparethreshold", "rewritebatchedinserts",
-    "commandtimeout",    "sockettimeout", "client_encoding",  "charset",
-    "characterencoding", "useunicode",    "servertimezone",   "fallback_application_name"};
+constexpr Text client_keywords[] = {"pooling",
+                                    "minpoolsize",
+                                    "maxpoolsize",
+                                    "maximumpoolsize",
+                                    "pool_timeout",
+                                    "pgbouncer",
+                                    "preparethreshold",
+                                    "rewritebatchedinserts",
+                                    "commandtimeout",
+                                    "sockettimeout",
+                                    "client_encoding",
+                                    "charset",
+                                    "characterencoding",
+                                    "useunicode",
+                                    "servertimezone",
+                                    "fallback_application_name",
+                                    "autoreconnect",
+                                    "allowpublickeyretrieval",
+                                    "zerodatetimebehavior",
+                                    "parsetime",
+                                    "loc",
+                                    "uselegacydatetimecode",
+                                    "cacheprepstmts",
+                                    "useserverprepstmts",
+                                    "allowmultiqueries",
+                                    "connectiontimezone"};
 
 Text folded(Text text) {
     char* const result = pstrdup(text);
@@ -106,19 +129,17 @@ void add_part(Address& address, const AddressPart& part) {
     set(address, name, part.value);
 }
 
-// Null if the text does not say.
-Text take_tls(Address& address) {
-    Text value = take(address, "ssl");
-    return value == nullptr ? nullptr : folded(value);
-}
-
-bool is_off(Text value) {
-    return Vec<Text>{"false", "0", "off", "no", "disable"}.any([&](Text word) { return same_text(value, word); });
+// Takes every spelling of a wish for TLS out of the options.
+Tls take_tls(Address& address) {
+    TlsWishes wishes;
+    address.options =
+        address.options.where([&](const AddressPart& part) { return !wishes.take(part.name, part.value); });
+    address.error = wishes.error;
+    return wishes.mode();
 }
 
 void finish_postgres(Address& address) {
     set(address, "dbname", take(address, "database"));
-    take(address, "trustservercertificate"); // sslmode alone decides that
     Text host = take(address, "host");
     if (Text colon = host == nullptr ? nullptr : strchr(host, ':');
         colon != nullptr && host[0] != '/' && strpbrk(colon + 1, ":,") == nullptr) {
@@ -126,11 +147,7 @@ void finish_postgres(Address& address) {
         host = pnstrdup(host, colon - host);
     }
     set(address, "host", host);
-    Text tls = take_tls(address);
-    Text mode = take(address, "sslmode");
-    mode = mode != nullptr ? folded(mode) : tls == nullptr ? nullptr : is_off(tls) ? "disable" : "require";
-    const bool lacks_hyphen = same_text(mode, "verifyfull") || same_text(mode, "verifyca");
-    set(address, "sslmode", lacks_hyphen ? concat("verify-", mode + strlen("verify")) : mode);
+    set(address, "sslmode", sslmode_of(take_tls(address)));
 }
 
 // The path is catalog/schema.
@@ -144,19 +161,38 @@ void finish_trino(Address& address, Text scheme) {
         set(address, "catalog", path);
     Text host = take(address, "host");
     Text port = take(address, "port");
-    Text tls = take_tls(address);
+    const Tls tls = take_tls(address);
     if (host == nullptr || !has(address, "catalog")) {
         address.error = "A Trino address needs a host and a catalog, as in trino://me@host:8080/hive.";
         return;
     }
+    if (same_text(scheme, "http") && tls >= Tls::require) {
+        address.error = "It demands TLS, but begins with http. Write https.";
+        return;
+    }
     if (same_text(scheme, "trino")) {
         const bool has_secret = has(address, "password") || has(address, "token");
-        scheme = (tls != nullptr ? !is_off(tls) : has_secret || same_text(port, "443")) ? "https" : "http";
+        const bool suggests_tls = tls != Tls::disable && (has_secret || same_text(port, "443"));
+        scheme = tls >= Tls::require || suggests_tls ? "https" : "http";
         port = port == nullptr && same_text(scheme, "http") ? "8080" : port;
     }
     set(address, "url",
         concat(scheme, "://", strchr(host, ':') == nullptr ? host : concat("[", host, "]"), port == nullptr ? "" : ":",
                port == nullptr ? "" : port));
+}
+
+// In ODBC's own form the keywords are the driver's, whose "SSLMode" is not Braid's option.
+void finish_odbc(Address& address, const Scheme* scheme) {
+    const bool names_driver = has(address, "dsn") || has(address, "driver");
+    const bool names_engine = scheme != nullptr && scheme->driver != nullptr;
+    if (!names_driver && names_engine)
+        set(address, "driver", scheme->driver);
+    else if (!names_driver)
+        set(address, "dsn", take(address, "host"));
+    if (names_engine && !scheme->keeps_keywords)
+        set(address, "sslmode", sslmode_of(take_tls(address)));
+    else
+        set(address, "SSLMode", take(address, "sslmode"));
 }
 
 const Scheme* find_scheme(Text name) {
@@ -193,10 +229,8 @@ Address parse_address(Text text) {
         finish_postgres(address);
     else if (address.wrapper == Wrapper::trino)
         finish_trino(address, syntax.scheme);
-    else if (!names_driver && scheme->driver != nullptr)
-        set(address, "driver", scheme->driver);
-    else if (!names_driver)
-        set(address, "dsn", take(address, "host"));
+    else
+        finish_odbc(address, scheme);
     return address;
 }
 

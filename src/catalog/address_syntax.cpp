@@ -2,6 +2,7 @@
 #include <string_view>
 
 #include "catalog/address_syntax.h"
+#include "catalog/address_tls.h"
 
 namespace braid::catalog {
 namespace {
@@ -49,7 +50,9 @@ View trimmed(View text) {
 }
 
 bool starts_with_keyword(View text) {
-    const size_t end = text.find_first_not_of(letters);
+    size_t end = text.find_first_not_of(letters);
+    while (end != 0 && end != none && (text[end] == '-' || text[end] == '.'))
+        end = text.find_first_not_of(letters, end + 1);
     return end != 0 && end != none && text[end] == '=';
 }
 
@@ -123,6 +126,11 @@ public:
             read_semicolon_list(text);
         else
             read_keywords(text);
+        return result_;
+    }
+
+    AddressSyntax read_list(View text) {
+        read_semicolon_list(text);
         return result_;
     }
 
@@ -211,6 +219,8 @@ private:
         char* name = copy(take_until(scheme, "+"));
         std::transform(name, name + strlen(name), name, pg_ascii_tolower);
         result_.scheme = name;
+        if (const Text suffix = copy(scheme); sounds_like_tls(suffix) || strcasestr(suffix, "https") != nullptr)
+            result_.parts.push({"sslmode", "require"});
         const bool has_authority = skip(text, "//");
         const Text separators = is_jdbc && same_text(name, "sqlserver") ? ";" : "?";
         size_t end = text.find_first_of(separators);
@@ -224,9 +234,11 @@ private:
                 result_.parts.push({"user", decoded(take_until(login, ":"))});
                 result_.parts.push({"password", decoded(login)});
             }
-            read_hosts(take_until(place, "/?"));
+            read_hosts(take(place, place.find_first_of("/?")));
+            skip(place, "/");
         }
         const View path = take_until(place, "?");
+        read_query(place);
         result_.path = decoded(path.substr(0, path.find_last_not_of("/; ") + 1));
         if (skip(text, ";"))
             read_semicolon_list(text);
@@ -303,6 +315,10 @@ private:
 
 AddressSyntax read_address_syntax(Text text) {
     return Reader().read(unwrapped(text));
+}
+
+AddressSyntax read_keyword_list(Text text) {
+    return Reader().read_list(text);
 }
 
 } // namespace braid::catalog

@@ -14,4 +14,7 @@ struct AddressSyntax {
 
 AddressSyntax read_address_syntax(Text text);
 
+// Of text that is known to be a semicolon list.
+AddressSyntax read_keyword_list(Text text);
+
 } // namespace braid::catalog

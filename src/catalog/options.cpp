@@ -132,6 +132,7 @@ constexpr Option odbc_options[] = {
     {"port", server, Kind::ports, connection},
     {"database", server, Kind::name, connection},
     {"connect_timeout", server, Kind::amount, connection},
+    {"sslmode", server, Kind::choice, connection, "disable, allow, prefer, require, verify-ca, verify-full"},
     {"connection_string", server | mapping, Kind::name, connection | privileged},
     {"dialect", server, Kind::name},
     {"query", table, Kind::name, privileged},

@@ -4,6 +4,7 @@
 #include "catalog/options.h"
 #include "catalog/privileges.h"
 #include "commands/preload.h"
+#include "drivers/odbc/driver.h"
 #include "fdw/import/import.h"
 #include "pg/arrays.h"
 #include "pg/result_rows.h"
@@ -59,6 +60,8 @@ List* options_of(const catalog::Address& address) {
         else
             for_driver.push(concat(name, "=", value));
     }
+    if (!for_driver.empty())
+        odbc::require_known_keywords(options, join_text(for_driver, ";"));
     if (Text given = catalog::option_text(options, "connection_string"))
         for_driver.push(given);
     return catalog::with_option(options, "connection_string",

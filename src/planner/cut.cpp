@@ -51,18 +51,6 @@ Text operator_name(const Rel* rel) {
     }
 }
 
-// MariaDB's driver holds each result in memory, and only a plain scan can be read from it in parts.
-bool outgrows_driver(const Rel* rel) {
-    constexpr double most_bytes = 256e6;
-    return dialect_at(sites_of(rel).first()).has_key_ranges && !is_plain_scan(rel) && stands_alone(rel) &&
-           rows_of(rel) * width_of(rel, outputs(rel)) > most_bytes && shape_of(rel).subqueries.empty() &&
-           !any_rel(rel, [](const Rel* part) { return part->op == Op::sent; });
-}
-
-bool is_fragment(const Rel* rel) {
-    return is_remote(rel) && !outgrows_driver(rel);
-}
-
 // Null if the node merely works on what an earlier step on the hub yields.
 Text reason_for_hub(const Rel* rel) {
     if (is_remote(rel))
@@ -253,13 +241,13 @@ private:
         return rel->op == Op::sort && !rel->order.empty() && !rel->with_ties &&
                is_enabled(Rule::merge_sorted_branches) && rel->input()->op == Op::union_all &&
                !is_remote(rel->input()) && rel->input()->inputs.all([&](const Rel* branch) {
-                   return branch->op == Op::sort && branch->order == rel->order && is_fragment(branch);
+                   return branch->op == Op::sort && branch->order == rel->order && is_remote(branch);
                });
     }
 
     Rel* cut_union(Rel* rel, Cols needed, const Position& position) {
-        const Vec<Rel*> remote = rel->inputs.where(is_fragment);
-        Vec<Rel*> branches = rel->inputs.where([](Rel* branch) { return !is_fragment(branch); }).map([&](Rel* branch) {
+        const Vec<Rel*> remote = rel->inputs.where(is_remote);
+        Vec<Rel*> branches = rel->inputs.where([](Rel* branch) { return !is_remote(branch); }).map([&](Rel* branch) {
             return cut(branch, needed, position);
         });
         if (!remote.empty())
@@ -295,7 +283,7 @@ private:
     Rel* cut(Rel* rel, Cols needed, const Position& position) {
         check_stack_depth();
         workspace->fired |= rel->rules;
-        if (is_fragment(rel))
+        if (is_remote(rel))
             return fragments(rel, {rel}, needed, position);
         if (rel->is_empty()) // still a node of Braid's, so that EXPLAIN can say what was pruned
             return fragments(rel, {}, needed, position);

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 
+#include "catalog/address_syntax.h"
 #include "catalog/options.h"
 #include "drivers/odbc/driver.h"
 #include "drivers/odbc/handle.h"
+#include "drivers/odbc/keywords.h"
 
 #include <odbcinst.h>
 
@@ -12,8 +14,9 @@ namespace braid::odbc {
 namespace {
 
 constexpr std::pair<const char*, Library> library_names[] = {
-    {"sqlite", Library::sqlite},   {"maodbc", Library::mariadb},    {"myodbc", Library::mariadb},
-    {"mariadb", Library::mariadb}, {"psqlodbc", Library::postgres},
+    {"sqlite", Library::sqlite},        {"maodbc", Library::mariadb},    {"myodbc", Library::mysql},
+    {"mariadb", Library::mariadb},      {"psqlodbc", Library::postgres}, {"msodbcsql", Library::sqlserver},
+    {"sql server", Library::sqlserver},
 };
 
 // Empty if the file has no such entry.
@@ -37,8 +40,7 @@ Library library_named(const char* dsn, const char* driver) {
 }
 
 // Braces quote, but SQLite's driver knows none, and PostgreSQL's only in a password, which it otherwise decodes.
-std::string keyword(const remote::Login& login, Library library, const std::string& name, const char* option) {
-    const char* given = login.option(option);
+std::string keyword(const remote::Login& login, Library library, const std::string& name, Text option, Text given) {
     if (given == nullptr)
         return "";
     const std::string value = given;
@@ -48,7 +50,7 @@ std::string keyword(const remote::Login& login, Library library, const std::stri
                           !value.ends_with(' ') && !(is_password && library == Library::postgres);
     if (is_plain)
         return name + '=' + value + ';';
-    if (is_for_manager || library == Library::sqlite || (library != Library::mariadb && !is_password))
+    if (is_for_manager || library == Library::sqlite || (!is_mysql_family(library) && !is_password))
         throw remote::connect_error(login.server_name,
                                     std::string("The option \"") + option +
                                         "\" has a semicolon, a brace or an outer space, which its driver cannot take.");
@@ -63,8 +65,11 @@ std::string keyword(const remote::Login& login, Library library, const std::stri
             errdetail("%s", detail));
 }
 
-std::string connection_string(const remote::Login& login, Library library) {
-    const auto option = [&](const char* name, const char* ours) { return keyword(login, library, name, ours); };
+std::string connection_string(const remote::Login& login, Library library, const KeywordReview& review) {
+    const auto option = [&](Text name, Text ours) { return keyword(login, library, name, ours, login.option(ours)); };
+    std::string tls;
+    for (const auto& [name, value] : review.respelled)
+        tls += keyword(login, library, name, "connection_string", value);
     std::string raw = login.option("connection_string") != nullptr ? login.option("connection_string") : "";
     raw += raw.empty() || raw.ends_with(';') ? "" : ";";
     const std::string head = option("DSN", "dsn") + option("Driver", "driver");
@@ -74,11 +79,17 @@ std::string connection_string(const remote::Login& login, Library library) {
     case Library::sqlite: // the first of two keywords counts here, and the last elsewhere
         return head + raw + option("Database", "database") +
                "NoCreat=1;StepAPI=1;NoWCHAR=1;Timeout=" + std::to_string(sqlite_lock_wait.count());
-    case Library::mariadb: // option 2 counts the rows that an UPDATE finds, changed or not
-        return head + place + account + "CHARSET=utf8mb4;OPTION=2;FORWARDONLY=1;NO_CACHE=1;" + raw;
+    // Option 2 counts the rows that an UPDATE finds, changed or not. Reconnecting would drop a transaction in silence.
+    case Library::mariadb:
+        return head + place + account + "CHARSET=utf8mb4;OPTION=2;FORWARDONLY=1;NO_CACHE=1;" + raw + tls +
+               "AUTO_RECONNECT=0;";
+    case Library::mysql: // late_errors.h needs two statements at once
+        return head + place + account + "CHARSET=utf8mb4;OPTION=2;NO_CACHE=1;" + raw + tls +
+               "AUTO_RECONNECT=0;MULTI_STATEMENTS=1;";
     case Library::postgres: // no savepoint around each statement, and no change to line ends
         return head + place + account +
-               "Protocol=7.4-0;UseServerSidePrepare=0;UseDeclareFetch=0;LFConversion=0;CommLog=0;" + raw;
+               "Protocol=7.4-0;UseServerSidePrepare=0;UseDeclareFetch=0;LFConversion=0;CommLog=0;" + raw + tls;
+    case Library::sqlserver:
     case Library::other:
         break;
     }
@@ -89,25 +100,68 @@ std::string connection_string(const remote::Login& login, Library library) {
         place.back() = ',';
         place += std::string(login.option("port")) + ';' + option("Database", "database");
     }
-    return head + place + account + raw;
+    return head + place + account + tls + raw;
 }
 
 } // namespace
 
 Library library_of(const remote::Login& login) {
-    return library_named(login.option("dsn"), login.option("driver"));
+    const auto option = [&](Text name) {
+        Text value = login.option(name);
+        const Text list = login.option("connection_string");
+        if (value != nullptr || list == nullptr)
+            return value;
+        for (const catalog::AddressPart& part : pg::call([&] { return catalog::read_keyword_list(list).parts; }))
+            if (pg_strcasecmp(part.name, name) == 0)
+                value = part.value;
+        return value;
+    };
+    return library_named(option("dsn"), option("driver"));
+}
+
+void warn_of_ignored_keywords(const std::string& server_name, Text keywords) {
+    pg::call([&] {
+        ereport(WARNING, errmsg("driver of server \"%s\" ignores %s", server_name.c_str(), keywords),
+                errhint("Correct the option \"connection_string\"."));
+    });
 }
 
 Address address_of(const remote::Login& login) {
     const char* password = login.option("password");
     const char* dialect = login.option("dialect");
     const Library library = library_of(login);
+    const KeywordReview review =
+        pg::call([&] { return review_keywords(library, login.option("connection_string"), login.option("sslmode")); });
+    if (review.refusal != nullptr)
+        throw remote::connect_error(login.server_name, review.refusal,
+                                    "Correct the options \"sslmode\" and \"connection_string\".");
+    if (!review.unknown.empty())
+        warn_of_ignored_keywords(login.server_name, pg::call([&] { return join_text(review.unknown, ", "); }));
     return {login.server_name,
-            connection_string(login, library),
+            connection_string(login, library, review),
             password != nullptr ? password : "",
             library,
             dialect != nullptr ? dialects::named(dialect) : nullptr,
-            static_cast<int>(std::chrono::ceil<std::chrono::seconds>(login.connect_timeout).count())};
+            static_cast<int>(std::chrono::ceil<std::chrono::seconds>(login.connect_timeout).count()),
+            review.must_encrypt,
+            review.has_unchecked_tls};
+}
+
+void require_known_keywords(List* options, Text keywords) {
+    const Text dsn = catalog::option_text(options, "dsn");
+    const Text driver = catalog::option_text(options, "driver");
+    const Library library = pg::entry([&] { return library_named(dsn, driver); });
+    const Vec<Text> unknown = review_keywords(library, keywords, nullptr).unknown;
+    if (!unknown.empty())
+        ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+                errmsg("unknown parameter in the address: %s", join_text(unknown, ", ")),
+                errdetail("It is neither an option of the server nor a keyword of its ODBC driver."),
+                errhint("Correct it or leave it out."));
+    if (are_keywords_known(library))
+        return;
+    const Vec<Text> names = catalog::read_keyword_list(keywords).parts.map([](const auto& part) { return part.name; });
+    ereport(NOTICE, errmsg("passing keywords to the ODBC driver unchecked: %s", join_text(names, ", ")),
+            errhint("A driver may ignore a keyword that it does not know. Compare them with its manual."));
 }
 
 void validate_server(List* options) {
@@ -133,7 +187,7 @@ void validate_server(List* options) {
         refuse_privileged("driver",
                           "No such driver is registered on the hub, and only a superuser may name a library.");
     const Library library = pg::entry([&] { return library_named(given("dsn"), given("driver")); });
-    if (given("database") != nullptr && library != Library::mariadb && library != Library::postgres)
+    if (given("database") != nullptr && !is_mysql_family(library) && library != Library::postgres)
         refuse_privileged("database", "This driver may take it for a file, which only a superuser may name.");
     if (given("host") != nullptr && strpbrk(given("host"), "/@") != nullptr)
         refuse_privileged("host", "Only a superuser may name a socket on the hub.");

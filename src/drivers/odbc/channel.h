@@ -5,6 +5,7 @@
 #include <deque>
 
 #include "drivers/odbc/link.h"
+#include "drivers/odbc/row_block.h"
 
 namespace braid::odbc {
 
@@ -25,7 +26,7 @@ struct Channel {
     std::condition_variable changed;
     std::shared_ptr<Link> link;              // once it is connected
     std::deque<std::shared_ptr<Task>> tasks; // the first is running
-    std::deque<std::string> blocks;          // of rows, each after its length
+    std::deque<RowBlock> blocks;             // of rows, each after its length
     std::string snapshot;
     std::optional<std::vector<TextRow>> rider_answer;
     std::optional<TextRow> probed;      // for the backend to judge

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <sstream>
 
 #include "dialects/literals.h"
 #include "drivers/odbc/handle.h"
@@ -98,7 +99,9 @@ protected:
         Oid relid;
         AttrNumber number;
         Oid type;
+        int32 typmod;
         Family family;
+        bool is_of_query;
         std::string name;      // at the source
         std::string reference; // as the statement names it
     };
@@ -119,13 +122,21 @@ protected:
             use.is_target ? quoted(table->table_name) : sql_.substr(alias, sql_.find_first_of(" ,)", alias) - alias);
         const size_t before = columns_.size();
         for (const AttrNumber number : use.columns) {
-            const Oid type = pg::call([&] { return get_atttype(use.relid, number); });
-            const Family family = pg::call([&] { return dialects::family_of(type); });
-            if (number <= 0 || !dialect_.compares(family) || std::ranges::count(families, family) == 0)
+            if (number <= 0)
+                continue;
+            Oid type = InvalidOid;
+            Oid collation = InvalidOid;
+            int32 typmod = -1;
+            const Family family = pg::call([&] {
+                get_atttypetypmodcoll(use.relid, number, &type, &typmod, &collation);
+                return dialects::family_of(getBaseTypeAndTypmod(type, &typmod));
+            });
+            if (!dialect_.compares(family) || std::ranges::count(families, family) == 0)
                 continue;
             const Text name = table->column_names[number - 1];
-            columns_.push_back({use.relid, number, type, family, name, qualifier + '.' + quoted(name)});
-            probe.declared += ' ' + std::to_string(type);
+            columns_.push_back({use.relid, number, type, typmod, family, table->query != nullptr, name,
+                                qualifier + '.' + quoted(name)});
+            probe.declared += ' ' + std::to_string(type) + '.' + std::to_string(typmod);
         }
         probe.width = static_cast<int>(columns_.size());
         return std::span(columns_).subspan(before);
@@ -200,9 +211,12 @@ public:
         for (const remote::TableUse& use : statement.tables) {
             const std::string alias = 't' + std::to_string(probe.width);
             const std::span<const Declared> columns =
-                add_columns(use, {Family::boolean, Family::integer, Family::decimal, Family::real, Family::date});
-            for (const Declared& column : columns)
+                add_columns(use, {Family::boolean, Family::integer, Family::decimal, Family::real, Family::date,
+                                  Family::timestamp, Family::instant});
+            for (const Declared& column : columns) {
                 add_to_list(outputs, alias + '.' + quoted(column.name.c_str()));
+                add_to_list(probe.columns, column.reference);
+            }
             if (!columns.empty())
                 add_to_list(inputs, sql_.substr(use.offset, use.length) + ' ' + alias);
         }
@@ -211,19 +225,53 @@ public:
 
 private:
     std::string converted(const Declared& column, const std::string& type, std::string_view /*rest*/) const override {
-        if (const Text kind = unfit_kind(column.family, std::stoi(type)))
+        int code = 0;
+        int scale = 0;
+        std::istringstream(type) >> code >> scale;
+        if (const Text kind = unfit_kind(column.family, code))
             throw remote::type_mismatch(column.relid, column.number, column.type, kind);
+        if (const int kept = declared_scale(column, code); scale > kept)
+            return with_fewer_digits(column, kept, scale);
         // Beside MariaDB's YEAR, 24 would mean 2024.
         return strcasestr(type.c_str(), " year") != nullptr ? '(' + column.reference + " + 0)" : column.reference;
     }
 
+    // The digits after the point that the hub keeps of a value of this remote type.
+    int declared_scale(const Declared& column, int code) const {
+        const bool is_decimal = code == SQL_DECIMAL || code == SQL_NUMERIC;
+        const bool is_moment = column.family == Family::timestamp || column.family == Family::instant;
+        if (is_decimal && column.family == Family::integer)
+            return 0;
+        if (is_decimal && column.family == Family::decimal && column.typmod >= 0)
+            return (column.typmod - VARHDRSZ) & 0xffff;
+        return is_moment && is_timestamp(code) && column.typmod >= 0 ? column.typmod : PG_INT32_MAX;
+    }
+
+    // The hub would round what it fetches, while the source would compare and add the digits that it has.
+    // A query's decimals have whatever scale its arithmetic gives them, and are declared to be rounded.
+    std::string with_fewer_digits(const Declared& column, int kept, int scale) const {
+        if (column.is_of_query && column.family == Family::decimal)
+            return "ROUND(" + column.reference + ", " + std::to_string(kept) + ')';
+        throw remote::type_mismatch(column.relid, column.number, column.type,
+                                    std::to_string(scale) + " digits after the point, not " + std::to_string(kept) +
+                                        ',');
+    }
+
+    static bool is_timestamp(int code) { return code == SQL_TYPE_TIMESTAMP || code == SQL_TIMESTAMP; }
+
     // Null if the source computes with such a type as PostgreSQL does with the family.
     Text unfit_kind(Family family, int code) const {
         const auto is_among = [&](std::initializer_list<int> codes) { return std::ranges::count(codes, code) > 0; };
-        if (family == Family::date) // as ISO text, dates sort rightly
-            return is_among({SQL_TYPE_TIMESTAMP, SQL_TIMESTAMP}) && dialect_.type(family)->read == nullptr
-                       ? "a timestamp type"
-                       : nullptr;
+        const bool is_number = is_among({SQL_TINYINT, SQL_SMALLINT, SQL_INTEGER, SQL_BIGINT, SQL_DECIMAL, SQL_NUMERIC,
+                                         SQL_FLOAT, SQL_REAL, SQL_DOUBLE});
+        const bool is_time_of_day = is_among({SQL_TYPE_TIME, SQL_TIME});
+        if (family == Family::date && is_timestamp(code) && dialect_.type(family)->read == nullptr)
+            return "a timestamp type";
+        if (family == Family::date || family == Family::timestamp ||
+            family == Family::instant) // ISO text sorts rightly
+            return is_number ? "a numeric type" : is_time_of_day ? "a time of day" : nullptr;
+        if (is_timestamp(code) || is_time_of_day || is_among({SQL_TYPE_DATE, SQL_DATE}))
+            return "a date or time type";
         if (is_among({SQL_CHAR, SQL_VARCHAR, SQL_LONGVARCHAR, SQL_WCHAR, SQL_WVARCHAR, SQL_WLONGVARCHAR}))
             return "a string type";
         // Oracle's driver says so of every NUMBER without a precision.

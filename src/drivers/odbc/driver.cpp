@@ -62,6 +62,7 @@ private:
             const Library library = library_of(login);
             known = std::make_shared<Knowledge>(Knowledge{login.options,
                                                           library == Library::mariadb    ? &dialects::mariadb
+                                                          : library == Library::mysql    ? &dialects::mysql
                                                           : library == Library::sqlite   ? &dialects::sqlite
                                                           : library == Library::postgres ? &dialects::postgresql
                                                                                          : nullptr,

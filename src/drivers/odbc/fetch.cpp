@@ -157,13 +157,57 @@ private:
     std::unique_ptr<void, decltype(&unbind)> binding_; // the buffers go before the statement does
 };
 
+void require_columns(size_t present, const Script& script) {
+    if (present < script.columns.size())
+        throw pg::Error(ERRCODE_DATATYPE_MISMATCH, "remote result has " + std::to_string(present) + " columns, not " +
+                                                       std::to_string(script.columns.size()));
+}
+
 } // namespace
 
 Description describe_column(const Handle& statement, int index) {
     Description column{};
     statement.check(SQLDescribeCol(statement.get(), static_cast<SQLUSMALLINT>(index + 1), nullptr, 0, nullptr,
-                                   &column.type, &column.size, nullptr, nullptr));
+                                   &column.type, &column.size, &column.scale, nullptr));
     return column;
+}
+
+std::string column_text(const Handle& statement, int index, SQLUSMALLINT field) {
+    char text[NAMEDATALEN] = {};
+    statement.check(SQLColAttribute(statement.get(), static_cast<SQLUSMALLINT>(index + 1), field, text, sizeof text - 1,
+                                    nullptr, nullptr));
+    return text;
+}
+
+int result_width(const Handle& statement) {
+    SQLSMALLINT width = 0;
+    statement.check(SQLNumResultCols(statement.get(), &width));
+    return width;
+}
+
+int64 row_count(const Handle& statement) {
+    SQLLEN count = 0;
+    statement.check(SQLRowCount(statement.get(), &count));
+    return std::max<SQLLEN>(count, 0);
+}
+
+TextRow describe_last_columns(const Handle& statement, int count) {
+    const int width = result_width(statement);
+    TextRow types;
+    for (int index = width - count; index < width; ++index) {
+        const Description column = describe_column(statement, index);
+        // A bare NULL has no size, and no type to speak of.
+        types.push_back(std::to_string(column.size == 0 ? SQL_UNKNOWN_TYPE : column.type) + ' ' +
+                        std::to_string(column.scale) + ' ' + column_text(statement, index, SQL_DESC_TYPE_NAME));
+    }
+    return types;
+}
+
+bool find_rows(const Handle& statement) {
+    while (result_width(statement) == 0)
+        if (!statement.check(SQLMoreResults(statement.get())))
+            return false;
+    return true;
 }
 
 std::vector<TextRow> fetch_texts(const Handle& statement, int width) {
@@ -180,11 +224,7 @@ std::vector<TextRow> fetch_texts(const Handle& statement, int width) {
 
 int64 fetch_rows(const Handle& statement, const Script& script, bool trusts_descriptions, const RowSink& sink) {
     const std::vector<Column>& columns = script.columns;
-    SQLSMALLINT present = 0;
-    statement.check(SQLNumResultCols(statement.get(), &present));
-    if (present < std::ssize(columns))
-        throw pg::Error(ERRCODE_DATATYPE_MISMATCH, "remote result has " + std::to_string(present) + " columns, not " +
-                                                       std::to_string(columns.size()));
+    require_columns(result_width(statement), script);
     Block block(statement, script, trusts_descriptions);
     int64 count = 0;
     std::string row;
@@ -206,6 +246,24 @@ int64 fetch_rows(const Handle& statement, const Script& script, bool trusts_desc
             if (!sink(row))
                 return count;
         }
+    }
+    return count;
+}
+
+int64 fetch_rows(MariaClient& client, size_t width, const Script& script, const RowSink& sink) {
+    require_columns(width, script);
+    int64 count = 0;
+    std::string row;
+    for (auto values = client.next_row(); !values.empty(); values = client.next_row(), ++count) {
+        row.clear();
+        for (size_t index = 0; index < script.columns.size(); ++index) {
+            if (const MariaClient::Value& value = values[index])
+                append(row, script.columns[index], *value);
+            else
+                remote::append_null(row);
+        }
+        if (!sink(row))
+            break;
     }
     return count;
 }

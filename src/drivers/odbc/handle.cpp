@@ -15,6 +15,9 @@ constexpr std::pair<const char*, int> known_messages[] = {
     {"NOT NULL constraint failed", ERRCODE_NOT_NULL_VIOLATION},
     {"CHECK constraint failed", ERRCODE_CHECK_VIOLATION},
     {"integer overflow", ERRCODE_NUMERIC_VALUE_OUT_OF_RANGE},
+    {"value is out of range", ERRCODE_NUMERIC_VALUE_OUT_OF_RANGE},
+    {"Query execution was interrupted", ERRCODE_QUERY_CANCELED},
+    {"NOWAIT is set", ERRCODE_LOCK_NOT_AVAILABLE},
     {"Lock wait timeout", ERRCODE_LOCK_NOT_AVAILABLE},
     {"database is locked", ERRCODE_LOCK_NOT_AVAILABLE},
     {"attempt to write a readonly database", ERRCODE_READ_ONLY_SQL_TRANSACTION},
@@ -41,9 +44,10 @@ std::string without_senders(std::string message) {
 } // namespace
 
 bool Failure::is_link_lost() const {
-    constexpr int mariadb_codes[] = {1927, 2002, 2006, 2013};
+    // Killed, unreachable, gone, cut off in two ways, and closed for being idle.
+    constexpr int mariadb_codes[] = {1927, 2002, 2006, 2013, 2055, 4031};
     return state.starts_with("08") || state.starts_with("57P") ||
-           (state.starts_with("HY") && std::ranges::count(mariadb_codes, native) > 0);
+           ((state.starts_with("HY") || state == "70100") && std::ranges::count(mariadb_codes, native) > 0);
 }
 
 int Failure::sqlstate(bool is_postgres) const {
@@ -65,6 +69,16 @@ Handle::Handle(SQLSMALLINT type, const Handle* parent) : type_(type) {
         throw std::bad_alloc();
     if (type == SQL_HANDLE_ENV)
         SQLSetEnvAttr(handle_, SQL_ATTR_ODBC_VERSION, as_attribute(SQL_OV_ODBC3), 0);
+}
+
+bool Handle::has_warning(std::string_view state) const {
+    char found[SQL_SQLSTATE_SIZE + 1] = {};
+    for (SQLSMALLINT record = 1;
+         SQL_SUCCEEDED(SQLGetDiagField(type_, handle_, record, SQL_DIAG_SQLSTATE, found, sizeof found, nullptr));
+         ++record)
+        if (state == found)
+            return true;
+    return false;
 }
 
 bool Handle::check(SQLRETURN result) const {

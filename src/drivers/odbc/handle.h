@@ -31,6 +31,8 @@ public:
     SQLHANDLE get() const { return handle_; }
     // Throws a Failure unless the call succeeded. False if it found no data.
     bool check(SQLRETURN result) const;
+    // Whether the latest call left a warning with this SQLSTATE.
+    bool has_warning(std::string_view state) const;
 
 private:
     SQLSMALLINT type_;

@@ -2,6 +2,7 @@
 
 #include "drivers/odbc/driver.h"
 #include "drivers/odbc/fetch.h"
+#include "drivers/odbc/late_errors.h"
 #include "drivers/odbc/sql_text.h"
 
 namespace braid::odbc {
@@ -34,19 +35,8 @@ bool send_keys(const Handle& statement, std::vector<Lookup::Key>& keys) {
     return statement.check(SQLExecute(statement.get()));
 }
 
-// A procedure may report counts before its rows.
-bool find_rows(const Handle& statement) {
-    for (SQLSMALLINT width = 0;;) {
-        statement.check(SQLNumResultCols(statement.get(), &width));
-        if (width > 0 || !statement.check(SQLMoreResults(statement.get())))
-            return width > 0;
-    }
-}
-
-int64 row_count(const Handle& statement) {
-    SQLLEN count = 0;
-    statement.check(SQLRowCount(statement.get(), &count));
-    return std::max<SQLLEN>(count, 0);
+[[noreturn]] void refuse_lack_of_result() {
+    throw pg::Error(ERRCODE_DATATYPE_MISMATCH, "remote query returns no result");
 }
 
 } // namespace
@@ -57,51 +47,6 @@ Link::~Link() {
         SQLEndTran(SQL_HANDLE_DBC, connection_.get(), SQL_ROLLBACK);
     if (is_open_)
         SQLDisconnect(connection_.get());
-}
-
-void Link::open() {
-    SQLSetConnectAttr(connection_.get(), SQL_ATTR_LOGIN_TIMEOUT, as_attribute(address_.timeout_s), 0);
-    is_open_ = connection_.check(SQLDriverConnect(connection_.get(), nullptr, as_sql(address_.connection_string),
-                                                  SQL_NTS, nullptr, 0, nullptr, SQL_DRIVER_NOPROMPT));
-}
-
-const dialects::Dialect& Link::detect_dialect() const {
-    const auto info = [&](SQLUSMALLINT what) {
-        char answer[256] = {};
-        connection_.check(SQLGetInfo(connection_.get(), what, answer, sizeof answer - 1, nullptr));
-        return std::string(answer);
-    };
-    return dialects::detected(info(SQL_DBMS_NAME).c_str(), info(SQL_DBMS_VER).c_str());
-}
-
-void Link::connect() {
-    try {
-        while_locked([&] { open(); });
-        dialect_ = address_.dialect != nullptr ? address_.dialect : &detect_dialect();
-        for (const Text sql : dialect_->setup)
-            command(sql);
-        flush();
-        if (dialect_->session_id == nullptr)
-            return;
-        const Handle statement(SQL_HANDLE_STMT, &connection_);
-        send(statement, dialect_->session_id);
-        holds_whole_results_ = dialect_->has_key_ranges && row_count(statement) == 1;
-        remote_id_ = std::stoll(fetch_texts(statement, 1).at(0)[0]);
-    } catch (const Failure& failure) {
-        const std::string detail = error_from(failure, "").message;
-        const bool lacks_driver = failure.state.starts_with("IM") || failure.state.starts_with("01");
-        const bool was_refused = failure.state.starts_with("28") || failure.state.starts_with("42") ||
-                                 detail.find("FATAL:") != std::string::npos;
-        pg::Error error =
-            remote::connect_error(address_.server_name, detail,
-                                  lacks_driver ? listing_hint
-                                  : address_.library == Library::sqlite
-                                      ? "The file must exist, and the hub's system user must be able to read it."
-                                      : "");
-        if (is_open_ || lacks_driver || was_refused)
-            throw error; // NOLINT(misc-throw-by-value-catch-by-reference)
-        throw remote::Unreachable(std::move(error));
-    }
 }
 
 pg::Error Link::error_from(const Failure& failure, const std::string& sql) const {
@@ -174,7 +119,7 @@ std::string Link::value_of(const std::string& sql) {
     return rows.empty() ? "" : rows[0][0];
 }
 
-void Link::run(const Handle& statement, const std::string& sql, const std::function<void()>& body) {
+void Link::run(SQLHSTMT statement, const std::string& sql, const std::function<void()>& body) {
     const auto mark_running = [this](const Task* running, SQLHSTMT handle) {
         const std::lock_guard lock(interruption_);
         running_task_ = running;
@@ -182,7 +127,7 @@ void Link::run(const Handle& statement, const std::string& sql, const std::funct
     };
     const auto unmark = [&](void* /*link*/) { mark_running(nullptr, SQL_NULL_HANDLE); };
     const std::unique_ptr<void, decltype(unmark)> running(this, unmark);
-    mark_running(task_, statement.get());
+    mark_running(task_, statement);
     traffic.bytes_sent += std::ssize(sql);
     ++traffic.round_trips;
     try {
@@ -210,45 +155,123 @@ const Handle* Link::prepared(const std::string& sql) {
     return known->second.get();
 }
 
-int64 Link::execute(const std::string& sql, int64 most_rows, bool is_lookup) {
+bool Link::wants_rows() const {
+    return task_->scope != remote::Request::exposed || !task_->script->columns.empty();
+}
+
+bool Link::needs_end_mark() const {
+    return address_.library == Library::mysql && !holds_whole_results_ && task_->script->names.empty();
+}
+
+bool Link::send_for_rows(const Handle& statement, const std::string& sql) {
+    return send(statement, needs_end_mark() ? with_end_mark(sql) : after_waiting(sql), task_->script->names);
+}
+
+bool Link::take_row(std::string_view row) {
+    traffic.bytes_received += std::ssize(row) + 1;
+    return task_->take_row(row);
+}
+
+// A result that is streamed must be drained before the connection serves again, so the source is told to stop.
+void Link::read_to_end(const Handle& statement, const std::function<void()>& read) {
+    const bool streams = is_mysql_family(address_.library) && !holds_whole_results_;
+    try {
+        read();
+    } catch (const pg::Error&) {
+        if (streams) {
+            task_->stop_source();
+            SQLFreeStmt(statement.get(), SQL_CLOSE);
+        }
+        throw;
+    }
+    if (task_->is_cancelled)
+        SQLFreeStmt(statement.get(), SQL_CLOSE);
+    else if (needs_end_mark())
+        require_end_mark(statement);
+    else if (task_->script->is_verbatim) // a procedure may fail after its rows
+        while (statement.check(SQLMoreResults(statement.get())))
+            continue;
+}
+
+int64 Link::execute_on_client(const std::string& sql) {
     const Script& script = *task_->script;
-    const bool is_mariadb = address_.library == Library::mariadb;
-    Lookup lookup =
-        is_mariadb && is_lookup && sql.size() <= longest_lookup ? without_keys(sql, dialect_->quote) : Lookup{};
+    int64 count = 0;
+    run(SQL_NULL_HANDLE, sql, [&] {
+        const size_t width = client_->send(sql);
+        if (width == 0 && script.is_verbatim)
+            refuse_lack_of_result();
+        count = client_->changed_rows();
+        try {
+            if (width > 0 && wants_rows())
+                count = fetch_rows(*client_, width, script, [&](std::string_view row) { return take_row(row); });
+        } catch (const pg::Error&) {
+            task_->stop_source();
+            client_->abandon();
+            throw;
+        }
+        client_->finish();
+    });
+    return count;
+}
+
+int64 Link::execute(const std::string& sql) {
+    const Script& script = *task_->script;
+    if (client_ != nullptr && script.names.empty())
+        return execute_on_client(sql);
+    const Handle statement(SQL_HANDLE_STMT, &connection_);
+    int64 count = 0;
+    run(statement.get(), sql, [&] {
+        if (!(wants_rows() ? send_for_rows(statement, sql) : send(statement, after_waiting(sql))))
+            return;
+        count = row_count(statement);
+        if (!wants_rows())
+            return;
+        read_to_end(statement, [&] {
+            if (find_rows(statement) && !(needs_end_mark() && is_end_mark(statement)))
+                count = fetch_rows(statement, script, is_mysql_family(address_.library),
+                                   [&](std::string_view row) { return take_row(row); });
+            else if (script.is_verbatim)
+                refuse_lack_of_result();
+        });
+    });
+    return count;
+}
+
+bool Link::try_read(const std::string& sql, int64 most_rows, const Inspection& inspection) {
+    const bool may_prepare = address_.library == Library::mariadb && sql.size() <= longest_lookup;
+    Lookup lookup = may_prepare ? without_keys(sql, dialect_->quote) : Lookup{};
     const Handle* kept = lookup.keys.empty() ? nullptr : prepared(lookup.sql);
     // A statement that is left in the middle of its result is not used again.
     std::unique_ptr<Handle> statement =
         kept != nullptr ? std::move(lookups_[lookup.sql]) : std::make_unique<Handle>(SQL_HANDLE_STMT, &connection_);
-    int64 count = 0;
-    run(*statement, sql, [&] {
-        if (!(kept != nullptr ? send_keys(*statement, lookup.keys)
-                              : send(*statement, after_waiting(sql), script.names)))
-            return;
-        count = row_count(*statement);
-        const bool wants_rows = task_->scope != remote::Request::exposed || !script.columns.empty();
-        const bool has_rows = count <= most_rows && wants_rows && find_rows(*statement);
-        if (has_rows)
-            count = fetch_rows(*statement, script, is_mariadb, [&](std::string_view row) {
-                traffic.bytes_received += std::ssize(row) + 1;
-                return task_->take_row(row);
-            });
-        if (script.is_verbatim && !has_rows)
-            throw pg::Error(ERRCODE_DATATYPE_MISMATCH, "remote query returns no result");
-        while (script.is_verbatim && !task_->is_cancelled && statement->check(SQLMoreResults(statement->get())))
-            continue; // a procedure may fail after its rows
+    bool is_read = false;
+    run(statement->get(), sql, [&] {
+        if (kept != nullptr)
+            send_keys(*statement, lookup.keys);
+        else
+            send_for_rows(*statement, sql);
+        read_to_end(*statement, [&] {
+            find_rows(*statement);
+            is_read = (!inspection || inspection(*statement)) && row_count(*statement) <= most_rows;
+            if (is_read)
+                fetch_rows(*statement, *task_->script, is_mysql_family(address_.library),
+                           [&](std::string_view row) { return take_row(row); });
+        });
     });
     // Unlike closing the cursor, this takes no round trip.
     if (kept != nullptr && SQLMoreResults(statement->get()) == SQL_NO_DATA)
         lookups_[lookup.sql] = std::move(statement);
-    return count;
+    return is_read;
 }
 
 std::vector<TextRow> Link::ask(const std::string& sql, int width) {
     const Handle statement(SQL_HANDLE_STMT, &connection_);
     std::vector<TextRow> rows;
-    run(statement, sql, [&] {
-        if (send(statement, after_waiting(sql)) && find_rows(statement))
+    run(statement.get(), sql, [&] {
+        if (send(statement, needs_end_mark() ? with_end_mark(sql) : after_waiting(sql)) && find_rows(statement))
             rows = fetch_texts(statement, width);
+        if (needs_end_mark())
+            require_end_mark(statement);
     });
     return rows;
 }
@@ -256,16 +279,9 @@ std::vector<TextRow> Link::ask(const std::string& sql, int width) {
 TextRow Link::describe(const std::string& sql, int width) {
     const Handle statement(SQL_HANDLE_STMT, &connection_);
     TextRow types;
-    run(statement, sql, [&] {
+    run(statement.get(), sql, [&] {
         send(statement, sql);
-        for (int index = 0; index < width; ++index) {
-            const Description column = describe_column(statement, index);
-            char name[NAMEDATALEN] = {};
-            statement.check(SQLColAttribute(statement.get(), static_cast<SQLUSMALLINT>(index + 1), SQL_DESC_TYPE_NAME,
-                                            name, sizeof name - 1, nullptr, nullptr));
-            // A bare NULL has no size, and no type to speak of.
-            types.push_back(std::to_string(column.size == 0 ? SQL_UNKNOWN_TYPE : column.type) + ' ' + name);
-        }
+        types = describe_last_columns(statement, width);
     });
     return types;
 }

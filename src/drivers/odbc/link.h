@@ -2,14 +2,21 @@
 // Every call blocks, and none touches PostgreSQL: a link lives in a thread of its own.
 #pragma once
 
+#include <array>
 #include <map>
 #include <mutex>
 
 #include "drivers/odbc/address.h"
 #include "drivers/odbc/handle.h"
+#include "drivers/odbc/mariadb_client.h"
 #include "drivers/odbc/script.h"
 
 namespace braid::odbc {
+
+using Version = std::array<int, 3>;
+
+// Sees a result before its rows are passed on, and says whether they should be. It may move on to the next result.
+using Inspection = std::function<bool(const Handle& statement)>;
 
 class Link {
 public:
@@ -22,6 +29,9 @@ public:
     const Address& address() const { return address_; }
     const dialects::Dialect& dialect() const { return *dialect_; }
     int64 remote_id() const { return remote_id_; }
+    bool has_ignored_keywords() const { return has_ignored_keywords_; }
+    // Throws if the source is older. `what` is the subject of "needs".
+    void require_version(const Version& needed, Text name, Text what) const;
     // Whether the driver takes a whole result into memory before it gives a row, and then knows how many there are.
     bool holds_whole_results() const { return holds_whole_results_; }
 
@@ -38,11 +48,13 @@ public:
     std::string value_of(const std::string& sql);
 
     // These take waiting commands along, and can be interrupted. They throw a pg::Error, or a Failure if the connection
-    // or its transaction is lost. `execute` returns the rows that the statement gave or changed. If the driver holds
-    // more than `most_rows`, it passes on none of them. A lookup that comes again with other keys is prepared.
-    int64 execute(const std::string& sql, int64 most_rows = PG_INT64_MAX, bool is_lookup = false);
+    // or its transaction is lost. `execute` returns the rows that the statement gave or changed.
+    int64 execute(const std::string& sql);
+    // False, with no row passed on, if the inspection fails or the driver holds more than `most_rows`.
+    // A lookup that comes again with other keys is prepared.
+    bool try_read(const std::string& sql, int64 most_rows, const Inspection& inspection);
     std::vector<TextRow> ask(const std::string& sql, int width);
-    TextRow describe(const std::string& sql, int width); // for each column, its type's code and name
+    TextRow describe(const std::string& sql, int width); // see describe_last_columns
 
     // From another thread: stops the task's statement, if that is what the link is running.
     void interrupt(const Task& task);
@@ -54,18 +66,30 @@ public:
 
 private:
     void open();
-    const dialects::Dialect& detect_dialect() const;
+    void require_encryption();
+    void identify_source();
+    void ask_for_session_id();
+    void set_up_session();
     void while_locked(const std::function<void()>& attempt) const;
     std::string after_waiting(const std::string& sql);
     const Handle* prepared(const std::string& sql);
-    void run(const Handle& statement, const std::string& sql, const std::function<void()>& body);
+    void run(SQLHSTMT statement, const std::string& sql, const std::function<void()>& body);
+    bool wants_rows() const;
+    bool needs_end_mark() const;
+    bool send_for_rows(const Handle& statement, const std::string& sql);
+    bool take_row(std::string_view row);
+    void read_to_end(const Handle& statement, const std::function<void()>& read);
+    int64 execute_on_client(const std::string& sql);
 
     const Address address_;
     Handle environment_{SQL_HANDLE_ENV, nullptr};
     Handle connection_{SQL_HANDLE_DBC, &environment_};
     const dialects::Dialect* dialect_ = nullptr;
     const Task* task_ = nullptr;
+    std::unique_ptr<MariaClient> client_; // null unless the driver cannot stream
+    Version version_{};
     bool is_open_ = false;
+    bool has_ignored_keywords_ = false;
     bool holds_whole_results_ = false;
     int64 remote_id_ = 0;
     std::string waiting_;

@@ -17,20 +17,18 @@ struct Column {
     std::string name;
 };
 
-// Where the parts of `SELECT outputs FROM table alias WHERE conditions` lie in a script's statement.
-struct PlainScan {
-    size_t table_offset;
-    size_t table_length;
-    bool has_conditions;
-    bool is_lookup;       // it tests for equality, and is expected to fit the driver
-    int64 rows_at_once;   // that a driver may hold in memory, by their estimated width
-    TextRow declared_key; // for a view, which has no index to tell
+// A table whose rows a statement locks, by its names at the source.
+struct LockedTable {
+    std::string schema; // empty for the default one
+    std::string name;
+    std::string label; // on the hub
 };
 
 // Asks the source for the types of the columns that a statement reads. See column_check.h.
 struct Probe {
     std::string sql;      // empty if there is nothing to ask
     std::string declared; // the hub's types, for which an answer was found right
+    std::string columns;  // whose description is the answer too, as a list in the statement's own terms
     int width = 0;
     bool has_row = false; // if not, the answer is the description of the result
 };
@@ -42,8 +40,12 @@ struct Script {
     TextRow names;        // the arguments of a catalog function
     std::string settings; // of the hub's session, for PostgreSQL
     Probe probe;
-    std::optional<PlainScan> scan;
+    std::string described_lookup; // a lookup with the probe's columns after its own
+    std::vector<LockedTable> locked_tables;
+    int64 rows_at_once = 0; // that a driver may hold in memory, by their estimated width; 0 unless a plain read
     double expected_rows = 1;
+    bool is_lookup = false; // a scan of one table that tests for equality, and is expected to fit the driver
+    bool returns_written_rows = false;
     bool is_verbatim = false;        // a user's own statement
     bool is_large = false;           // a read that is worth a cursor
     bool reads_large_tables = false; // so a second connection could shorten the wait for what follows it
@@ -59,6 +61,7 @@ struct Task {
     remote::Request::Scope scope;
     bool must_not_wait_for_locks;
     bool is_read_only;
+    size_t most_spilled_bytes = 0; // see row_block.h
     std::atomic<bool> is_cancelled = false;
 
     std::string rider_sql; // see remote/riders.h
@@ -67,6 +70,7 @@ struct Task {
     RowSink take_row;
     std::function<void(std::vector<TextRow>)> take_rider_answer;
     std::function<void(std::string)> take_snapshot;
+    std::function<void()> stop_source; // returns at once
     // Has the backend judge a probe's answer. Gives the statement to run instead, if any, or throws.
     std::function<std::string(TextRow answer)> adapt;
 

@@ -9,6 +9,7 @@ extern "C" {
 #include <access/xact.h>
 #include <mb/pg_wchar.h>
 #include <port/pg_bswap.h>
+#include <utils/guc.h>
 }
 
 namespace braid::odbc {
@@ -53,6 +54,11 @@ std::vector<TextRow> in_hub_encoding(std::vector<TextRow> rows) {
     return rows;
 }
 
+size_t most_spilled_bytes() {
+    constexpr size_t most = size_t{1} << 30, kilobyte = 1024;
+    return temp_file_limit < 0 ? most : std::min(most, temp_file_limit * kilobyte);
+}
+
 class Session : public remote::Session {
 public:
     Session(const remote::Login& login, std::function<void(const dialects::Dialect&)> on_connected)
@@ -92,12 +98,12 @@ public:
                 finish_request();
                 break;
             }
-            const std::string block = std::move(channel_->blocks.front());
+            RowBlock block = std::move(channel_->blocks.front());
             channel_->blocks.pop_front();
             if (channel_->blocks.size() == Channel::most_blocks / 2)
                 channel_->changed.notify_all();
             lock.unlock();
-            add_rows(block);
+            add_rows(block.take());
             has_more_ = !request_->wants_rows();
         }
         return task_ == nullptr;
@@ -115,6 +121,7 @@ public:
         task->rider_sql = in_utf8(request.rider_sql.c_str());
         task->rider_width = request.rider_width;
         task->must_not_wait_for_locks = request.must_not_wait_for_locks;
+        task->most_spilled_bytes = is_mysql_family(*dialect_) ? most_spilled_bytes() : 0;
         task->is_read_only = XactReadOnly && (request.work == nullptr || request.scope != remote::Request::exposed);
         if (request.work != nullptr)
             task->script = static_cast<const Work&>(*request.work).script;
@@ -175,7 +182,10 @@ private:
             return false;
         dialect_ = &channel_->link->dialect();
         remote_id_ = channel_->link->remote_id();
+        const bool has_ignored_keywords = channel_->link->has_ignored_keywords();
         lock.unlock();
+        if (has_ignored_keywords)
+            warn_of_ignored_keywords(server_name_, "some of its keywords");
         on_connected_(*dialect_);
         return true;
     }

@@ -48,7 +48,6 @@ std::string Transaction::mark_of_idle_source() {
 }
 
 void Transaction::import_snapshot(const std::string& name, Task& task) {
-    has_imported_ = true;
     if (link_.dialect().is_postgres)
         link_.command("SET TRANSACTION SNAPSHOT '" + name + "'");
     else if (link_.value_of(link_.dialect().commit_mark) != name)
@@ -58,7 +57,6 @@ void Transaction::import_snapshot(const std::string& name, Task& task) {
 void Transaction::begin(const Step& step) {
     const dialects::Dialect& dialect = link_.dialect();
     link_.is_in_transaction = true;
-    has_imported_ = false;
     open_steps_ = {step};
     ++number_;
     if (dialect.isolation != nullptr && step.isolation != Isolation::repeatable_read)
@@ -110,6 +108,7 @@ void Transaction::step(const Step& step, Task& task) {
         return if_able(dialect.savepoint);
     case Step::rollback_to:
         settings_.clear();
+        ++number_;
         if_able(dialect.rollback_to);
         link_.flush();
         [[fallthrough]];

@@ -19,9 +19,7 @@ public:
     void begin_again(Task& task);
 
     bool is_open() const { return link_.is_in_transaction; }
-    bool has_one_snapshot() const { return is_open() && open_steps_[0].isolation != remote::Isolation::read_committed; }
-    bool has_imported_snapshot() const { return is_open() && has_imported_; }
-    int64 number() const { return number_; } // differs from that of every earlier one
+    int64 number() const { return number_; } // changes whenever locks may have been given up
 
 private:
     void begin(const remote::Step& step);
@@ -35,7 +33,6 @@ private:
     std::string settings_;
     int64 number_ = 0;
     bool is_read_only_ = false;
-    bool has_imported_ = false;
 };
 
 } // namespace braid::odbc

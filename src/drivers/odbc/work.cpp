@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "catalog/declarations.h"
 #include "catalog/system_scan.h"
+#include "drivers/odbc/address.h"
 #include "drivers/odbc/driver.h"
 #include "drivers/odbc/sql_text.h"
 #include "pg/settings.h"
@@ -107,32 +107,35 @@ TableSize size_of(Oid relid) {
     return size;
 }
 
-std::optional<PlainScan> as_plain_scan(const remote::Expansion& statement, const Script& script) {
+double rows_at_once(const remote::TableUse& use, const Script& script) {
     constexpr double bytes_at_once = 16 << 20, driver_bytes_of_a_row = 50;
-    const remote::TableUse& use = statement.tables[0];
-    const std::string_view sql = statement.sql;
-    const std::string_view table = sql.substr(use.offset, use.length), rest = sql.substr(use.offset + use.length);
-    if (table.starts_with('(') || (rest != " r1" && !rest.starts_with(" r1 WHERE ")))
-        return std::nullopt;
     double declared_bytes = 0;
     for (const Column& column : script.columns)
         declared_bytes += column.most_bytes != 0 ? static_cast<double>(column.most_bytes) : HUGE_VAL;
     const double row_bytes = std::min(declared_bytes, pg::call([&] { return size_of(use.relid).row_bytes; }));
-    const auto utf8_length = [](std::string_view part) { return in_utf8(std::string(part).c_str()).size(); };
-    const double rows_at_once = 1 + bytes_at_once / (row_bytes + driver_bytes_of_a_row);
-    PlainScan scan{.table_offset = utf8_length(sql.substr(0, use.offset)),
-                   .table_length = utf8_length(table),
-                   .has_conditions = rest != " r1",
-                   .is_lookup = rest.find(" = ") != std::string_view::npos && script.expected_rows <= rows_at_once,
-                   .rows_at_once = static_cast<int64>(rows_at_once)};
-    const Vec<Text> key = pg::call([&] {
-        const catalog::RemoteTable* remote = catalog::remote_table(use.relid);
-        return catalog::declarations(use.relid)->primary_key.map(
-            [&](AttrNumber number) { return remote->column_names[number - 1]; });
-    });
-    for (const Text name : key)
-        scan.declared_key.push_back(in_utf8(name));
-    return scan;
+    return 1 + bytes_at_once / (row_bytes + driver_bytes_of_a_row);
+}
+
+// Of a plain scan, which is `SELECT outputs FROM table alias WHERE conditions`.
+void note_lookup(Script& script, const remote::Expansion& statement) {
+    constexpr std::string_view from = " FROM ";
+    const remote::TableUse& use = statement.tables[0];
+    const std::string_view sql = statement.sql;
+    script.is_lookup = sql.find(" = ", use.offset + use.length) != std::string_view::npos;
+    if (!script.is_lookup || script.probe.columns.empty() || !sql.substr(0, use.offset).ends_with(from))
+        return;
+    const std::string described = std::string(sql).insert(use.offset - from.size(), ", " + script.probe.columns);
+    script.described_lookup = in_utf8(described.c_str());
+}
+
+void note_locks(Script& script, const remote::Statement& statement) {
+    for (const remote::TableUse& use : statement.tables) {
+        const catalog::RemoteTable* table = pg::call([&] { return catalog::remote_table(use.relid); });
+        if (table->query != nullptr)
+            continue;
+        script.locked_tables.push_back({table->schema_name != nullptr ? in_utf8(table->schema_name) : "",
+                                        in_utf8(table->table_name), pg::call([&] { return get_rel_name(use.relid); })});
+    }
 }
 
 // MariaDB's driver judges by the first word whether rows will come, and crashes if they come unexpectedly.
@@ -163,10 +166,13 @@ Column column_for(const remote::ResultColumn& column, bool is_postgres) {
 
 // Sets what the thread needs to keep the driver's memory bounded, and to call on a second connection.
 void note_size(Script& script, const remote::Statement& statement, const remote::Expansion& expanded) {
-    if (statement.is_plain_scan && expanded.tables.size() == 1)
-        script.scan = as_plain_scan(expanded, script);
-    script.is_large = statement.expected_rows >= rows_of_a_large_result ||
-                      (script.scan && statement.expected_rows > static_cast<double>(script.scan->rows_at_once));
+    const bool is_scan = statement.is_plain_scan && expanded.tables.size() == 1;
+    const double most_rows = is_scan ? rows_at_once(expanded.tables[0], script) : rows_of_a_large_result;
+    if (!expanded.tables.empty())
+        script.rows_at_once = static_cast<int64>(most_rows);
+    script.is_large = statement.expected_rows > std::min(most_rows, rows_of_a_large_result);
+    if (is_scan && !script.is_large)
+        note_lookup(script, expanded);
     script.reads_large_tables = pg::call([&] {
         return statement.tables.any([](const auto& use) { return size_of(use.relid).rows >= rows_of_a_large_table; });
     });
@@ -191,8 +197,11 @@ std::unique_ptr<Work> make_work(const dialects::Dialect& dialect, const remote::
         script->columns.push_back(column_for(column, dialect.is_postgres));
         work->is_text.push_back(script->columns.back().form == Form::text);
     }
-    if (script->is_verbatim && (&dialect == &dialects::mariadb || &dialect == &dialects::mysql))
+    if (script->is_verbatim && is_mysql_family(dialect))
         require_statement_with_rows(statement.sql);
+    if (statement.locks_rows && is_mysql_family(dialect))
+        note_locks(*script, statement);
+    script->returns_written_rows = writes && !statement.columns.empty();
 
     const auto as_sent = [&](const remote::Expansion& plain) {
         return dialect.is_postgres && !statement.is_verbatim ? with_text_results(plain, statement.columns) : plain;
