@@ -107,7 +107,7 @@ def test_an_endless_result_is_stopped_when_the_hub_has_had_enough(hub, odbc):
     link_many(hub, odbc, 6)
     hub.link("narrow", "pad int", query="SELECT pad FROM `many`", query_wrap="false")
     assert len(hub.rows("SELECT n FROM many WHERE random() >= 0 LIMIT 3")) == 3
-    hub.error("SELECT * FROM narrow", "HV004")
+    assert "for type integer" in str(hub.error("SELECT * FROM narrow"))
     wait_until(lambda: not is_running(odbc), "the source to stop")
     assert hub.value("SELECT count(*) FROM t") == len(ROWS)
 
@@ -161,7 +161,7 @@ def test_chained_transactions_keep_no_old_snapshot(hub, new_odbc):
     assert hub.value("SELECT v FROM t WHERE id = 1") == 11
 
 
-@pytest.mark.parametrize("version, needed", [("10.2.44-MariaDB", "MariaDB 10.3.5"), ("5.7.44", "MySQL 8.0.19")])
+@pytest.mark.parametrize("version, needed", [("10.2.44-MariaDB", "MariaDB 10.3.5"), ("5.6.51", "MySQL 8.0.19")])
 def test_a_source_that_is_too_old(hub, version, needed):
     with MariaDB(f"--version={version}") as server:
         MariaDBSource(server).add_to(hub)

@@ -44,8 +44,8 @@ std::string without_senders(std::string message) {
 } // namespace
 
 bool Failure::is_link_lost() const {
-    // Killed, unreachable, gone, cut off in two ways, and closed for being idle.
-    constexpr int mariadb_codes[] = {1927, 2002, 2006, 2013, 2055, 4031};
+    // Killed, unreachable, gone, lost, broken TLS, closed for being idle, and failures to read and to write.
+    constexpr int mariadb_codes[] = {1927, 2002, 2006, 2013, 2026, 2055, 4031, 5013, 5014};
     return state.starts_with("08") || state.starts_with("57P") ||
            ((state.starts_with("HY") || state == "70100") && std::ranges::count(mariadb_codes, native) > 0);
 }
