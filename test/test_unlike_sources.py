@@ -168,3 +168,26 @@ def test_a_source_that_is_too_old_is_named(hub, new_postgres):
     for statement in ["TABLE t", "IMPORT FOREIGN SCHEMA public FROM SERVER old INTO public"]:
         error = hub.error(statement, "0A000")
         assert error.diag.message_detail == "It runs PostgreSQL 11, and Braid needs version 12 or later."
+
+
+def test_a_variance_over_two_sources_is_exact_or_an_error(hub, new_source):
+    hub.execute("CREATE TABLE whole (part int, g int, x numeric) PARTITION BY LIST (part);"
+                "CREATE TABLE twin (LIKE whole)")
+    for part in (0, 1):
+        source = new_source()
+        source.execute("CREATE TABLE t (part int, g int, x numeric)")
+        hub.add_server(f"s{part}", source)
+        hub.execute(f"CREATE FOREIGN TABLE p{part} PARTITION OF whole FOR VALUES IN ({part}) SERVER s{part} "
+                    "OPTIONS (table_name 't')")
+    hub.execute("""
+        INSERT INTO twin SELECT n % 2, g, round((n * n + g) / round(7, 999) * 10.0 ^ size, places)
+        FROM unnest(ARRAY[0, 2, 19, 20, 300, 499, 8191]) places, unnest(ARRAY[-9, 0, 6, 15, 40]) size,
+            generate_series(1, 3) n, generate_series(1, 20) k,
+            LATERAL (SELECT (places * 100 + size) * 100 + k AS g) key;
+        INSERT INTO whole TABLE twin""")
+    query = "SELECT g, stddev(x)::text, var_pop(x)::text FROM {} GROUP BY g ORDER BY g"
+    assert all("sum(" in sql for sql in hub.plan("SELECT stddev(x) FROM whole").remote_sql)
+    assert hub.rows(query.format("whole")) == hub.rows(query.format("twin"))
+    hub.execute("INSERT INTO whole VALUES (0, 1, 1e-8192)")
+    assert "8191 decimal places" in str(hub.error("SELECT variance(x) FROM whole", "22003"))
+    assert hub.value("SELECT variance(x ORDER BY x) > 0 FROM whole")

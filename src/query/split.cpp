@@ -54,17 +54,24 @@ Expr* sum_of(Expr* value, Oid result_type, Expr* condition, Vec<Def>& defs) {
     return cast(var(define(defs, aggregate_call("sum", value, condition), "sum")), result_type);
 }
 
+// sqrt keeps its argument's decimal places, unless that leaves it too few digits. Then it must be rounded again, from
+// enough places that rounding twice cannot show.
+Expr* root_at_same_scale(Expr* value) {
+    constexpr int fewest_places_kept = 40;
+    Expr* scale = coalesce(call(F_SCALE, {value}), integer(0));
+    Expr* padding = operate(operate(scale, "*", integer(2)), "+", integer(fewest_places_kept));
+    Expr* places = choose(operate(scale, "<", integer(fewest_places_kept)), padding, scale);
+    return call(F_ROUND_NUMERIC_INT4, {call(F_SQRT_NUMERIC, {call(F_ROUND_NUMERIC_INT4, {value, places})}), scale});
+}
+
 // The same steps and scales as PostgreSQL's own final function, so that the last digit agrees.
 Expr* exact_variance(Text name, Expr* count, Expr* sum, Expr* squares) {
     const bool is_population = strstr(name, "_pop") != nullptr;
     Expr* n = cast(count, NUMERICOID);
     Expr* numerator = operate(operate(n, "*", squares), "-", operate(sum, "*", sum));
     Expr* result = operate(numerator, "/", operate(n, "*", is_population ? n : operate(n, "-", integer(1))));
-    if (strstr(name, "stddev") != nullptr) {
-        Expr* scale = coalesce(call(F_SCALE, {result}), integer(0));
-        Expr* padded = call(F_ROUND_NUMERIC_INT4, {result, operate(operate(scale, "*", integer(2)), "+", integer(20))});
-        result = call(F_ROUND_NUMERIC_INT4, {call(F_SQRT_NUMERIC, {padded}), scale});
-    }
+    if (strstr(name, "stddev") != nullptr)
+        result = root_at_same_scale(result);
     return choose(operate(count, ">", integer(is_population ? 0 : 1)),
                   choose(operate(numerator, "<=", integer(0)), cast(integer(0), NUMERICOID), result));
 }
@@ -137,10 +144,12 @@ Expr* Split::float_variance(const Aggref* original, Text name) {
         Expr* column = var(define(partials, aggregate_call(function, value, original->aggfilter), function));
         return coalesce(cast(column, FLOAT8OID), cast(integer(0), FLOAT8OID));
     };
+    Expr* count = partial("count");
+    Expr* spread = operate(partial("var_pop"), "*", count);
     ArrayExpr* moments = makeNode(ArrayExpr);
     moments->array_typeid = FLOAT8ARRAYOID;
     moments->element_typeid = FLOAT8OID;
-    moments->elements = list_of(partial("count"), partial("sum"), operate(partial("var_pop"), "*", partial("count")));
+    moments->elements = list_of(count, partial("sum"), spread);
     const Oid combine = own_function("combine_moments", {FLOAT8ARRAYOID});
     Expr* total = var(define(merges, aggregate_call(combine, FLOAT8ARRAYOID, expr_of(moments)), "moments"));
     const bool is_population = strstr(name, "_pop") != nullptr;
@@ -169,9 +178,11 @@ Expr* Split::compose(const Aggref* call, bool is_weighted) {
         if (!is_exact_number(type_of(value)))
             return float_variance(call, name_of(call));
         Expr* wide = cast(value, type_of(value) == INT2OID || type_of(value) == INT4OID ? INT8OID : NUMERICOID);
-        Expr* sum_of_squares = total("sum", operate(wide, "*", wide));
+        Expr* squares = total("sum", operate(wide, "*", wide));
         Expr* sum = cast(total("sum", value), NUMERICOID);
-        return exact_variance(name_of(call), total("count", value), sum, sum_of_squares);
+        if (type_of(value) == NUMERICOID && exprTypmod(node_of(argument_of(call))) < 0)
+            sum = braid::call(own_function("squarable", {NUMERICOID}), {sum});
+        return exact_variance(name_of(call), total("count", value), sum, squares);
     }
     default:
         Expr* partial = partial_of(call);

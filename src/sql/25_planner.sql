@@ -11,3 +11,8 @@ GRANT EXECUTE ON FUNCTION combine_moments(double precision[]) TO PUBLIC;
 
 COMMENT ON FUNCTION fragment("any") IS 'internal: stands for remote statements in the planner';
 COMMENT ON AGGREGATE combine_moments(double precision[]) IS 'internal: merges partial variances';
+
+CREATE FUNCTION squarable(numeric) RETURNS numeric
+    LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE AS 'MODULE_PATHNAME', 'braid_squarable';
+GRANT EXECUTE ON FUNCTION squarable(numeric) TO PUBLIC;
+COMMENT ON FUNCTION squarable(numeric) IS 'internal: checks that the parts of a variance are exact';
