@@ -125,6 +125,27 @@ def test_a_like_source_computes_what_depends_on_the_locale(hub, new_source):
     assert "sum(" in hub.plan("SELECT sum(digits::int) FROM f.t").remote_sql[0]
 
 
+def test_a_branch_that_may_be_skipped_is_still_sent_its_filter(hub, new_source):
+    attach(hub, new_source())
+    hub.execute("ALTER FOREIGN TABLE f.t ADD CHECK (id < 10)")
+    with hub.another() as fresh:
+        fresh.execute("SET plan_cache_mode = force_generic_plan;"
+                      "PREPARE q(int) AS SELECT id FROM f.t WHERE id = $1 AND d < now() AND extract(day FROM ts) = 29")
+        assert fresh.plan("EXECUTE q(1)").listed("Kept on Hub") == []
+
+
+@pytest.mark.parametrize("strategy", ["auto", "send_keys", "send_rows"])
+def test_values_that_a_source_lacks_are_not_sent_for_a_join(hub, any_version, strategy):
+    with any_version.create_database() as source:
+        attach(hub, source)
+    if hub.info.server_version < 170000:
+        pytest.skip("infinite intervals came with PostgreSQL 17")
+    hub.execute("CREATE TABLE spans AS SELECT unnest('{infinity, 15 days}'::interval[]) AS span; ANALYZE spans")
+    hub.execute(f"SET braid.join_strategy = {strategy}")
+    assert differences(hub, ["SELECT id FROM t JOIN public.spans USING (span)",
+                             "SELECT max(t.d + s.span)::text FROM t JOIN public.spans s ON t.span <= s.span"]) == []
+
+
 def test_an_explicit_collation_settles_a_clash(hub, new_source, icu):
     attach(hub, new_source(), """
         CREATE TABLE t (id int, x text COLLATE "C", y text COLLATE "und-x-icu", z varchar COLLATE "POSIX");

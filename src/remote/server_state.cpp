@@ -78,6 +78,7 @@ void follow_options(ServerState& state, Oid server) {
     state.shares_snapshots = false;
     state.dialect = nullptr;
     state.round_trip_ms = state.bytes_per_ms = state.parallelism = 0;
+    state.major_version = 0;
 }
 
 } // namespace

@@ -21,8 +21,6 @@ constexpr double default_round_trip_ms = 0.2, default_bytes_per_ms = 125'000, de
 constexpr double default_start_up_ms = 100;
 constexpr double bytes_per_ms_in_mbps = 125, slowest_local_round_trip_ms = 5;
 
-constexpr int version_numbers_in_a_major = 10000;
-
 // Catalog rows go through jsonb, as their columns differ between versions.
 constexpr Text basics_sql = R"(
 SELECT current_setting('server_encoding'), current_setting('server_version_num'),
@@ -56,7 +54,6 @@ struct Facts {
     std::shared_ptr<const Login> login;
     bool has_basics = false;
     std::string encoding;
-    int version = 0;
     bool has_default_abbreviations = false;
     std::string default_locale;
     std::optional<std::map<std::string, std::string>> collations; // by locale
@@ -65,6 +62,7 @@ struct Facts {
 };
 
 std::map<Oid, Facts> facts_by_mapping;
+std::map<Oid, int> versions_planned_for; // by server
 
 // glibc's version is that of the whole library, whose ordering changed once, in 2.28.
 std::string libc_generation(const std::string& version) {
@@ -143,11 +141,10 @@ Facts* with_basics(Endpoint endpoint, Contact contact) {
     if (!rows || rows->size() != 1)
         return nullptr;
     const std::vector<std::string>& row = rows->front();
-    check_version(facts->login->server_name, std::stoi(row[1]));
+    note_version(endpoint.server, facts->login->server_name, std::stoi(row[1]));
     facts->has_basics = true;
     facts->has_default_abbreviations = row[9] == pg::default_abbreviations;
     facts->encoding = row[0];
-    facts->version = std::stoi(row[1]);
     facts->default_locale = locale_key(row, 3);
     pg::call([&] { return &state_of(endpoint.server); })->parallelism = std::stod(row[2]);
     return facts;
@@ -211,9 +208,10 @@ bool has_hub_encoding(Endpoint endpoint, Contact contact) {
 }
 
 int major_version(Endpoint endpoint, Contact contact) {
+    const ServerState& state = state_of(endpoint.server);
     return pg::entry([&] {
-        const Facts* facts = with_basics(endpoint, contact);
-        return facts != nullptr ? facts->version / version_numbers_in_a_major : 0;
+        with_basics(endpoint, contact);
+        return versions_planned_for[endpoint.server] = state.major_version;
     });
 }
 
@@ -227,21 +225,19 @@ bool has_hub_abbreviations(Endpoint endpoint, Contact contact) {
     });
 }
 
-void check_version(const std::string& server_name, int version) {
-    const int major = version / version_numbers_in_a_major;
+void note_version(Oid server, const std::string& server_name, int version_number) {
+    const int major = version_number / 10000;
     if (major < oldest_source_version)
         throw pg::Error(ERRCODE_FEATURE_NOT_SUPPORTED, "server \"" + server_name + "\" is too old",
                         "It runs PostgreSQL " + std::to_string(major) + ", and Braid needs version " +
                             std::to_string(oldest_source_version) + " or later.",
                         "Upgrade the source, or read it through postgres_fdw.");
-    for (auto& [mapping, facts] : facts_by_mapping) {
-        if (!facts.has_basics || facts.login->server_name != server_name)
-            continue;
-        if (facts.version / version_numbers_in_a_major == major)
-            continue;
-        facts = {facts.login};
-        pg::call(ResetPlanCache);
-    }
+    pg::call([&] { return &state_of(server); })->major_version = major;
+    const auto planned = versions_planned_for.find(server);
+    if (planned == versions_planned_for.end() || planned->second == major)
+        return;
+    versions_planned_for.erase(planned);
+    pg::call(ResetPlanCache);
 }
 
 double remote_row_count(Endpoint endpoint, Oid relid, Contact contact) {

@@ -28,12 +28,12 @@ bool has_hub_abbreviations(Endpoint endpoint, Contact contact);
 
 inline constexpr int oldest_source_version = 12;
 
-// Of a PostgreSQL source; 0 if unknown.
+// Of a PostgreSQL source, as any session last saw it; 0 if unknown.
 int major_version(Endpoint endpoint, Contact contact);
 
-// For a new connection to a PostgreSQL source with this server_version_num. Throws if that is too old. If the source
-// has been upgraded, forgets what the session knows of it, and the plans made with that.
-void check_version(const std::string& server_name, int version);
+// Takes a PostgreSQL source's server_version_num, and throws if that is too old. If the session has planned for
+// another version, or without knowing it, its plans are made again.
+void note_version(Oid server, const std::string& server_name, int version_number);
 
 // The source's own row count for a table that the hub never analyzed; negative if unknown.
 double remote_row_count(Endpoint endpoint, Oid relid, Contact contact);

@@ -53,8 +53,8 @@ bool is_ready(const remote::Interest& interest) {
 } // namespace
 
 Link::Link(const remote::Login& login)
-    : server_name_(login.server_name), options_(keywords_for(login)), lookup_(HostLookup::start(options_)),
-      time_for_host_(login.connect_timeout / login.host_count()) {
+    : server_(login.server), server_name_(login.server_name), options_(keywords_for(login)),
+      lookup_(HostLookup::start(options_)), time_for_host_(login.connect_timeout / login.host_count()) {
     if (lookup_ == nullptr)
         start();
     if (!pg::call(AcquireExternalFD))
@@ -137,7 +137,7 @@ bool Link::connect() {
         if (polling_ == PGRES_POLLING_FAILED)
             throw_connect_error();
     }
-    remote::check_version(server_name_, PQserverVersion(get()));
+    remote::note_version(server_, server_name_, PQserverVersion(get()));
     PQsetErrorVerbosity(get(), PQERRORS_DEFAULT);
     if (PQsetnonblocking(get(), 1) != 0)
         throw loss();

@@ -35,6 +35,7 @@ private:
     bool skip_current_host();
     [[noreturn]] void throw_connect_error() const;
 
+    Oid server_;
     std::string server_name_;
     Keywords options_;
     std::shared_ptr<const HostLookup> lookup_; // until it is done
