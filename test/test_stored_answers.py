@@ -64,6 +64,30 @@ def test_conversions_follow_the_readers_settings(hub, source, hub_server, major,
     assert hub.value("TABLE v") != stored
 
 
+@pytest.mark.parametrize("options, follows_zone", [
+    ({"table_name": "above"}, True), ({"query": "SELECT at::date AS day FROM public.moments"}, True),
+    ({"table_name": "plain"}, False)])
+def test_a_sources_view_follows_the_readers_time_zone(hub, source, options, follows_zone):
+    source.execute("""CREATE TABLE moments AS SELECT timestamptz '2020-01-01 23:00+00' AS at, date '2020-01-01' AS day;
+                      CREATE VIEW days AS SELECT at::date AS day FROM moments; CREATE VIEW above AS TABLE days;
+                      CREATE VIEW plain AS SELECT * FROM moments WHERE day > '2000-01-01'""")
+    hub.link("t", "day date", **options)
+    create(hub, "cache")
+    assert used(hub, "TABLE t") == ["s"]
+    hub.execute("SET timezone = 'Asia/Tokyo'")
+    assert (hub.value("TABLE t").day, used(hub, "TABLE t")) == ((2, []) if follows_zone else (1, ["s"]))
+
+
+@pytest.mark.parametrize("arguments, matching", [({}, "n = 2"), ({"incremental_key": "n"}, None)])
+def test_a_key_that_the_source_dropped_replaces_no_row(hub, source, arguments, matching):
+    source.execute("CREATE TABLE t (id int PRIMARY KEY, n int); INSERT INTO t VALUES (1, 0), (2, 1)")
+    hub.execute("IMPORT FOREIGN SCHEMA public FROM SERVER source INTO public; CREATE VIEW v AS TABLE t")
+    create(hub, "cache", of="v", **arguments)
+    source.execute("ALTER TABLE t DROP CONSTRAINT t_pkey; INSERT INTO t VALUES (1, 2)")
+    hub.execute("SELECT braid.refresh('s', %s)", [matching])
+    assert (hub.column("SELECT n FROM v ORDER BY 1"), used(hub, "TABLE v")) == ([0, 1, 2], ["s"])
+
+
 @pytest.mark.parametrize("mode, matching", [("full", None), ("partial", "id < 50")])
 @pytest.mark.parametrize("earlier", [
     "EXECUTE p(1)",

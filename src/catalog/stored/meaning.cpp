@@ -41,6 +41,13 @@ constexpr Text settings_of_conversions[] = {"timezone",           "datestyle",  
                                             "extra_float_digits", "bytea_output", "lc_time",
                                             "lc_numeric",         "lc_monetary",  "timezone_abbreviations"};
 
+Vec<Text> values_of_settings() {
+    Vec<Text> values;
+    for (Text setting : settings_of_conversions)
+        values.push(pstrdup(GetConfigOption(setting, false, false)));
+    return values;
+}
+
 // Stable built-ins that depend on nothing but their arguments and those settings.
 bool depends_only_on_settings(Oid function) {
     if (function >= FirstNormalObjectId)
@@ -132,6 +139,7 @@ private:
     void note_foreign_table(Oid relid, Oid user) {
         const ForeignTable* table = GetForeignTable(relid);
         meaning_.servers.push_unique(table->serverid);
+        meaning_.logins.push_unique({table->serverid, user});
         note(without(GetForeignServer(table->serverid)->options,
                      {"latency_ms", "bandwidth_mbps", "parallelism", "connection_limit", "scratch_schema",
                       "connect_timeout", "keep_connections", "offload_catalog"}));
@@ -292,12 +300,19 @@ Const* evaluate(Expr* expr) {
 
 Text context_of(const Meaning& meaning) {
     Vec<Text> parts = meaning.stable_values.map([](Expr* value) -> Text { return nodeToString(evaluate(value)); });
-    for (Text setting : settings_of_conversions)
-        if (meaning.reads_settings)
-            parts.push(pstrdup(GetConfigOption(setting, false, false)));
+    if (meaning.reads_settings)
+        parts.append(values_of_settings());
     if (meaning.makes_xml)
         parts.push(pstrdup(GetConfigOption("xmlbinary", false, false)));
     return join_text(parts, "\n");
+}
+
+Text with_settings_of_sources(Text context) {
+    return concat(context, "\nat sources:\n", join_text(values_of_settings(), "\n"));
+}
+
+bool is_same_context(Text of_load, Text current) {
+    return same_text(of_load, current) || same_text(of_load, with_settings_of_sources(current));
 }
 
 bool has_same_login(Oid server, Oid reader, Oid loader) {

@@ -9,6 +9,13 @@ extern "C" {
 
 namespace braid::stored {
 
+// A server, and the role whose user mapping reads it.
+struct Login {
+    Oid server;
+    Oid role;
+    bool operator==(const Login&) const = default;
+};
+
 struct Meaning {
     Text problem; // why the definition cannot be read; the rest is then empty
     Query* query; // with its views expanded
@@ -16,6 +23,7 @@ struct Meaning {
     Vec<Oid> named;     // the tables and views that the query names, also through views
     Vec<Oid> relations; // those, and their partitions and children
     Vec<Oid> servers;
+    Vec<Login> logins;
     Vec<Oid> functions;
     Vec<Expr*> stable_values; // expressions without columns whose value depends on the clock or the session
     bool reads_settings;      // some expression on columns depends on the time zone or on output styles
@@ -44,6 +52,10 @@ Meaning meaning_of(const Definition& definition, Oid owner);
 
 // The values on which the query's rows depend besides its tables, as this session has them now.
 Text context_of(const Meaning& meaning);
+
+// A load adds the settings to its context if a source may have computed under them.
+Text with_settings_of_sources(Text context);
+bool is_same_context(Text of_load, Text current);
 
 // Whether the expression reads no column and has one value throughout a statement.
 bool is_stable_value(Node* node);

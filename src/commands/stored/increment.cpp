@@ -38,7 +38,7 @@ Text lowest_differing_key(const Definition& cache, const Vec<AttrNumber>& row_ke
     const Text identity = join_text(
         row_key.map([&](AttrNumber number) { return quote_identifier(get_attname(cache.relid, number, false)); }),
         ", ");
-    // The source may have dropped the key since it was imported. Rows that share one are all read again.
+    // A source that cannot be asked about its keys may have dropped one. Rows that share one are all read again.
     const Text fresh = concat("SELECT *, count(*) OVER (PARTITION BY ", identity, ") AS \"braid copies\" FROM (",
                               cache.query, "\n) AS stored WHERE ", rows);
     const Text kept = concat("SELECT * FROM ", catalog::qualified_name(cache.relid), " WHERE ", rows);

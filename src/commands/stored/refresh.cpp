@@ -1,14 +1,17 @@
 #include "commands/stored/refresh.h"
 
 #include "catalog/stored/activity.h"
+#include "catalog/tables.h"
 #include "commands/stored/conditions.h"
 #include "commands/stored/increment.h"
 #include "commands/stored/source_types.h"
 #include "commands/stored/storage.h"
 #include "commands/stored/summary_query.h"
+#include "fdw/facts/confirm.h"
 #include "pg/fixed_settings.h"
 #include "pg/subtransaction.h"
 #include "query/lift.h"
+#include "query/reliance.h"
 #include "remote/snapshot_age.h"
 #include "remote/writes.h"
 #include "rules/stored/at_source.h"
@@ -102,6 +105,21 @@ Vec<AttrNumber> key_of(const Definition& cache, const Meaning& meaning) {
     return key;
 }
 
+// Rows that now share such a key must not replace each other.
+bool has_lost_imported_key(const Meaning& meaning) {
+    return meaning.logins.any([&](const Login& login) {
+        Vec<const catalog::Fact*> keys;
+        for (const Oid relid : meaning.relations.where(catalog::is_braid_table)) {
+            if (catalog::remote_table(relid)->server != login.server)
+                continue;
+            for (const catalog::Fact& fact : catalog::imported_facts(relid)->facts)
+                if (fact.kind == catalog::FactKind::unique && can_confirm(login.role, fact))
+                    keys.push(&fact);
+        }
+        return !keys.empty() && !fdw::unconfirmed_now(keys, login.role).empty();
+    });
+}
+
 class Refresh {
 public:
     Refresh(Definition& definition, Oid owner) : definition_(definition), meaning_(meaning_of(definition, owner)) {}
@@ -113,6 +131,8 @@ public:
         read_old_state();
         if (definition_.is_cache())
             key_ = key_of(definition_, meaning_);
+        if (!key_.empty() && has_lost_imported_key(meaning_))
+            key_ = {};
         if (Expr* chosen = chosen_rows(matching))
             load_some(chosen);
         else if (can_load_increment())
@@ -223,7 +243,8 @@ private:
         const State* old = state_to_change(definition_);
         state_ = old != nullptr ? *old : State{.relid = definition_.relid, .location = "", .replaced = ""};
         context_ = context_of(meaning_);
-        is_continued_ = same_text(state_.fingerprint, meaning_.fingerprint) && same_text(state_.context, context_);
+        is_continued_ =
+            same_text(state_.fingerprint, meaning_.fingerprint) && is_same_context(state_.context, context_);
         is_continued_ = is_continued_ && !may_be_newer_than_snapshot(state_) && is_readable(state_);
         if (is_continued_)
             pieces_ = unpack_pieces(state_.pieces);
@@ -253,6 +274,8 @@ private:
     void write_new_state() {
         // A boundary may have moved during the load.
         state_.context = same_text(context_, context_of(meaning_)) ? context_ : "changed";
+        if (may_follow_settings_at_source(meaning_))
+            state_.context = with_settings_of_sources(state_.context);
         state_.fingerprint = meaning_.fingerprint;
         state_.pieces = pack_pieces(pieces_);
         if (state_.refreshed_at == 0)

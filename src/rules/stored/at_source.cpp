@@ -32,6 +32,19 @@ SELECT NOT EXISTS (
        OR oid IN (SELECT relation FROM pg_locks
                   WHERE pid = pg_backend_pid() AND mode NOT IN ('AccessShareLock', 'RowShareLock'))))";
 
+// Whether a view among the relations, or below them, converts values or calls a function that is not immutable.
+constexpr Text follows_settings_sql = R"(
+WITH RECURSIVE reached(oid) AS (
+    SELECT to_regclass(name)::oid FROM json_array_elements_text($1::text::json) name
+  UNION SELECT refobjid FROM reached, pg_rewrite r, pg_depend
+    WHERE ev_class = reached.oid AND classid = 'pg_rewrite'::regclass AND objid = r.oid
+      AND refclassid = 'pg_class'::regclass)
+SELECT EXISTS (
+    SELECT FROM reached JOIN pg_class c USING (oid) JOIN pg_rewrite ON ev_class = c.oid
+    WHERE relkind = 'v' AND (ev_action::text ~ '[{](COERCEVIAIO|SQLVALUEFUNCTION|JSON|XMLEXPR)' OR EXISTS (
+        SELECT FROM regexp_matches(ev_action::text, '(?:funcid|fnoid) ([0-9]+)', 'g') called, pg_proc p
+        WHERE p.oid = called[1]::oid AND provolatile <> 'i'))))";
+
 struct Probe {
     int64 version; // of the state
     TimestampTz holds_until;
@@ -51,14 +64,12 @@ Text name_at_source(const catalog::RemoteTable* table, const dialects::Dialect& 
     return dialect.qualified(table->schema_name, table->table_name);
 }
 
-bool is_untouched(const Meaning& meaning, Oid server) {
-    const remote::Endpoint endpoint{server, GetUserId()};
-    if (catalog::wrapper_of(server) != catalog::Wrapper::postgres || !remote::has_written_only_through(endpoint))
-        return false;
+// Asks a PostgreSQL source about the query's tables there. False if it cannot tell, as of one that a query defines.
+bool is_known_to_be(bool wanted, Text sql, const Meaning& meaning, remote::Endpoint endpoint) {
     Vec<Text> names;
     for (const Oid relid : meaning.relations.where(catalog::is_braid_table)) {
         const catalog::RemoteTable* table = catalog::remote_table(relid);
-        if (table->server != server)
+        if (table->server != endpoint.server)
             continue;
         if (table->query != nullptr)
             return false;
@@ -68,11 +79,21 @@ bool is_untouched(const Meaning& meaning, Oid server) {
     }
     Vec<remote::Row> rows;
     const remote::Statement question{
-        .sql = is_untouched_sql,
+        .sql = sql,
         .parameters = {{TEXTOID, CStringGetTextDatum(concat("[", join_text(names, ","), "]")), false}},
         .columns = {{BOOLOID, -1, nullptr}},
         .may_be_abandoned = true};
-    return remote::try_fetch_all(endpoint, question, rows) && DatumGetBool(rows[0].values[0]);
+    return remote::try_fetch_all(endpoint, question, rows) && DatumGetBool(rows[0].values[0]) == wanted;
+}
+
+bool is_postgres(Oid server) {
+    return catalog::wrapper_of(server) == catalog::Wrapper::postgres;
+}
+
+bool is_untouched(const Meaning& meaning, Oid server) {
+    const remote::Endpoint endpoint{server, GetUserId()};
+    return is_postgres(server) && remote::has_written_only_through(endpoint) &&
+           is_known_to_be(true, is_untouched_sql, meaning, endpoint);
 }
 
 } // namespace
@@ -80,6 +101,13 @@ bool is_untouched(const Meaning& meaning, Oid server) {
 bool may_have_changed_at_source(const Meaning& meaning) {
     return meaning.servers.any(
         [&](Oid server) { return remote::has_written_user_data(server) && !is_untouched(meaning, server); });
+}
+
+bool may_follow_settings_at_source(const Meaning& meaning) {
+    return meaning.logins.any([&](const Login& login) {
+        return is_postgres(login.server) &&
+               !is_known_to_be(false, follows_settings_sql, meaning, {login.server, login.role});
+    });
 }
 
 bool may_be_newer_than_snapshot(const State& state) {

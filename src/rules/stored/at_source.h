@@ -10,6 +10,9 @@ namespace braid::stored {
 // there can carry a write from one table to another, so only a PostgreSQL source can rule that out.
 bool may_have_changed_at_source(const Meaning& meaning);
 
+// A PostgreSQL source computes its views under the time zone and the styles of the hub's session.
+bool may_follow_settings_at_source(const Meaning& meaning);
+
 // Whether this transaction reads the result's server under a snapshot that may be older than the load.
 // Its table would then seem empty, or lack some rows.
 bool may_be_newer_than_snapshot(const State& state);
