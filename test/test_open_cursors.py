@@ -162,6 +162,12 @@ def test_odbc_cursors_are_right_or_refused(hub, new_odbc, new_source, engine):
         for writes_first in (True,) if "look_up" in query else (False, True):
             expected = fetched_among_writes(local, query, writes_first=writes_first)
             assert fetched_among_writes(hub, query, writes_first=writes_first) == expected
+    for db in (hub, local):
+        db.execute("""BEGIN; DELETE FROM items WHERE id = 1;
+            INSERT INTO items SELECT n + 10, look_up(CASE WHEN n > 700 THEN 11 ELSE 2 END)
+            FROM generate_series(1, 701) n""")
+        assert db.rows("SELECT name FROM items WHERE id IN (11, 711) ORDER BY id") == [("item 2",), (None,)]
+        db.execute("ROLLBACK")
     hub.execute(f"BEGIN; DELETE FROM items WHERE id = 1; DECLARE s SCROLL CURSOR FOR {LOOKUPS}; DELETE FROM items")
     assert hub.rows("FETCH ABSOLUTE 3 FROM s") + hub.rows("FETCH PRIOR FROM s") == [(3, "item 3"), (2, "item 2")]
     hub.execute(f"{HERE}; DECLARE c CURSOR FOR SELECT here(n), look_up(n) FROM numbers; INSERT INTO items VALUES (1)")

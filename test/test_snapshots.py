@@ -185,4 +185,4 @@ def test_a_refresh_and_a_split_scan_wait_for_a_reload(hub, source):
     assert during_reload("SELECT count(*) FROM big WHERE here(n)").fetchone() == (200000,)
     hub.execute("SELECT braid.create_cache('kept', 'big', max_staleness => '1 hour')")
     during_reload("SELECT braid.refresh('kept')")
-    assert hub.value("SELECT count(*) FROM kept") == 200000
+    assert hub.value("SELECT count(*) FROM braid_stored.kept") == 200000

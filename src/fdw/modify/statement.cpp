@@ -3,15 +3,14 @@
 #include "catalog/tables.h"
 #include "executor/reader.h"
 #include "executor/spool.h"
+#include "executor/volatile_calls.h"
 #include "fdw/modify/modify.h"
 #include "pg/compat_writes.h"
 #include "pg/registry.h"
-#include "pg/walk.h"
 #include "query/partitions.h"
+#include "remote/writes.h"
 
 extern "C" {
-#include <access/transam.h>
-#include <catalog/pg_proc_d.h>
 #include <rewrite/rewriteHandler.h>
 #include <tcop/utility.h>
 #include <utils/rel.h>
@@ -24,31 +23,10 @@ ExecutorRun_hook_type next_run = nullptr;
 ProcessUtility_hook_type next_utility = nullptr;
 int64 skipped_by_copy = 0;
 
-// Only a volatile function sees what the statement that calls it has changed.
-bool may_see_changes(const void* exprs) {
-    return any_node(exprs, [](Node* node) {
-        return check_functions_in_node(
-            node,
-            [](Oid function, void*) {
-                return function >= FirstNormalObjectId && func_volatile(function) == PROVOLATILE_VOLATILE;
-            },
-            nullptr);
-    });
-}
-
-bool node_may_see_changes(const PlanState* node) {
-    const Plan* plan = node->plan;
-    const bool is_join = IsA(plan, NestLoop) || IsA(plan, HashJoin) || IsA(plan, MergeJoin);
-    return may_see_changes(plan->targetlist) || may_see_changes(plan->qual) ||
-           (is_join && may_see_changes(reinterpret_cast<const Join*>(plan)->joinqual)) ||
-           (IsA(plan, FunctionScan) && may_see_changes(AS(FunctionScan, plan)->functions)) ||
-           (IsA(plan, ValuesScan) && may_see_changes(AS(ValuesScan, plan)->values_lists));
-}
-
 bool defaults_may_see_changes(Relation relation) {
     for (int number = 1; number <= RelationGetNumberOfAttributes(relation); ++number)
         if (TupleDescAttr(RelationGetDescr(relation), number - 1)->atthasdef &&
-            may_see_changes(build_column_default(relation, number)))
+            executor::may_see_changes(build_column_default(relation, number)))
             return true;
     return false;
 }
@@ -60,6 +38,10 @@ bool may_read_own_writes(ModifyTableState* node) {
     if (!holds_braid_table(relid, true))
         return false;
     const Oid server = catalog::is_braid_table(relid) ? catalog::remote_table(relid)->server : InvalidOid;
+    const bool calls_functions = node->ps.state->es_plannedstmt->invalItems != NIL;
+    if (calls_functions && OidIsValid(server) && remote::shows_later_writes(server) &&
+        !executor::plan_may_see_changes(&node->ps))
+        return true;
     const bool repeats_nodes = pg::any_plan_node(&node->ps, [](const PlanState* part) {
         return IsA(part, NestLoopState) || IsA(part, RecursiveUnionState) || part->subPlan != NIL;
     });
@@ -69,7 +51,7 @@ bool may_read_own_writes(ModifyTableState* node) {
 }
 
 void read_before_writing(QueryDesc* query) {
-    if (!executor::Reader::any_of(query->estate, [](const executor::Reader&) { return true; }))
+    if (executor::Reader::all_of(query->estate).empty() && query->plannedstmt->invalItems == NIL)
         return;
     for (PlanState* node : vec_of<PlanState>(query->estate->es_auxmodifytables) + Vec<PlanState*>{query->planstate})
         if (IsA(node, ModifyTableState) && may_read_own_writes(castNode(ModifyTableState, node)))
@@ -112,8 +94,7 @@ bool is_unobserved(ModifyTableState* node, const ResultRelInfo* target) {
     if (node->ps.plan == nullptr) // COPY
         return !defaults_may_see_changes(named->ri_RelationDesc);
     // A write in WITH may run only after the rest of the statement has.
-    return !list_member_ptr(node->ps.state->es_auxmodifytables, node) &&
-           !pg::any_plan_node(&node->ps, node_may_see_changes);
+    return !list_member_ptr(node->ps.state->es_auxmodifytables, node) && !executor::plan_may_see_changes(&node->ps);
 }
 
 void flush_when_run_ends(RowWriter* writer) {
