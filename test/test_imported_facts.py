@@ -26,6 +26,7 @@ MOVE_BOUND = """ALTER TABLE log DETACH PARTITION early; ALTER TABLE log DETACH P
     ALTER TABLE log ATTACH PARTITION early FOR VALUES FROM (0) TO (18); INSERT INTO early VALUES (15)"""
 JOINED = "SELECT count(*) FROM orders o JOIN customer c ON c.id = o.customer"
 REFUNDS = "SELECT count(*) FROM orders WHERE status = 'back'"
+ROUND_TRIPS = "SELECT sum(round_trips) FROM braid.connections"
 
 CHANGES = {
     "check widened": (WIDEN, REFUNDS),
@@ -247,16 +248,15 @@ def test_a_plan_without_facts_asks_for_none(hub, proxy):
     assert hub.value(asked) == 1
 
 
-def test_declared_bounds_leave_a_server_alone(hub, proxy):
+def test_declared_bounds_leave_a_server_alone(hub, shop):
     hub.execute("""ALTER FOREIGN TABLE orders ADD CHECK (id < 100), ADD CHECK (status IN ('new', 'paid'));
         SET plan_cache_mode = force_generic_plan;
         PREPARE lookup (int) AS SELECT DISTINCT id FROM orders WHERE id = $1; EXECUTE lookup (1)""")
-    proxy.reset_counters()
+    before = hub.value(ROUND_TRIPS)
     assert hub.value(REFUNDS) == 0
     assert hub.rows("EXECUTE lookup (500)") == []
-    assert proxy.round_trips == 0
     assert hub.execute("DELETE FROM orders WHERE id = 500").rowcount == 0
-    assert proxy.round_trips == 0
+    assert hub.value(ROUND_TRIPS) == before
 
 
 @pytest.mark.parametrize("engine", ["mariadb", "sqlite", "postgres"])
@@ -286,9 +286,9 @@ def test_a_lookup_over_odbc_asks_about_no_fact(hub, new_odbc):
 
     def round_trips(query):
         hub.execute(query)
-        before = hub.value("SELECT sum(round_trips) FROM braid.connections")
+        before = hub.value(ROUND_TRIPS)
         assert hub.column(query) == [1]
-        return hub.value("SELECT sum(round_trips) FROM braid.connections") - before
+        return hub.value(ROUND_TRIPS) - before
     hub.link("by_hand", "id int NOT NULL, code int NOT NULL", table_name="t", primary_key="id")
     lookup = "SELECT id FROM {} WHERE code = 7 ORDER BY id LIMIT 5"
     assert round_trips(lookup.format("t")) <= round_trips(lookup.format("by_hand"))
