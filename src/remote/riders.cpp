@@ -72,10 +72,10 @@ bool has_left(const Rider* rider) {
     return rider->carrier != nullptr;
 }
 
-void send_by_itself(Rider* rider, bool leads_reads) {
+void send_by_itself(Rider* rider, bool is_followed) {
     release(rider);
-    rider->statement.is_alone = !leads_reads;
-    rider->statement.leads_reads = leads_reads;
+    rider->statement.is_alone = !is_followed;
+    rider->statement.leads_reads = true;
     rider->stream = open(rider->endpoint, rider->statement);
 }
 

@@ -152,7 +152,8 @@ std::unique_ptr<Work> make_work(const remote::Statement& statement, const Vec<Ve
     }
     for (const Vec<remote::Parameter>& parameters : parameter_sets)
         work->parameter_sets.push_back(encode_all(parameters));
-    work->is_small = statement.expected_rows <= rows_of_a_lookup && !statement.tables.empty() && !has_array(first);
+    const bool runs_with_a_plan = !statement.tables.empty() || statement.leads_reads;
+    work->is_small = statement.expected_rows <= rows_of_a_lookup && runs_with_a_plan && !has_array(first);
     if (work->is_small && parameter_sets.size() == 1)
         take_out_keys(*work, statement.slots);
     return work;
