@@ -1,5 +1,6 @@
 """Generated queries on sources behind ODBC: the usual ones, and some on values at which engines disagree."""
 
+import re
 from collections.abc import Callable
 
 from harness import Database
@@ -194,8 +195,12 @@ class Awkward:
                                         ("avg", ["int", "numeric"]),
                                         ("min", ["int", "numeric", "text", "date", "timestamp"]),
                                         ("max", ["text", "char", "float"]), ("bool_or", ["boolean"])])
-        call = f"{name}({'DISTINCT ' * self.choose.chance(0.2)}{self.value(self.choose.pick(kinds), 1)})"
-        return call + self.choose.maybe("filter", lambda: f" FILTER (WHERE {self.test(0)})", 0.2)
+        kind = self.choose.pick(kinds)
+        call = f"{name}({'DISTINCT ' * self.choose.chance(0.2)}{self.value(kind, 1)})"
+        call += self.choose.maybe("filter", lambda: f" FILTER (WHERE {self.test(0)})", 0.2)
+        # Either of 0.00 and 0.0000 may be the least, or the one distinct value.
+        may_tie = kind == "numeric" and name != "count" and re.search("CASE|coalesce|greatest|least", call)
+        return f"trim_scale({call})" if may_tie and (name == "min" or "DISTINCT" in call) else call
 
     def condition(self) -> str:
         return self.search() if self.choose.chance(0.5) else self.test(2)
