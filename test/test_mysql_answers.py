@@ -149,6 +149,7 @@ def test_everyday_conditions_use_an_index(hub, odbc):
                 "SELECT n FROM f.person WHERE at IS NOT NULL ORDER BY at DESC LIMIT 3"]
     for sql in queries:
         assert rows_read(odbc, lambda: answer(hub, sql, is_sent=False)) < 200, sql
+    assert rows_read(odbc, lambda: hub.execute("UPDATE f.person SET n = n WHERE lower(email) = 'user777@x.org'")) < 200
     hub.execute("SET plan_cache_mode = force_generic_plan")
     for test, value in tests.items():
         hub.execute(f"DEALLOCATE ALL; PREPARE q AS SELECT n FROM f.person WHERE {test.format('$1')}")

@@ -9,6 +9,7 @@
 #include "planner/fragment_set.h"
 #include "planner/hook.h"
 #include "query/build.h"
+#include "writer/dialect_prefilters.h"
 #include "writer/writes.h"
 
 extern "C" {
@@ -102,6 +103,25 @@ Rel* with_top_rows(ScanQuery& query, Rel* rows) {
     return !is_volatile(count) && runs_at(top, query.site) ? top : rows;
 }
 
+// So that UPDATE ... WHERE lower(email) = $1 need not fetch and lock the whole table.
+Rel* with_looser_tests(ScanQuery& query, Rel* rows, const List* clauses, const List* hub_conditions) {
+    Vec<Expr*> conditions;
+    for (RestrictInfo* clause : each<RestrictInfo>(clauses)) {
+        const bool is_own = list_member_ptr(query.rel->baserestrictinfo, clause);
+        if (!is_own || !list_member_ptr(hub_conditions, clause->clause) ||
+            !restriction_is_securely_promotable(clause, query.rel))
+            continue;
+        Expr* condition = query.translate(clause->clause);
+        if (condition == nullptr)
+            continue;
+        const bool reads_outer_row = any_node(
+            condition, [](Node* node) { return IsA(node, Param) && AS(Param, node)->paramkind != PARAM_EXTERN; });
+        if (!reads_outer_row)
+            conditions.push(condition);
+    }
+    return rows->is_empty() ? rows : with_prefilters(rows, conditions, query.site);
+}
+
 void finish_routes(const ScanQuery& query, FragmentSet* set) {
     for (Fragment& fragment : set->fragments) {
         for (Route& route : fragment.routes) {
@@ -116,7 +136,7 @@ ForeignScan* make_plan(ScanQuery& query, const ForeignPath* path, List* targets,
     const Vec<ScanClause> shipped = query.shippable(clauses);
     List* hub_conditions = list_concat(query.hub_bounds(), unshipped(clauses, shipped));
     const Vec<AttrNumber> attributes = query.attributes_read(hub_conditions);
-    Rel* rows = query.remote_rows(shipped);
+    Rel* rows = with_looser_tests(query, query.remote_rows(shipped), clauses, hub_conditions);
     const Text limit = dialect_at(query.site).limit; // Oracle takes no FOR UPDATE after FETCH
     if (query.lock != LCS_NONE && hub_conditions == NIL && !rows->is_empty() &&
         (limit == nullptr || strstr(limit, "FETCH") == nullptr))
