@@ -17,6 +17,7 @@ extern "C" {
 #include <optimizer/optimizer.h>
 #include <optimizer/pathnode.h>
 #include <optimizer/planmain.h>
+#include <optimizer/restrictinfo.h>
 }
 
 namespace braid::fdw {
