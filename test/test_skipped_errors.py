@@ -56,7 +56,9 @@ def test_rows_that_a_join_or_a_condition_drops(hub, same):
                   "SELECT (SELECT 100 / t.plan FROM t WHERE t.id = p.id) FROM plan p",
                   "SELECT (SELECT coalesce(100 / t.plan, 0) FROM t WHERE t.id = p.id) FROM plan p",
                   "SELECT q FROM plan p, LATERAL (SELECT 9 / min(plan) q FROM t WHERE plan = p.id GROUP BY price) s",
-                  "SELECT q FROM plan LEFT JOIN (SELECT id, 100 / plan AS q FROM t) s USING (id)"):
+                  "SELECT q FROM plan LEFT JOIN (SELECT id, 100 / plan AS q FROM t) s USING (id)",
+                  f"WITH c AS (SELECT t.id, t.plan {joined}) SELECT a.id FROM c a, c b"
+                  " WHERE 100 / a.plan > 50 AND a.id < 60 AND b.id = 7"):
         for strategy in ("", "send_keys,send_rows"):
             hub.execute(f"SET braid.disabled_rules = '{strategy}'")
             assert isinstance(same(query), list), query
@@ -82,6 +84,10 @@ def test_a_guarded_parameter(hub, same):
         for value in ("3", "x", "3"):
             same(f"EXECUTE p{number}('{value}')")
     assert '"x"' in hub.error("EXECUTE p4('x')", "22P02").diag.message_primary
+    hub.execute("""SET parallel_setup_cost = 0; SET parallel_tuple_cost = 0; SET min_parallel_table_scan_size = 0;
+        PREPARE beside(text) AS SELECT count(*) FROM local.t
+            UNION ALL SELECT id FROM t WHERE coalesce(id, $1::int) = 3""")
+    assert same("EXECUTE beside('x')") == [(3,), (5000,)]
     hub.execute("PREPARE change(text) AS UPDATE t SET plan = $1::int, code = ($1::int)::text WHERE id < 0 RETURNING 1")
     assert same("EXECUTE change('x')") == []
 

@@ -59,6 +59,8 @@ struct FragmentSet {
     bool is_repeated; // it is read again and again with the same values
     bool writes;      // its statements change the tables that they list as targets, and yield what they return
 
+    bool guards_values; // while planning: a row may skip a value that may fail
+
     double rows;
     Vec<double> distinct_values; // of each column
 };

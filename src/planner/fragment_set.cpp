@@ -5,7 +5,9 @@
 #include "cost/time.h"
 #include "query/build.h"
 #include "query/facts.h"
+#include "query/may_fail.h"
 #include "query/reliance.h"
+#include "query/subquery.h"
 #include "query/workspace.h"
 #include "remote/traits.h"
 #include "rules/joins/joins.h"
@@ -122,6 +124,11 @@ Route FragmentSetBuilder::route_for(const RemoteSql& written, const Rel* branch,
         route.statement.parameters.push({travel_type(type_of(parameter))});
         route.parameters.push(add_value(parameter));
     }
+    if (!route.deferrable.empty())
+        each_rel_and_subquery(branch, [&](const Rel* rel) {
+            each_expression(rel,
+                            [&](Expr* expr) { set->guards_values |= !guarded_values_that_may_fail(expr).empty(); });
+        });
     return route;
 }
 

@@ -162,7 +162,10 @@ PlannedStmt* plan_with(Rewriter& rewriter, Query* query, Text text, int options,
     } else {
         rewriter.rewrite(query, true);
     }
-    if (rewriter.whole_write != nullptr)
+    // Putting off an error takes a subtransaction, which a parallel plan cannot have.
+    const bool guards_values =
+        rewriter.placeholders.sets.any([](const FragmentSet* set) { return set->guards_values; });
+    if (rewriter.whole_write != nullptr || guards_values)
         options &= ~CURSOR_OPT_PARALLEL_OK;
     reason_for_plain_scans = rewriter.reason != nullptr ? rewriter.reason : "it writes or locks rows";
     PlannedStmt* plan =

@@ -158,6 +158,7 @@ Rel* lift_cte(RangeTblEntry* range, int index, Entry& entry, Scope& scope) {
         const Subquery body = lift_cte_body(*cte, *owner);
         if (should_inline(*cte, body.rel)) {
             name_columns(entry, body.columns);
+            entry.is_inlined_by_choice = workspace->inlined_ctes.contains(cte->definition);
             return body.rel;
         }
         cte->shared = add_subquery({.rel = body.rel, .columns = body.columns, .is_shared = true});
@@ -206,6 +207,7 @@ Rel* lift_join(const JoinExpr* original, Scope& scope) {
     Rel* left = lift_from(original->larg, scope);
     Rel* right = lift_from(original->rarg, scope);
     const Vec<Expr*> on = conjuncts(lift_expr(original->quals, scope));
+    fence_inlined_ctes(on, scope);
     switch (original->jointype) {
     case JOIN_LEFT:
         return join({{left}, {right, JoinKind::left, on}}, {});
@@ -298,6 +300,7 @@ Rel* lift_from(Node* item, Scope& scope) {
         members.push({lift_from(member, scope)});
     Rel* rel = new_rel(Op::filter, {members.empty() ? one_row() : join(members, {})});
     rel->conditions = conjuncts(lift_expr(list->quals, scope));
+    fence_inlined_ctes(rel->conditions, scope);
     if (scope.is_per_row)
         rel->conditions = guarded_by_correlation(rel->conditions, scope);
     return rel;

@@ -1,7 +1,11 @@
+// Keeps conditions that may fail from the rows that PostgreSQL would not test them on.
+//
 // A subquery that PostgreSQL runs for each outer row tests a condition only on the rows that match that row. Turned
 // into a join, it would test the condition on all rows of the table. So one that may fail is tied to the match:
 //   before: WHERE t.plan = p.id AND t.total / t.plan > 9
 //   after:  WHERE t.plan = p.id AND CASE WHEN t.plan = p.id THEN t.total / t.plan > 9 END
+//
+// And PostgreSQL computes a CTE that is used twice before it tests any outer condition, while Braid may inline it.
 
 #include "query/build.h"
 #include "query/lift_scope.h"
@@ -34,6 +38,18 @@ Vec<Expr*> guarded_by_correlation(const Vec<Expr*>& conditions, const Scope& sco
         });
         return guards.empty() ? condition : choose(all_of(guards), condition);
     });
+}
+
+void fence_inlined_ctes(const Vec<Expr*>& conditions, const Scope& scope) {
+    for (const Entry& entry : scope.entries) {
+        if (!entry.is_inlined_by_choice)
+            continue;
+        const auto may_fail_within = [&](Expr* term) {
+            return columns_in(term).within(Cols::of(entry.columns)) && may_fail(term);
+        };
+        if (conditions.any(may_fail_within))
+            entry.computed->inputs = {new_rel(Op::barrier, entry.computed->inputs)};
+    }
 }
 
 } // namespace braid::lifting

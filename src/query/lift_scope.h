@@ -11,6 +11,7 @@ struct Entry {
     Rel* computed;    // a projection that gains whole rows and merged join columns
     Vec<int> numbers; // the attribute numbers named so far
     Vec<Col> columns;
+    bool is_inlined_by_choice; // a CTE that PostgreSQL would compute once
 };
 
 struct Cte {
@@ -47,6 +48,7 @@ Col lift_column(Scope& scope, const Var* reference);
 
 bool runs_for_each_row(const Query* query);
 Vec<Expr*> guarded_by_correlation(const Vec<Expr*>& conditions, const Scope& scope);
+void fence_inlined_ctes(const Vec<Expr*>& conditions, const Scope& scope);
 
 void note_sizes(const Vec<Def>& defs, const Scope& scope);
 void fence_if_large(Subquery& subquery, const Scope& scope);

@@ -21,6 +21,12 @@ bool reads_any(const catalog::RowConstraint& constraint, const Vec<AttrNumber>& 
     return constraint.columns.any([&](AttrNumber number) { return columns.contains(number); });
 }
 
+// Null for NOT NULL on a stored column, which needs no expression.
+ExprState* test_for(const catalog::RowConstraint& constraint, EState* state) {
+    const bool is_plain = constraint.is_not_null && IsA(AS(NullTest, constraint.condition)->arg, Var);
+    return is_plain ? nullptr : ExecPrepareCheck(list_of(constraint.condition), state);
+}
+
 } // namespace
 
 RowChecks::RowChecks(Relation relation, EState* state, CmdType command, const Vec<AttrNumber>& changed)
@@ -30,7 +36,7 @@ RowChecks::RowChecks(Relation relation, EState* state, CmdType command, const Ve
         return;
     for (const catalog::RowConstraint& constraint : catalog::declared_constraints(relid_))
         if (command == CMD_INSERT || reads_any(constraint, changed))
-            checks_.push({constraint, ExecPrepareCheck(list_of(constraint.condition), state)});
+            checks_.push({constraint, test_for(constraint, state)});
     if (Expr* bounds = restriction_of(relation)) {
         // A boundary that a stable function reads from a table is read once.
         bounds = expr_of(estimate_expression_value(new_workspace(nullptr)->root, node_of(bounds)));
@@ -53,6 +59,11 @@ Vec<AttrNumber> RowChecks::awaited_columns(bool with_not_null) const {
 }
 
 void RowChecks::enforce(const Check& check, TupleTableSlot* row) const {
+    if (check.test == nullptr) {
+        if (check.constraint.is_not_null && slot_attisnull(row, check.constraint.columns[0]))
+            executor::refuse_values(relid_, true, check.constraint.name);
+        return;
+    }
     ResetExprContext(context_);
     context_->ecxt_scantuple = row;
     const bool is_bound = check.constraint.name == nullptr;
