@@ -118,6 +118,10 @@ void start_as_planned(QueryDesc* query, int flags) {
     (next_start != nullptr ? next_start : standard_ExecutorStart)(query, flags);
 }
 
+int with_scrolling(int options, int flags) {
+    return (flags & EXEC_FLAG_BACKWARD) != 0 ? options | CURSOR_OPT_SCROLL : options;
+}
+
 // The new plan goes through all the hooks, as it may use other facts and stored results. The doubts only grow.
 void start_again(QueryDesc* query, int flags, Query* statement, int options, Vec<const Fact*> unconfirmed) {
     check_stack_depth();
@@ -125,16 +129,14 @@ void start_again(QueryDesc* query, int flags, Query* statement, int options, Vec
         standard_ExecutorFinish(query);
         standard_ExecutorEnd(query);
     }
-    if ((flags & EXEC_FLAG_BACKWARD) != 0)
-        options |= CURSOR_OPT_SCROLL;
     const Vec<const Fact*>* const outer = executor::unconfirmed_facts;
     if (outer != nullptr)
         unconfirmed.append(*outer);
     executor::unconfirmed_facts = &unconfirmed;
     PG_TRY();
     {
-        query->plannedstmt =
-            executor::plan_without_unconfirmed(deep_copy(statement), query->sourceText, options, query->params);
+        query->plannedstmt = executor::plan_without_unconfirmed(deep_copy(statement), query->sourceText,
+                                                                with_scrolling(options, flags), query->params);
         ExecutorStart(query, flags);
     }
     PG_FINALLY();
