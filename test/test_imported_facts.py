@@ -193,6 +193,16 @@ def test_enum_labels(hub, shop):
     assert hub.value(highest) == "sad"
 
 
+@pytest.mark.parametrize("kind, value", [("timestamp", "2020-01-01 10:00:00.6"), ("time", "10:00:00.6"),
+                                         ("timestamptz", "2020-01-01 10:00:00.6"), ("interval", "0.6 s")])
+def test_a_time_that_has_gained_digits_is_not_rounded(hub, source, kind, value):
+    source.execute(f"CREATE TABLE t (at {kind}(0)); INSERT INTO t VALUES ('{value}')")
+    hub.execute("IMPORT FOREIGN SCHEMA public FROM SERVER source INTO public")
+    assert hub.rows("TABLE t") == source.rows("TABLE t")
+    source.execute(f"ALTER TABLE t ALTER at TYPE {kind}(3); UPDATE t SET at = '{value}'")
+    hub.error("TABLE t", "HV004")
+
+
 def test_a_condition_may_be_spelt_otherwise(hub, source):
     source.execute("CREATE TABLE t (at timestamptz CHECK (at >= '2024-02-01 00:00+00'))")
     hub.execute("""IMPORT FOREIGN SCHEMA public FROM SERVER source INTO public;

@@ -103,13 +103,38 @@ std::optional<Datum> from_plain_text(const ResultColumn& column, std::string_vie
     return number != nullptr ? std::optional(PointerGetDatum(number)) : std::nullopt;
 }
 
+struct Rounding {
+    Oid type;
+    PGFunction round;
+    PGFunction is_equal;
+};
+
+constexpr Rounding roundings[] = {
+    {NUMERICOID, numeric, numeric_eq},
+    {TIMESTAMPOID, timestamp_scale, timestamp_eq},
+    {TIMESTAMPTZOID, timestamptz_scale, timestamp_eq},
+    {TIMEOID, time_scale, time_eq},
+    {TIMETZOID, timetz_scale, timetz_eq},
+    {INTERVALOID, interval_scale, interval_eq},
+};
+
+// Null if the column's type modifier rounds nothing.
+const Rounding* rounding_of(const ResultColumn& column) {
+    if (column.typmod < 0)
+        return nullptr;
+    for (const Rounding& rounding : roundings)
+        if (rounding.type == column.type)
+            return &rounding;
+    return nullptr;
+}
+
 // A value rounded here would differ from the one that the source filters and sums.
-Datum with_exact_typmod(Datum value, int32 typmod) {
-    const Datum fitted = DirectFunctionCall2(numeric, value, Int32GetDatum(typmod));
-    if (!DatumGetBool(DirectFunctionCall2(numeric_eq, value, fitted)))
+Datum with_exact_typmod(Datum value, const Rounding& rounding, int32 typmod) {
+    const Datum fitted = DirectFunctionCall2(rounding.round, value, Int32GetDatum(typmod));
+    if (!DatumGetBool(DirectFunctionCall2(rounding.is_equal, value, fitted)))
         ereport(ERROR, errcode(ERRCODE_FDW_INVALID_DATA_TYPE),
                 errmsg("remote value has more decimal places than type %s holds",
-                       format_type_with_typemod(NUMERICOID, typmod)),
+                       format_type_with_typemod(rounding.type, typmod)),
                 errhint("Declare the column with the type that it has at the source."));
     return fitted;
 }
@@ -158,8 +183,8 @@ Datum RowDecoder::call_type_function(Field& field, std::string_view bytes) {
                         static_cast<int>(bytes.size()) + 1, 0};
     copy.data[bytes.copy(copy.data, bytes.size())] = '\0';
 
-    const bool may_round = field.column.type == NUMERICOID && field.column.typmod >= 0;
-    const int32 typmod = may_round ? -1 : field.column.typmod;
+    const Rounding* rounding = rounding_of(field.column);
+    const int32 typmod = rounding != nullptr ? -1 : field.column.typmod;
     Datum value = 0;
     if (is_text) {
         verify_text(bytes);
@@ -170,7 +195,7 @@ Datum RowDecoder::call_type_function(Field& field, std::string_view bytes) {
         if (copy.cursor != copy.len)
             refuse_row();
     }
-    return may_round ? with_exact_typmod(value, field.column.typmod) : value;
+    return rounding != nullptr ? with_exact_typmod(value, *rounding, field.column.typmod) : value;
 }
 
 inline Datum RowDecoder::decode_field(Field& field, std::string_view bytes) {
