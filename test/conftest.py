@@ -5,7 +5,7 @@ from contextlib import ExitStack, closing
 
 import pytest
 
-from harness import ROOT, PgBouncer, Postgres, Proxy
+from harness import ROOT, PgBouncer, Postgres, Proxy, verifying_hub
 from harness.odbc import (MYSQL_PROGRAM, MariaDB, MariaDBSource, MySQL, MySQLSource, PostgresSource, SQLiteSource,
                           hub_loads_mysql_driver)
 from harness.trino import any_trino, is_installed as trino_is_installed
@@ -20,7 +20,7 @@ def pytest_addoption(parser):
 
 @pytest.fixture(scope="session")
 def hub_server():
-    with Postgres("hub", shared_preload_libraries="braid_fdw") as server:
+    with verifying_hub() as server:
         yield server
 
 

@@ -1,5 +1,6 @@
 #include <cmath>
 
+#include "cost/constants.h"
 #include "cost/rows.h"
 
 #include "cost/selectivity.h"
@@ -15,11 +16,6 @@ extern "C" {
 
 namespace braid {
 namespace {
-
-constexpr double rows_per_set_returning_call = 10;
-constexpr double rounds_of_recursion = 10;
-// A column this well ordered rises with the others that are: a range of years is a range of date keys.
-constexpr double ordered_correlation = 0.95;
 
 template <typename Key, typename Value, typename Compute>
 Value remembered(Vec<std::pair<Key, Value>>& known, Key key, Compute compute) {
@@ -79,11 +75,11 @@ double work_out_rows(const Rel* rel) {
         return rows_of(subquery_at(rel->id)->rel);
     case Op::work_table:
     case Op::fragments:
-        return rounds_of_recursion;
+        return assumed::rounds_of_recursion;
     case Op::filter:
         return seems_unique(rel, {}) ? 1 : rows_of(rel->input()) * selectivity(rel->input(), rel->conditions);
     case Op::expand:
-        return rows_of(rel->input()) * rows_per_set_returning_call;
+        return rows_of(rel->input()) * assumed::rows_per_set_returning_call;
     case Op::join:
         return join_rows(rel);
     case Op::full_join:
@@ -92,12 +88,13 @@ double work_out_rows(const Rel* rel) {
     case Op::distinct_on:
         return aggregate_rows(rel);
     case Op::sort:
-        return Min(rows_of(rel->input()), constant_or(rel->count(), rel->count() != nullptr ? 100 : INFINITY));
+        return Min(rows_of(rel->input()),
+                   constant_or(rel->count(), rel->count() != nullptr ? assumed::rows_of_unknown_limit : INFINITY));
     case Op::set_operation:
         return rel->operation == SETOP_INTERSECT ? Min(rows_of(rel->inputs[0]), rows_of(rel->inputs[1]))
                                                  : rows_of(rel->input());
     case Op::recursion:
-        return rows_of(rel->inputs[0]) + rounds_of_recursion * rows_of(rel->inputs[1]);
+        return rows_of(rel->inputs[0]) + assumed::rounds_of_recursion * rows_of(rel->inputs[1]);
     default:
         double rows = 0;
         for (const Rel* input : rel->inputs)
@@ -120,10 +117,10 @@ double table_groups(const Rel* leaf, Cols columns) {
         product *= distinct;
         largest = Max(largest, distinct);
     }
-    // Without statistics, people are trusted to group by what repeats.
     const bool is_guess = columns.list().any([&](Col column) { return column_statistics(leaf, column).is_guess; });
-    const double rows = is_guess ? Max(table_rows(leaf) / 20, 1.0) : table_rows(leaf);
-    return Max(largest, product * -std::expm1(-rows / product) * (product < rows && columns.size() > 1 ? 0.7 : 1));
+    const double rows = is_guess ? Max(table_rows(leaf) / assumed::rows_per_unknown_group, 1.0) : table_rows(leaf);
+    return Max(largest, product * -std::expm1(-rows / product) *
+                            (product < rows && columns.size() > 1 ? assumed::combinations_present : 1));
 }
 
 // The most values that an expression has, given that its columns have `inputs` combinations.
@@ -200,12 +197,14 @@ double join_groups(const Rel* rel, Cols columns) {
         }
         product *= groups;
     }
-    return product * -std::expm1(-Max(rows_of(rel), 1.0) / product * (product <= 1 ? 50 : 1));
+    if (product <= 1)
+        return product;
+    return product * -std::expm1(-Max(rows_of(rel), 1.0) / product);
 }
 
 // Branches share the values that recur often, like stores, and not those that hardly recur, like order numbers.
 double combined_distinct(double largest, double sum, double rows) {
-    return largest + (sum - largest) * Min(1.0, 4 * sum / rows);
+    return largest + (sum - largest) * Min(1.0, assumed::rows_per_recurring_value * sum / rows);
 }
 
 double union_groups(const Rel* rel, Cols columns) {
@@ -253,7 +252,7 @@ Spread filter_spread(const Rel* rel, Col column) {
         return spread;
     const auto is_ordered = [&](Col any) {
         return is_table(input) && outputs(input).has(any) &&
-               std::fabs(column_statistics(input, any).correlation) > ordered_correlation;
+               std::fabs(column_statistics(input, any).correlation) > assumed::ordered_correlation;
     };
     const Cols rising =
         is_ordered(column) ? Cols::of(shape_of(rel).reads.list().where(is_ordered)) : Cols::only(column);
@@ -324,7 +323,9 @@ Spread work_out_spread(const Rel* rel, Col column) {
     if (const int index = input_with(rel, source); index >= 0)
         return spread_of(rel->inputs[index], source);
     const ColumnType type = type_of(column);
-    const double width = type.type == NUMERICOID ? 8 : Min(get_typavgwidth(type.type, type.typmod), 20);
+    const double width = type.type == NUMERICOID
+                             ? assumed::computed_numeric_bytes
+                             : Min(get_typavgwidth(type.type, type.typmod), assumed::most_computed_bytes);
     return {groups_in(rel, Cols::only(column)), rows_of(rel), 0, width};
 }
 
@@ -339,7 +340,7 @@ Estimate& estimate_of(const Rel* rel) {
 double rows_of(const Rel* rel) {
     if (estimate_of(rel).rows < 0) {
         const double rows = work_out_rows(rel);
-        estimate_of(rel).rows = rows >= 1 ? Min(rows, 1e30) : 1;
+        estimate_of(rel).rows = rows >= 1 ? Min(rows, assumed::most_rows) : 1;
     }
     return estimate_of(rel).rows;
 }

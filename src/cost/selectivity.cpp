@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "cost/constants.h"
 #include "cost/selectivity.h"
 
 #include "cost/rows.h"
@@ -10,11 +11,6 @@
 
 namespace braid {
 namespace {
-
-constexpr double unknown_equality = 0.02;
-constexpr double unknown_condition = 0.4;
-// NOT EXISTS is seldom written where it finds nothing.
-constexpr double least_unmatched_share = 0.05;
 
 // The table whose statistics describe a column, and the column's number there.
 struct Origin {
@@ -91,7 +87,7 @@ private:
             return;
         const Spread spread = spread_of(rel, column);
         population_ = Max(population_, spread.population);
-        present_ *= is_picked ? 1 : 1 - Min(spread.null_fraction, 0.99);
+        present_ *= is_picked ? 1 : 1 - Min(spread.null_fraction, assumed::most_null_share);
     }
 
     const Rel* left_;
@@ -131,7 +127,9 @@ double keys_selectivity(const Rel* input, const Vec<Expr*>& conditions) {
     for (const Filter& filter : filters) {
         double weight = 1;
         for (const Filter* earlier = filters.begin(); earlier != &filter; ++earlier)
-            weight *= earlier->column == filter.column ? 0 : earlier->source == filter.source ? 0.5 : 1;
+            weight *= earlier->column == filter.column   ? 0
+                      : earlier->source == filter.source ? assumed::weight_of_related_keys
+                                                         : 1;
         share *= std::pow(filter.share, weight);
     }
     return share;
@@ -147,7 +145,7 @@ double guess(const Rel* input, const Expr* condition) {
     const Comparison comparison = as_comparison(condition, outputs(input));
     if (comparison.is_equality())
         return 1 / groups_in(input, columns_in(comparison.left));
-    return as_comparison(condition).is_equality() ? unknown_equality : unknown_condition;
+    return as_comparison(condition).is_equality() ? assumed::unknown_equality : assumed::unknown_condition;
 }
 
 // The input of a join that supplies all the join's columns in the value, or -1.
@@ -184,8 +182,8 @@ Vec<Expr*> find_links(const Rel* join, const Vec<Expr*>& conditions, Cols all, V
 double factor_of(const Rel* join, int index, Cols all) {
     Vec<Link> links;
     const int other_conditions = find_links(join, join->ons[index], all, links).size();
-    double matches = rows_of(join->inputs[index]) * std::pow(unknown_condition, other_conditions);
-    double matched = other_conditions > 0 ? 1 - unknown_condition / 2 : 1;
+    double matches = rows_of(join->inputs[index]) * std::pow(assumed::unknown_condition, other_conditions);
+    double matched = other_conditions > 0 ? 1 - assumed::unknown_condition / 2 : 1;
     for (const Link& link : links) {
         matches *= link.share();
         matched *= link.matched_share();
@@ -193,7 +191,7 @@ double factor_of(const Rel* join, int index, Cols all) {
     matched = Min(matched, matches);
     if (join->kinds[index] == JoinKind::left)
         return matches + 1 - matched;
-    return join->kinds[index] == JoinKind::semi ? matched : Max(1 - matched, least_unmatched_share);
+    return join->kinds[index] == JoinKind::semi ? matched : Max(1 - matched, assumed::least_unmatched_share);
 }
 
 } // namespace

@@ -1,6 +1,7 @@
 #include "cost/statistics.h"
 
 #include "catalog/columns.h"
+#include "cost/constants.h"
 #include "query/expr.h"
 #include "query/facts.h"
 #include "query/workspace.h"
@@ -21,11 +22,6 @@ extern "C" {
 namespace braid {
 namespace {
 
-// Too large to be moved lightly, as a wrong guess in that direction costs less.
-constexpr double rows_of_unknown_table = 100000;
-constexpr double bytes_per_attribute = 10;
-constexpr double row_header_bytes = 28;
-
 TableSize measure(const Rel* leaf) {
     Relation relation = table_open(leaf->table->relid, NoLock);
     double rows = relation->rd_rel->reltuples;
@@ -34,15 +30,16 @@ TableSize measure(const Rel* leaf) {
         double visible = 0;
         estimate_rel_size(relation, nullptr, &pages, &rows, &visible);
     }
-    const double row_bytes = row_header_bytes + bytes_per_attribute * RelationGetNumberOfAttributes(relation);
+    const double row_bytes =
+        assumed::row_header_bytes + assumed::bytes_per_attribute * RelationGetNumberOfAttributes(relation);
     table_close(relation, NoLock);
     if (rows < 0 && leaf->op == Op::scan) {
         const Site site = leaf->table->copies[0].site;
-        const bool may_ask = workspace->sites[site].is_certain && leaf->table->copies.size() == 1;
+        const bool may_ask = workspace->sites[site].will_be_contacted && leaf->table->copies.size() == 1;
         rows = remote::remote_row_count(endpoint_of(site), leaf->table->relid,
                                         may_ask ? remote::Contact::if_needed : remote::Contact::never);
     }
-    rows = rows < 0 ? rows_of_unknown_table : Max(rows, 1.0);
+    rows = rows < 0 ? assumed::rows_of_unknown_table : Max(rows, 1.0);
     return {rows, rows * row_bytes / BLCKSZ};
 }
 

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "cost/constants.h"
 #include "cost/time.h"
 
 #include "catalog/tables.h"
@@ -14,34 +15,6 @@
 
 namespace braid {
 namespace {
-
-// Milliseconds for one row, or whatever the name says, for data in memory. Rough: only their ratios matter.
-constexpr double scan_row = 0.00005;
-constexpr double scan_page = 0.002;
-constexpr double evaluate = 0.00002;
-constexpr double index_probe = 0.002;
-constexpr double fetch_ordered_row = 0.00015;
-constexpr double fetch_scattered_row = 0.001;
-constexpr double hash_row = 0.0002;
-constexpr double probe_row = 0.00008;
-constexpr double group_row = 0.0001;
-constexpr double advance_aggregate = 0.00005;
-constexpr double make_group = 0.0007;
-constexpr double compare_rows = 0.00003;
-constexpr double store_row = 0.0002;
-constexpr double transfer_row = 0.0003;
-constexpr double transfer_value = 0.0001;
-constexpr double send_value = 0.001;
-constexpr double send_key = 0.0015; // the source also estimates each key
-constexpr double start_statement = 0.2;
-constexpr double value_header_bytes = 4;
-
-// A source starts workers only for this much work, and each adds a part of its own speed.
-constexpr double least_parallel_work = 20;
-constexpr double worker_efficiency = 0.3;
-// Fragments on different servers overlap, but the hub reads them all and may share hardware with them.
-constexpr double overlap = 0.5;
-constexpr double unreachable_penalty = 1e7;
 
 Estimate& current_estimate(const Rel* rel) {
     Estimate& estimate = estimate_of(rel);
@@ -65,7 +38,7 @@ bool is_indexed(const Rel* scan, Col column, Site site) {
 
 double fetch_by_index(const Rel* scan, Col column, double rows) {
     const double order = std::pow(column_statistics(scan, column).correlation, 2);
-    return rows * (order * fetch_ordered_row + (1 - order) * fetch_scattered_row);
+    return rows * (order * ms::fetch_ordered_row + (1 - order) * ms::fetch_scattered_row);
 }
 
 double work_at(const Rel* rel, Site site);
@@ -81,14 +54,15 @@ Col searched_column(const Expr* condition, Cols own) {
 
 double filter_work(const Rel* rel, Site site) {
     const Rel* input = rel->input();
-    double work = work_at(input, site) + rows_of(input) * evaluate * Min(rel->conditions.size(), 3);
+    double work = work_at(input, site) +
+                  rows_of(input) * ms::evaluate * Min(rel->conditions.size(), assumed::conditions_evaluated);
     const Vec<Expr*> own = rel->conditions.where([&](Expr* term) { return !input->bounds.contains(term); });
     for (const Col column : input->op == Op::scan ? columns_in(own) : Cols()) {
         const Vec<Expr*> searched =
             rel->conditions.where([&](Expr* term) { return searched_column(term, outputs(input)) == column; });
         if (!searched.empty() && is_indexed(input, column, site))
-            work = std::min(work,
-                            index_probe + fetch_by_index(input, column, rows_of(input) * selectivity(input, searched)));
+            work = std::min(work, ms::index_probe +
+                                      fetch_by_index(input, column, rows_of(input) * selectivity(input, searched)));
     }
     return work;
 }
@@ -98,7 +72,7 @@ double lookup_work(const Rel* rel, Col column, double probes, Site site) {
     if (rel->op == Op::scan)
         return !is_indexed(rel, column, site)
                    ? INFINITY
-                   : probes * index_probe +
+                   : probes * ms::index_probe +
                          fetch_by_index(rel, column, probes * rows_of(rel) / groups_in(rel, Cols::only(column)));
     if (rel->op != Op::filter && rel->op != Op::project && rel->op != Op::union_all && rel->op != Op::join)
         return INFINITY;
@@ -119,7 +93,7 @@ double hash_join_work(const Rel* rel) {
         largest = Max(largest, rows_of(input));
         sum += rows_of(input);
     }
-    return (sum - largest) * hash_row + (largest + rows_of(rel) * (rel->inputs.size() - 1)) * probe_row;
+    return (sum - largest) * ms::hash_row + (largest + rows_of(rel) * (rel->inputs.size() - 1)) * ms::probe_row;
 }
 
 // How often an input of a join is evaluated.
@@ -132,13 +106,13 @@ double repeats_of(const Rel* rel, int index) {
 }
 
 double sort_work(double rows) {
-    return rows * compare_rows * std::log2(rows + 1);
+    return rows * ms::compare_rows * std::log2(rows + 1);
 }
 
 // A source takes sent rows for 200 distinct values unless one column is their key. It then expects long hash chains,
 // and sorts both sides or probes an index instead.
 bool defeats_hashing(const Rel* input) {
-    return input->op == Op::sent && input->keys.size() != 1 && rows_of(input) > 1000;
+    return input->op == Op::sent && input->keys.size() != 1 && rows_of(input) > assumed::most_sent_rows_hashed;
 }
 
 double join_work(const Rel* rel, Site site) {
@@ -155,11 +129,11 @@ double join_work(const Rel* rel, Site site) {
             const int other = pair ? input_with(rel, pair.right) : -1;
             if (other >= 0 && rows_of(rel->inputs[other]) < rows_of(input))
                 best = std::min(best, lookup_work(input, pair.left, rows_of(rel->inputs[other]), site) -
-                                          rows_of(input) * probe_row * 0.9);
+                                          rows_of(input) * ms::probe_row * assumed::probes_saved_by_index);
         }
         work += best;
     }
-    return Max(work, rows_of(rel) * probe_row);
+    return Max(work, rows_of(rel) * ms::probe_row);
 }
 
 // Of the operator alone.
@@ -168,25 +142,29 @@ double operator_work(const Rel* rel) {
     switch (rel->op) {
     case Op::scan:
     case Op::local:
-        return rows * scan_row + table_pages(rel) * scan_page;
+        return rows * ms::scan_row + table_pages(rel) * ms::scan_page;
     case Op::join:
     case Op::full_join:
     case Op::set_operation:
         return hash_join_work(rel);
     case Op::aggregate:
-        return rows * ((rel->keys.empty() ? 0 : group_row) + advance_aggregate * rel->defs.size()) *
+        return rows * ((rel->keys.empty() ? 0 : ms::group_row) + ms::advance_aggregate * rel->defs.size()) *
                    Max(rel->sets.size(), 1) +
-               rows_of(rel) * (make_group + advance_aggregate * (rel->defs.size() + rel->keys.size()));
+               rows_of(rel) * (ms::make_group + ms::advance_aggregate * (rel->defs.size() + rel->keys.size()));
     case Op::sort:
-        return rel->order.empty() ? 0 : rows_of(rel) * 10 < rows ? rows * compare_rows * 2 : sort_work(rows);
+        if (rel->order.empty())
+            return 0;
+        if (rows_of(rel) < rows * assumed::top_rows_share)
+            return rows * ms::compare_rows * assumed::top_rows_comparisons;
+        return sort_work(rows);
     case Op::window:
     case Op::distinct_on:
-        return sort_work(rows) + rows * group_row;
+        return sort_work(rows) + rows * ms::group_row;
     case Op::union_all:
     case Op::barrier:
         return 0;
     default:
-        return rows * evaluate * Max(rel->conditions.size() + rel->defs.size(), 1);
+        return rows * ms::evaluate * Max(rel->conditions.size() + rel->defs.size(), 1);
     }
 }
 
@@ -197,10 +175,10 @@ template <typename Visitor> void each_correlated_subquery(const Rel* rel, Visito
             if (stands_alone(subquery_at(id)->rel))
                 continue;
             const bool is_last_test = rel->op == Op::filter || rel->op == Op::join;
-            visit(subquery_at(id)->rel,
-                  rel->inputs.empty() ? 1
-                  : is_last_test      ? Min(rows_of(rel) * 3, rel->op == Op::join ? INFINITY : rows_of(rel->input()))
-                                      : rows_of(rel->input()));
+            visit(subquery_at(id)->rel, rel->inputs.empty() ? 1
+                                        : is_last_test      ? Min(rows_of(rel) * assumed::tested_per_result_row,
+                                                             rel->op == Op::join ? INFINITY : rows_of(rel->input()))
+                                                            : rows_of(rel->input()));
         }
     });
 }
@@ -229,16 +207,16 @@ double work_at(const Rel* rel, Site site) {
 double sending_time(const Rel* rel, Site site, const remote::Link& link) {
     double time = 0;
     const auto add = [&](const Rel* source, Cols columns, double rows, double per_value) {
-        time += start_statement +
+        time += ms::start_statement +
                 rows * ((per_value + dialect_at(site).value_ms) * columns.size() +
-                        (width_of(source, columns) + value_header_bytes * columns.size()) / link.bytes_per_ms);
+                        (width_of(source, columns) + assumed::value_header_bytes * columns.size()) / link.bytes_per_ms);
     };
     each_rel(rel, [&](const Rel* part) {
         if (part->op == Op::sent)
-            add(part, outputs(part), rows_of(part), send_value);
+            add(part, outputs(part), rows_of(part), ms::send_value);
         for (const Expr* condition : part->conditions)
             if (const Subquery* keys = keys_in(condition); keys != nullptr && !keys->only_gates)
-                add(keys->rel, Cols::of(keys->columns), groups_in(keys->rel, Cols::of(keys->columns)), send_key);
+                add(keys->rel, Cols::of(keys->columns), groups_in(keys->rel, Cols::of(keys->columns)), ms::send_key);
     });
     return time;
 }
@@ -255,7 +233,7 @@ double hub_time(const Rel* rel, Cols needed) {
     }
     each_correlated_subquery(rel,
                              [&](const Rel* subquery, double repeats) { sum += own_time(subquery, {}) * repeats; });
-    return operator_work(rel) + (rel->op == Op::union_all ? sum - overlap * (sum - longest) : sum);
+    return operator_work(rel) + (rel->op == Op::union_all ? sum - speed::overlap * (sum - longest) : sum);
 }
 
 // Without the subqueries that are computed once.
@@ -279,24 +257,22 @@ double own_time(const Rel* rel, Cols needed) {
 double fetch_time(const Rel* rel, Cols needed, Site site) {
     const remote::Link link = remote::link_to(workspace->sites[site].server);
     const double work = work_at(rel, site);
-    const double speed = work < least_parallel_work ? 1 : 1 + (link.parallelism - 1) * worker_efficiency;
-    const double bytes = width_of(rel, needed) + value_header_bytes * (needed.size() + 2);
-    const double per_row = transfer_row + transfer_value * needed.size() + bytes / link.bytes_per_ms;
-    const double penalty = link.is_down && sites_of(rel).size() > 1 ? unreachable_penalty : 0;
-    return link.round_trip_ms + start_statement + sending_time(rel, site, link) + work / speed +
+    const double speed = work < assumed::least_parallel_ms ? 1 : 1 + (link.parallelism - 1) * speed::worker_efficiency;
+    const double bytes = width_of(rel, needed) + assumed::value_header_bytes * (needed.size() + 2);
+    const double per_row = ms::transfer_row + ms::transfer_value * needed.size() + bytes / link.bytes_per_ms;
+    const double penalty = link.is_down && sites_of(rel).size() > 1 ? assumed::unreachable_ms : 0;
+    return link.round_trip_ms + ms::start_statement + sending_time(rel, site, link) + work / speed +
            rows_of(rel) * per_row + penalty;
 }
 
 Vec<Site> ranked_sites(const Rel* rel, Cols needed) {
     if (sites_of(rel).size() == 1)
         return sites_of(rel).list();
-    // A replica must be clearly better than the table that the query names, so that equal ones give steady plans.
-    constexpr double benefit_of_doubt = 0.8;
     Site named = -1;
     any_rel(rel, [&](const Rel* part) { return part->op == Op::scan && (named = part->table->copies[0].site) >= 0; });
     Vec<std::pair<double, Site>> ranked = sites_of(rel).list().map([&](Site site) {
         const double time = fetch_time(rel, needed, site);
-        return std::pair{site == named ? time * benefit_of_doubt - start_statement : time, site};
+        return std::pair{site == named ? time * threshold::replica_time_share - ms::start_statement : time, site};
     });
     std::sort(ranked.begin(), ranked.end());
     return ranked.map([](const auto& entry) { return entry.second; });
@@ -307,7 +283,7 @@ double time_of(const Rel* rel, Cols needed) {
     for (const int id : subqueries_below(rel)) {
         const Subquery* subquery = subquery_at(id);
         time += own_time(subquery->rel, Cols::of(subquery->columns)) +
-                (subquery->is_shared ? rows_of(subquery->rel) * store_row : 0);
+                (subquery->is_shared ? rows_of(subquery->rel) * ms::store_row : 0);
     }
     return time;
 }

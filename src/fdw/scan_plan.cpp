@@ -147,12 +147,10 @@ ForeignScan* make_plan(ScanQuery& query, const ForeignPath* path, List* targets,
     Notes notes{};
     if (rows->is_empty())
         notes.pruned = lappend_oid(NIL, query.scan->table->relid);
-    else
-        builder.add(rows, {}, notes);
-    if (workspace->refusal != nullptr)
+    else if (const Text refusal = builder.add(rows, {}, notes))
         ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
                 errmsg("cannot read foreign table \"%s\"", get_rel_name(query.scan->table->relid)),
-                errdetail("Its statement cannot be written: %s.", workspace->refusal));
+                errdetail("Its statement cannot be written: %s.", refusal));
     finish_routes(query, builder.set);
     if (query.is_target && !rows->is_empty())
         rely_on_identity(query.root, query.rel->relid, query.scan->table);

@@ -84,7 +84,8 @@ ScanQuery* ScanQuery::create(PlannerInfo* root, RelOptInfo* rel, Oid relid) {
 void ScanQuery::open(Oid relid) {
     const bool reads_ctid = attributes_in(rel->reltarget->exprs, rel->relid).contains(SelfItemPointerAttributeNumber);
     const Oid role = OidIsValid(rel->userid) ? rel->userid : GetUserId();
-    scan = edit(lone_scan(relid, role, lock == LCS_NONE && !reads_ctid));
+    Rel* own = lone_scan(relid, role);
+    scan = edit(lock == LCS_NONE && !reads_ctid ? with_replicas(own) : own);
     site = scan->table->copies[0].site;
     for (const Copy& copy : scan->table->copies)
         root->glob->relationOids = lappend_oid(root->glob->relationOids, copy.relid);
@@ -101,9 +102,9 @@ void ScanQuery::open(Oid relid) {
         if (Expr* condition = translate(clause->clause))
             conditions.push(condition);
     workspace->sites[site].is_forbidden = pg_class_aclcheck(named_table(), role, ACL_SELECT) != ACLCHECK_OK;
-    workspace->sites[site].is_certain = !workspace->sites[site].is_forbidden &&
-                                        prune_branch(scan, conditions, false) == nullptr &&
-                                        !may_be_skipped(scan, conditions);
+    workspace->sites[site].will_be_contacted = !workspace->sites[site].is_forbidden &&
+                                               run_rule(prune_branches, {scan, conditions}) == nullptr &&
+                                               !may_be_skipped(scan, conditions);
 }
 
 // The table that the query names, of which this one may be a partition.
@@ -177,7 +178,7 @@ Vec<ScanClause> ScanQuery::shippable(const List* clauses) {
 
 Rel* ScanQuery::remote_rows(const Vec<ScanClause>& clauses) const {
     const Vec<Expr*> conditions = clauses.map([](const ScanClause& clause) { return clause.condition; });
-    if (Rel* nothing = prune_branch(scan, conditions, false))
+    if (Rel* nothing = run_rule(prune_branches, {scan, conditions}))
         return nothing;
     return filter(scan, scan->unapplied.where([&](Expr* bound) { return ships(bound); }) + conditions);
 }
@@ -239,7 +240,7 @@ void ScanQuery::check_required_filter() {
         named->columns.push(column_at(scan, get_attnum(scan->table->relid, column.name)));
         named->origins.push(column.number);
     }
-    if (prune_branch(scan, conditions, false) == nullptr)
+    if (run_rule(prune_branches, {scan, conditions}) == nullptr)
         check_required_filters(filter(named, conditions));
 }
 

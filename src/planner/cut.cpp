@@ -1,16 +1,19 @@
 #include "planner/cut.h"
 
+#include "cost/constants.h"
 #include "cost/rows.h"
 #include "planner/fragment_set.h"
 #include "planner/lower.h"
 #include "planner/offload.h"
+#include "planner/share_fragments.h"
 #include "query/facts.h"
 #include "query/may_fail.h"
 #include "query/subquery.h"
 #include "query/unify.h"
 #include "rules/branches.h"
-#include "rules/joins/joins.h"
+#include "rules/joins/sent_rows.h"
 #include "rules/offload/offload.h"
+#include "rules/unions/unions.h"
 #include "writer/writer.h"
 
 namespace braid::planner {
@@ -92,7 +95,7 @@ public:
         for (const Copy& copy : copies_) {
             Subquery* subquery = subquery_at(copy.id);
             if (copy.uses > 1 && !subquery->is_shared && stands_alone(subquery->rel))
-                subquery->rel = share(subquery->rel, Cols::of(subquery->columns));
+                replace_plan(subquery, share(subquery->rel, Cols::of(subquery->columns)));
         }
         return result;
     }
@@ -110,6 +113,8 @@ public:
                         !may_run_queries_ && set->is_certain && set->overflow < 0 &&
                         servers.where([&](Oid server) { return server == route.endpoint.server; }).size() == 1;
     }
+
+    Text refusal() const { return refusal_; }
 
 private:
     struct Copy {
@@ -157,26 +162,12 @@ private:
         });
     }
 
-    // If an earlier node sends the same statements, both read one result. That node changes in place, which is safe
-    // as nothing has been worked out about the hub's share yet.
+    // Null unless an earlier node sends the same statements.
     Rel* reader_of_same(Rel* rel, const Position& position) {
         List* identity = list_of(pack(*rel->fragments), list_from(rel->exprs));
-        for (const auto& [seen, earlier] : statements_) {
-            if (!is_enabled(Rule::share_fragments) || !equal(seen, identity))
-                continue;
-            if (earlier->op == Op::fragments) {
-                FragmentSet* set = earlier->fragments;
-                const int id = add_subquery({.rel = edit(earlier), .columns = earlier->columns, .is_shared = true});
-                set->group = id;
-                set->is_repeated = false;
-                *earlier = {.op = Op::shared, .columns = earlier->columns, .origins = earlier->columns, .id = id};
-            }
-            subquery_at(earlier->id)->rel->fragments->is_certain |= position.is_certain;
-            note_fired(Rule::share_fragments);
-            Rel* reader = edit(earlier);
-            reader->columns = rel->columns;
-            return reader;
-        }
+        for (const auto& [seen, earlier] : statements_)
+            if (equal(seen, identity))
+                return run_rule(share_fragments, {rel, earlier, position.is_certain});
         statements_.push({identity, rel});
         return nullptr;
     }
@@ -193,9 +184,10 @@ private:
         FragmentSetBuilder builder(columns);
         FragmentSet* set = builder.set;
         for (Rel* branch : branches) {
-            builder.add(branch, position.above, notes_);
-            if (is_offloaded(branch))
-                describe_offload(branch, fallback_for, set->fragments.back());
+            if (const Text refusal = builder.add(branch, position.above, notes_))
+                refusal_ = refusal;
+            else if (is_offloaded(branch))
+                plan_offload(branch, set->fragments.back());
         }
         for (const Key& key : order)
             set->order.push(
@@ -219,7 +211,7 @@ private:
         set->is_certain = position.is_certain && stands_alone(whole);
         set->is_repeated = position.is_repeated && stands_alone(whole);
         // The hub joins by nested loops what it takes for a few rows, and an estimate may be far too low.
-        set->rows = seems_unique(whole, {}) ? 1 : Max(rows_of(whole), least_trusted_rows);
+        set->rows = seems_unique(whole, {}) ? 1 : Max(rows_of(whole), threshold::least_trusted_rows);
         set->distinct_values = columns.map([&](Col column) {
             return set->rows == 1 ? 1 : groups_in(whole, Cols::only(column)) * set->rows / rows_of(whole);
         });
@@ -228,21 +220,27 @@ private:
         return rel;
     }
 
-    static List* fallback_for(Rel* whole, const Vec<Col>& columns) {
+    void plan_offload(const Rel* branch, Fragment& fragment) {
+        describe_offload(branch, fragment);
+        for (StreamedInput& input : fragment.inputs) {
+            const Subquery rows = *subquery_at(input.id);
+            input.plan = fallback_for(rows.rel, rows.columns);
+        }
+    }
+
+    List* fallback_for(Rel* whole, const Vec<Col>& columns) {
         Notes unused{};
         Vec<FragmentSet*> sets;
         const RuleSet fired = workspace->fired;
-        Query* query = lower(Cutter(unused, true).run(whole, columns), columns, sets);
+        Cutter cutter(unused, true);
+        Rel* hub_share = cutter.run(whole, columns);
         workspace->fired = fired;
+        if (cutter.refusal() != nullptr) {
+            refusal_ = cutter.refusal();
+            return NIL;
+        }
+        Query* query = lower(hub_share, columns, sets);
         return list_of(query, list_from(sets.map([](const FragmentSet* set) { return pack(*set); })));
-    }
-
-    static bool can_merge(const Rel* rel) {
-        return rel->op == Op::sort && !rel->order.empty() && !rel->with_ties &&
-               is_enabled(Rule::merge_sorted_branches) && rel->input()->op == Op::union_all &&
-               !is_remote(rel->input()) && rel->input()->inputs.all([&](const Rel* branch) {
-                   return branch->op == Op::sort && branch->order == rel->order && is_remote(branch);
-               });
     }
 
     Rel* cut_union(Rel* rel, Cols needed, const Position& position) {
@@ -265,9 +263,9 @@ private:
         position.is_repeated |=
             (rel->op == Op::recursion && index > 0) || (rel->op == Op::join && !stands_alone(rel->inputs[index]));
         position.is_certain &= !position.is_repeated;
-        if (rel->op == Op::aggregate || (rel->op == Op::sort && !rel->order.empty()))
-            position.is_read_to_end &= !rel->has_limit() || !can_merge(rel);
-        else if ((rel->has_limit() && rel->count() != nullptr) || rel->inputs.size() > 1)
+        const bool reads_all_first = rel->op == Op::aggregate || (rel->op == Op::sort && !rel->order.empty());
+        const bool may_stop_early = (rel->has_limit() && rel->count() != nullptr) || rel->inputs.size() > 1;
+        if (may_stop_early && !reads_all_first)
             position.is_read_to_end = false;
         return position;
     }
@@ -292,10 +290,11 @@ private:
         note_kept(rel);
 
         Rel* result = edit(rel->op == Op::sent ? without_sending(rel) : rel);
-        if (can_merge(rel)) {
-            note_fired(Rule::merge_sorted_branches);
-            Rel* merged = fragments(sort(rel->input(), rel->order), rel->input()->inputs, needed,
-                                    position_of_input(rel, 0, position), rel->order);
+        if (Rel* limited = run_rule(merge_sorted_branches, {rel, needed})) {
+            Rel* merge = limited->has_limit() ? limited->input() : limited;
+            Position below = position_of_input(rel, 0, position);
+            below.is_read_to_end &= !rel->has_limit();
+            Rel* merged = fragments(merge, merge->input()->inputs, needed, below, merge->order);
             result = sort(merged, {}, rel->offset(), rel->count());
             if (result == merged)
                 return merged;
@@ -321,6 +320,7 @@ private:
 
     Notes& notes_;
     bool is_fallback_;
+    Text refusal_ = nullptr;
     bool may_run_queries_ = false;
     Vec<Col> outputs_;
     Vec<Copy> copies_;
@@ -330,16 +330,14 @@ private:
 
 } // namespace
 
-Rel* cut(const Subquery& plan, bool is_whole_statement, Notes& notes) {
+HubShare cut(const Subquery& plan, bool is_whole_statement, Notes& notes) {
     Cutter cutter(notes, false);
     Rel* result = cutter.run(plan.rel, plan.columns);
     if (is_whole_statement)
         cutter.mark_lone_statements();
-    for (size_t index = 0; index < lengthof(rule_names); ++index)
-        if ((workspace->fired & (RuleSet{1} << index)) != 0)
-            notes.rules.push(rule_names[index]);
+    notes.rules = names_of(workspace->fired);
     notes.pruned = workspace->pruned;
-    return result;
+    return {result, cutter.refusal()};
 }
 
 } // namespace braid::planner

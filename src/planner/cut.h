@@ -6,7 +6,11 @@
 
 namespace braid::planner {
 
-// The hub's share, with `fragments` nodes for the rest. It names subqueries of its own, which are cut likewise.
-Rel* cut(const Subquery& plan, bool is_whole_statement, Notes& notes);
+struct HubShare {
+    Rel* rel;     // with `fragments` nodes for the rest. It names subqueries of its own, which are cut likewise
+    Text refusal; // if not null, why a statement cannot be written after all
+};
+
+HubShare cut(const Subquery& plan, bool is_whole_statement, Notes& notes);
 
 } // namespace braid::planner

@@ -1,8 +1,10 @@
 #include "planner/fragment_set.h"
 
 #include "catalog/columns.h"
+#include "cost/constants.h"
 #include "cost/rows.h"
 #include "cost/time.h"
+#include "planner/gates.h"
 #include "query/build.h"
 #include "query/facts.h"
 #include "query/may_fail.h"
@@ -10,8 +12,8 @@
 #include "query/subquery.h"
 #include "query/workspace.h"
 #include "remote/traits.h"
-#include "rules/joins/joins.h"
-#include "rules/unions/unions.h"
+#include "rules/joins/sent_rows.h"
+#include "rules/normalize/normalize.h"
 #include "writer/guarded_values.h"
 #include "writer/writer.h"
 
@@ -34,16 +36,14 @@ void note_replicas(const Rel* branch, Site site, Notes& notes) {
         if (!notes.replicas.any([&](Text seen) { return same_text(seen, note); }))
             notes.replicas.push(note);
         if (chosen != rel->table->relid)
-            note_fired(Rule::choose_replicas);
+            note_fired(choose_replicas.name);
     });
 }
-
-constexpr double most_rows_of_a_lookup = 100;
 
 // Only then does one plan at the source suit every key, and planning it each time cost more than running it.
 bool is_lookup(const Rel* branch) {
     return !any_rel(branch, [](const Rel* rel) {
-        return rel->op == Op::filter && rel->input()->op == Op::scan && rows_of(rel) > most_rows_of_a_lookup;
+        return rel->op == Op::filter && rel->input()->op == Op::scan && rows_of(rel) > threshold::most_rows_of_a_lookup;
     });
 }
 
@@ -52,7 +52,7 @@ bool reads_few_rows(const Rel* rel) {
     if (rel->op == Op::scan)
         return false;
     const bool narrows = rel->op == Op::filter || rel->op == Op::join;
-    if (narrows && rows_of(rel) > most_rows_of_a_lookup)
+    if (narrows && rows_of(rel) > threshold::most_rows_of_a_lookup)
         return false;
     return rel->inputs.all([&](const Rel* input) { return input->op == Op::scan ? narrows : reads_few_rows(input); });
 }
@@ -60,20 +60,17 @@ bool reads_few_rows(const Rel* rel) {
 // A replica that planning has not contacted is not known to order text as the hub does, for one. If that leaves a
 // statement on replicated tables with one site, another is asked, or a cached plan could never fail over.
 Vec<Site> with_a_way_out(const Rel* branch, const Vec<Site>& ranked) {
-    if (ranked.size() > 1 || !workspace->sites[ranked[0]].is_certain)
+    if (ranked.size() > 1 || !workspace->sites[ranked[0]].will_be_contacted)
         return ranked;
     Vec<Site> others;
     for (Site site = 0; site < workspace->sites.size(); ++site)
-        if (!workspace->sites[site].is_certain &&
+        if (!workspace->sites[site].will_be_contacted &&
             !any_rel(branch, [&](const Rel* rel) { return rel->op == Op::scan && !sites_of(rel).has(site); }))
             others.push(site);
     for (const Site site : others) {
         if (remote::link_to(workspace->sites[site].server).is_down)
             continue;
-        workspace->sites[site].is_certain = true;
-        workspace->sites[site].dialect = nullptr;
-        workspace->expr_refusals = {};
-        ++workspace->epoch;
+        allow_contact(site);
         if (runs_at(branch, site))
             return {ranked[0], site};
     }
@@ -132,31 +129,30 @@ Route FragmentSetBuilder::route_for(const RemoteSql& written, const Rel* branch,
     return route;
 }
 
-void FragmentSetBuilder::add(Rel* branch, const Vec<Expr*>& above, Notes& notes) {
+Text FragmentSetBuilder::add(Rel* branch, const Vec<Expr*>& above, Notes& notes) {
     const Vec<Site> sites = with_a_way_out(branch, ranked_sites(branch, Cols::of(columns_)));
     note_replicas(branch, sites[0], notes);
-    Gated gated = gate_branches(branch, sites[0]);
+    Gated gated = with_gate(branch, sites[0]);
     if (sites.size() == 1 && dialect_at(sites[0]).is_postgres &&
         any_rel(branch, [](const Rel* rel) { return rel->has_limit(); }))
         gated.rel = with_sent_keys(gated.rel);
-    Expr* gate = above.empty() ? gated.gate : gate_branches(restricted(branch, above), sites[0]).gate;
+    Expr* gate = above.empty() ? gated.gate : with_gate(restricted(branch, above), sites[0]).gate;
     if (gate != nullptr && gated.gate != nullptr && !equal(gate, gated.gate))
         gate = all_of({gate, gated.gate});
     gate = gate != nullptr ? gate : gated.gate;
 
     Fragment fragment{.gate = gate != nullptr ? add_value(gate) : -1};
     for (const Site site : sites) {
-        Route route = route_for(write_sql(with_prefilters(gated.rel, above, site), columns_, site), branch, site);
-        route.statement.is_plain_scan = is_plain_scan(gated.rel);
-        // A replica that cannot take the statement is merely no way out.
-        if (site != sites[0] && workspace->refusal != nullptr)
-            workspace->refusal = nullptr;
-        else
-            fragment.routes.push(route);
-        if (workspace->refusal != nullptr)
-            break;
+        const RemoteSql written = write_sql(with_prefilters(gated.rel, above, site), columns_, site);
+        if (written.refusal != nullptr && site == sites[0])
+            return written.refusal;
+        if (written.refusal != nullptr) // such a replica is merely no way out
+            continue;
+        fragment.routes.push(route_for(written, branch, site));
+        fragment.routes.back().statement.is_plain_scan = is_plain_scan(gated.rel);
     }
     set->fragments.push(fragment);
+    return nullptr;
 }
 
 } // namespace braid::planner

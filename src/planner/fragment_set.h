@@ -11,7 +11,8 @@ public:
     explicit FragmentSetBuilder(const Vec<Col>& columns) : columns_(columns) {}
 
     // `above`: conditions that the hub applies to the rows. They can still prune.
-    void add(Rel* branch, const Vec<Expr*>& above, Notes& notes);
+    // Returns why the statement cannot be written, or null.
+    [[nodiscard]] Text add(Rel* branch, const Vec<Expr*>& above, Notes& notes);
 
     // Runs a statement that was written for these rows.
     Route route_for(const RemoteSql& written, const Rel* branch, Site site);

@@ -67,7 +67,7 @@ public:
                     keep_separate(query);
                 return add(hub);
             }
-            reason = reason != nullptr ? reason : hub.workspace->refusal;
+            reason = reason != nullptr ? reason : hub.refusal;
         }
         if (is_whole_statement)
             check_filters_of_views(query, parameters_);

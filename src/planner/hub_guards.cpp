@@ -1,5 +1,6 @@
 // Keeps the hub's planner from plans that are quick only if few rows come, as an estimate may be far too low.
 
+#include "cost/constants.h"
 #include "planner/lower.h"
 #include "planner/paths.h"
 
@@ -20,7 +21,7 @@ create_upper_paths_hook_type next_upper_hook = nullptr;
 
 // Results without indexes or full statistics are often taken for one row, and then joined by nested loops.
 void raise_estimate(RelOptInfo* rel, double most) {
-    const double least = Min(least_trusted_rows, most);
+    const double least = Min(threshold::least_trusted_rows, most);
     if (rel->rows >= least || IS_DUMMY_REL(rel))
         return;
     rel->rows = least;
@@ -34,7 +35,7 @@ void on_relation(PlannerInfo* root, RelOptInfo* rel, Index index, RangeTblEntry*
         next_rel_hook(root, rel, index, entry);
     const bool is_grouped = entry->rtekind == RTE_SUBQUERY && entry->subquery->groupClause != NIL;
     if (placeholders != nullptr && entry->rtekind != RTE_RELATION)
-        raise_estimate(rel, is_grouped ? least_trusted_rows : rel->tuples);
+        raise_estimate(rel, is_grouped ? threshold::least_trusted_rows : rel->tuples);
 }
 
 // A join that compares many pairs of rows one by one wins little if the estimates hold, and takes hours if they do not.
@@ -85,11 +86,10 @@ void on_join(PlannerInfo* root, RelOptInfo* join, RelOptInfo* outer, RelOptInfo*
 
 // For a few rows, sorting and hashing cost the same. Hashing also stays quick if there are far more.
 void hash_small_aggregate(Path* path) {
-    constexpr double most_rows = 1000;
     AggPath* aggregate = AS(AggPath, path);
     const SortPath* sort = aggregate != nullptr ? AS(SortPath, aggregate->subpath) : nullptr;
     if (sort == nullptr || aggregate->aggstrategy != AGG_SORTED || aggregate->aggsplit != AGGSPLIT_SIMPLE ||
-        sort->path.rows > most_rows || !grouping_is_hashable(aggregate->groupClause))
+        sort->path.rows > threshold::most_rows_always_hashed || !grouping_is_hashable(aggregate->groupClause))
         return;
     aggregate->aggstrategy = AGG_HASHED;
     aggregate->subpath = sort->subpath;

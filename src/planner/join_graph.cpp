@@ -133,11 +133,11 @@ JoinPair JoinGraph::pair(int target, int other) const {
             (ships_with(condition, into) || (stay_together && joins(condition) && !is_volatile(condition)));
         (moves ? pair.conditions : rest.conditions).push(condition);
     }
-    pair.wanted = rest.used_columns(needed_, other);
+    pair.needed = rest.used_columns(needed_, other);
     // The joins that remain need one column of each class.
     for (const Cols equal : classes_)
         if (equal.meets(both) && equal.meets(region_.columns() - both))
-            pair.wanted.add(representative(equal, equal.meets(outputs(into)) ? into : pair.other.rel));
+            pair.needed.add(representative(equal, equal.meets(outputs(into)) ? into : pair.other.rel));
     return pair;
 }
 
@@ -223,7 +223,7 @@ Rel* JoinGraph::assemble() const {
     }
     for (Member& member : region.members)
         if (member.kind == JoinKind::semi || member.kind == JoinKind::anti)
-            member.rel = deduplicate_early(member.rel, columns_in(member.on) & outputs(member.rel));
+            member.rel = after_rule(deduplicate_early, {member.rel, columns_in(member.on) & outputs(member.rel)});
     return region.assemble();
 }
 

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <optional>
 
+#include "cost/constants.h"
 #include "cost/rows.h"
 #include "cost/time.h"
 #include "planner/join_graph.h"
@@ -25,12 +26,6 @@ namespace {
 settings::JoinStrategy join_strategy() {
     return workspace->engine >= 0 ? settings::local : static_cast<settings::JoinStrategy>(settings::join_strategy);
 }
-
-// Sending must save this share of the time, as it also risks more on a wrong estimate.
-constexpr double least_gain = 0.001;
-constexpr double least_gain_ms = 0.1;
-
-constexpr int most_members_judged_whole = 9;
 
 struct Choice {
     JoinGraph graph;
@@ -53,8 +48,8 @@ public:
         if (strategy == settings::local)
             return judged(local);
         Choice best = improved(local, strategy);
-        if (strategy != settings::automatic || top_ == nullptr || size < 3 || size > most_members_judged_whole ||
-            best.graph.members().size() == 1)
+        if (strategy != settings::automatic || top_ == nullptr || size < 3 ||
+            size > threshold::most_members_judged_whole || best.graph.members().size() == 1)
             return best;
         // The aggregate may shrink the data only once all the dimensions have been sent.
         const Choice all_sent = improved(local, settings::send_rows);
@@ -66,7 +61,7 @@ private:
         CHECK_FOR_INTERRUPTS();
         Rel* plan = graph.assemble();
         if (top_ != nullptr)
-            plan = (top_->op == Op::sort ? push_top_rows : best_aggregation)(with_inputs(top_, {plan}));
+            plan = (top_->op == Op::sort ? best_sorting : best_aggregation)(with_inputs(top_, {plan}));
         return {graph, plan, time_of(plan, needed_)};
     }
 
@@ -93,13 +88,14 @@ private:
                 const JoinPair pair = graph.pair(target, other);
                 const bool is_by_key =
                     seems_unique(pair.other.rel, pinned_by(pair.matching(), outputs(pair.other.rel)));
-                Rel* joined = is_by_key == only_by_key ? colocate_join(pair) : nullptr;
+                Rel* joined = is_by_key == only_by_key ? run_rule(colocate_joins, pair) : nullptr;
                 if (joined == nullptr)
                     continue;
                 const JoinGraph merged = graph.merged(target, other, pair, joined);
-                const bool surely_pays = rows_of(joined) <= 1.2 * Max(rows_of(pair.target), rows_of(pair.other.rel)) &&
+                const bool surely_pays = rows_of(joined) <= threshold::most_colocated_growth *
+                                                                Max(rows_of(pair.target), rows_of(pair.other.rel)) &&
                                          !graph.has_own_conditions(other);
-                if (surely_pays || judged(merged).time < judged(graph).time + least_gain_ms) {
+                if (surely_pays || judged(merged).time < judged(graph).time + threshold::least_gain_ms) {
                     graph = merged;
                     return true;
                 }
@@ -127,7 +123,7 @@ private:
         if (equalities.empty() || !stands_alone(rel))
             return false;
         Rel* shared = share(rel, graph.used_of(source));
-        Rel* narrowed = send_keys(shared, graph.members()[target].rel, equalities);
+        Rel* narrowed = run_rule(send_keys, {graph.members()[target].rel, shared, equalities});
         if (narrowed != nullptr)
             graph = graph.with_member(source, shared).with_member(target, narrowed);
         return narrowed != nullptr;
@@ -146,10 +142,10 @@ private:
             const auto ships = [&](Expr* condition) {
                 return ships_with(condition, pair.other.rel) || as_identical_columns(condition);
             };
-            pair.wanted |= columns_in(pair.conditions.where([&](Expr* condition) { return !ships(condition); }));
+            pair.needed |= columns_in(pair.conditions.where([&](Expr* condition) { return !ships(condition); }));
             pair.conditions = pair.conditions.where(ships);
         }
-        Rel* joined = into == source ? send_outer_rows(pair) : send_rows(pair);
+        Rel* joined = run_rule(into == source ? send_outer_rows : send_rows, pair);
         if (joined != nullptr)
             graph = graph.merged(into, other, pair, joined);
         return joined != nullptr;
@@ -164,16 +160,17 @@ private:
         graph = graph.filtered(source);
         if (!make_move(graph, source, target))
             return std::nullopt;
-        if (before.members().size() <= most_members_judged_whole) {
+        if (before.members().size() <= threshold::most_members_judged_whole) {
             time = time >= 0 ? time : judged(before).time;
-            return time * (1 - least_gain) - judged(graph).time;
+            return time * (1 - threshold::least_sending_gain) - judged(graph).time;
         }
         const JoinGraph pair = before.around(source, target);
         const Cols used = pair.needed();
         const int first = Min(source, target);
         Rel* after = graph.members().size() < before.members().size() ? graph.members()[first].rel
                                                                       : graph.around(source, target).assemble();
-        return time_of(pair.assemble(), used) * (1 - least_gain) - time_of(after, used & outputs(after));
+        return time_of(pair.assemble(), used) * (1 - threshold::least_sending_gain) -
+               time_of(after, used & outputs(after));
     }
 
     // The best that one member can do for the targets. Under a fixed strategy, that is done whatever it costs.
@@ -187,7 +184,7 @@ private:
         });
         for (const int size = current.members().size(); current.members().size() == size && !targets.empty();) {
             JoinGraph best = current;
-            double best_gain = strategy == settings::automatic ? least_gain_ms : -INFINITY;
+            double best_gain = strategy == settings::automatic ? threshold::least_gain_ms : -INFINITY;
             double time = -1;
             int chosen = -1;
             for (const int target : targets) {
@@ -238,11 +235,11 @@ Cols wanted_below(const Rel* top, Cols needed) {
 // Once one side is aggregated early, it may have become small enough to send its keys to the others.
 Rel* searched_again(Rel* plan, Cols needed) {
     Rel* merge = plan->op == Op::project ? plan->input() : plan;
-    if ((plan->rules & bit(Rule::aggregate_early)) == 0 || merge->op != Op::aggregate ||
+    if ((plan->rules & aggregate_early.name.bit()) == 0 || merge->op != Op::aggregate ||
         join_strategy() != settings::automatic)
         return plan;
     const Region region = flatten(merge->input(), stays_whole);
-    if (region.members.size() < 2 || region.members.size() > most_members_judged_whole)
+    if (region.members.size() < 2 || region.members.size() > threshold::most_members_judged_whole)
         return plan;
     Rel* again = Search(merge, outputs(merge)).run(JoinGraph(region, wanted_below(merge, {}))).plan;
     return quicker(plan, plan == merge ? again : with_inputs(plan, {again}), needed);
@@ -258,7 +255,7 @@ Rel* place_joins(Rel* joins, Rel* top, Cols needed) {
     Region region = flatten(joins, stays_whole);
     const Cols wanted = wanted_below(top, needed);
     region.defs = region.defs.where([&](const Def& def) { return wanted.has(def.column); });
-    derive_or_filters(region);
+    rewrite_joins(derive_or_filters, region);
     const Cols used = region.used_columns(wanted);
     for (Member& member : region.members)
         member.rel = place(member.rel, used & outputs(member.rel));

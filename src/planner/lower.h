@@ -5,9 +5,6 @@
 
 namespace braid::planner {
 
-// Below this, an estimate is not trusted to justify a nested loop.
-constexpr double least_trusted_rows = 20;
-
 // Marks the planner's own calls of braid.fragment. The parser gives no node this location.
 constexpr int fragment_call_location = -2;
 

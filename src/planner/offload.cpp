@@ -2,6 +2,7 @@
 
 #include "catalog/offload.h"
 #include "catalog/options.h"
+#include "cost/constants.h"
 #include "cost/rows.h"
 #include "cost/time.h"
 #include "query/settings.h"
@@ -19,21 +20,7 @@ extern "C" {
 namespace braid::planner {
 namespace {
 
-// Milliseconds to put one value into a scratch table, beyond its statement and its bytes. With this, the estimates for
-// 400,000 and 2 million values were within a quarter of the times that one Trino 434 node on two cores took.
-constexpr double store_value = 0.0015;
-constexpr double bytes_per_statement = 900'000, bytes_around_value = 8;
-// To create a scratch table, fill it for the first time, and drop it.
-constexpr double statements_per_table = 3;
-// Estimates of two systems compare badly, and the engine is shared with others.
-constexpr double least_speedup = 1.25;
-// For a quicker query, even asking the engine about itself would not pay.
-constexpr double least_time_worth_asking = 1000;
-// Of the query's time: the longest wait for that answer.
-constexpr double share_for_asking = 0.08;
 constexpr int milliseconds_between_askings = 60'000;
-// Inputs from different sources are read at once, as they are by the hub.
-constexpr double overlap = 0.5;
 
 Text declined(Text reason) {
     return psprintf("not to %s: %s", settings::offload_server, reason);
@@ -50,7 +37,7 @@ struct InputTime {
     double reading = 0;
     double longest_read = 0;
 
-    double overlapped_reading() const { return reading - overlap * (reading - longest_read); }
+    double overlapped_reading() const { return reading - speed::overlap * (reading - longest_read); }
 
     void add(Rel* rel, Cols needed) {
         check_stack_depth();
@@ -60,9 +47,11 @@ struct InputTime {
         if (rel->is_streamed) {
             const remote::Link link = remote::link_to(engine);
             const double values = rows_of(rel) * rel->columns.size();
-            const double bytes = rows_of(rel) * width_of(rel, outputs(rel)) + values * bytes_around_value;
-            streaming += (statements_per_table + bytes / bytes_per_statement) * link.round_trip_ms +
-                         values * store_value + bytes / link.bytes_per_ms;
+            const double bytes =
+                rows_of(rel) * width_of(rel, outputs(rel)) + values * assumed::bytes_around_loaded_value;
+            streaming += (assumed::statements_per_scratch_table + bytes / assumed::bytes_per_load_statement) *
+                             link.round_trip_ms +
+                         values * ms::store_value + bytes / link.bytes_per_ms;
         } else if (Rel* original = without_offload(rel);
                    is_remote(original) && !any_rel(rel, [](const Rel* part) { return part->is_streamed; })) {
             const Site source = ranked_sites(original, needed)[0];
@@ -102,9 +91,9 @@ double offloaded_time(const Subquery& plan) {
 // engine, the sources' share remains.
 bool is_worth_asking(Oid engine, const Subquery& plan, double usual_ms) {
     const catalog::LinkOptions given = catalog::link_options(engine);
-    return usual_ms > least_time_worth_asking && (given.latency_ms < 0 || given.parallelism < 0) &&
-           input_time(plan).overlapped_reading() * least_speedup < usual_ms &&
-           !(remote::is_engine_measured(engine) && offloaded_time(plan) * least_speedup < usual_ms);
+    return usual_ms > threshold::least_offload_ms && (given.latency_ms < 0 || given.parallelism < 0) &&
+           input_time(plan).overlapped_reading() * threshold::least_offload_speed_up < usual_ms &&
+           !(remote::is_engine_measured(engine) && offloaded_time(plan) * threshold::least_offload_speed_up < usual_ms);
 }
 
 bool answers_in_time(Oid engine, double patience_ms) {
@@ -117,7 +106,7 @@ bool answers_in_time(Oid engine, double patience_ms) {
     if (last.engine != engine || (!last.has_answered && patience_ms > 2 * last.patience_ms) ||
         TimestampDifferenceExceeds(last.at, GetCurrentTimestamp(), milliseconds_between_askings)) {
         last = {engine, GetCurrentTimestamp(), patience_ms, remote::measure_engine({engine, GetUserId()}, patience_ms)};
-        ++workspace->epoch;
+        note_new_link_figures();
     }
     return last.has_answered;
 }
@@ -136,7 +125,7 @@ Oid engine_to_try(double usual_ms, Text& note) {
         return InvalidOid;
     }
     const remote::Link link = remote::link_to(server);
-    if (is_forced || (!link.is_down && usual_ms > Min(link.round_trip_ms, least_time_worth_asking)))
+    if (is_forced || (!link.is_down && usual_ms > Min(link.round_trip_ms, threshold::least_offload_ms)))
         return server;
     note = declined(link.is_down ? "it did not answer a moment ago"
                                  : psprintf("estimated %.0f ms without it, and it takes %.0f ms to start", usual_ms,
@@ -156,18 +145,18 @@ bool prefers_engine(const Subquery& plan, double usual_ms, Text& note) {
     const bool is_forced = settings::offload == settings::Offload::always;
     const Oid engine = endpoint_of(workspace->engine).server;
     if (!is_forced && is_worth_asking(engine, plan, usual_ms) &&
-        !answers_in_time(engine, usual_ms * share_for_asking)) {
+        !answers_in_time(engine, usual_ms * threshold::engine_probe_time_share)) {
         note = declined("it did not answer a moment ago");
         return false;
     }
     const double offloaded_ms = offloaded_time(plan);
-    const bool is_chosen = is_forced || offloaded_ms * least_speedup < usual_ms;
+    const bool is_chosen = is_forced || offloaded_ms * threshold::least_offload_speed_up < usual_ms;
     note = psprintf("%sto %s: estimated %.0f ms with it, %.0f ms without", is_chosen ? "" : "not ",
                     settings::offload_server, offloaded_ms, usual_ms);
     return is_chosen;
 }
 
-void describe_offload(const Rel* branch, SidePlanner plan_aside, Fragment& fragment) {
+void describe_offload(const Rel* branch, Fragment& fragment) {
     fragment.is_offloaded = true;
     each_rel(branch, [&](const Rel* rel) {
         if (rel->op == Op::scan && rel->table->at_source != nullptr)
@@ -176,7 +165,6 @@ void describe_offload(const Rel* branch, SidePlanner plan_aside, Fragment& fragm
             return;
         const Subquery input = *subquery_at(rel->id);
         fragment.inputs.push({.id = rel->id,
-                              .plan = plan_aside(input.rel, input.columns),
                               .columns = input.columns.map([&](Col column) {
                                   remote::ResultColumn stored{InvalidOid, stored_typmod(input.rel, column), nullptr};
                                   stored.type = getBaseTypeAndTypmod(type_of(column).type, &stored.typmod);

@@ -15,10 +15,7 @@ bool can_start_again(const Subquery& plan);
 // Weighs the plan, which was made with the engine, against the time without it. Words the outcome for EXPLAIN.
 bool prefers_engine(const Subquery& plan, double usual_ms, Text& note);
 
-// Makes a plan of its own for the node's columns.
-using SidePlanner = List* (*)(Rel* rel, const Vec<Col>& columns);
-
-// Adds what the executor must know of a branch that is offloaded.
-void describe_offload(const Rel* branch, SidePlanner plan_aside, Fragment& fragment);
+// Adds what the executor must know of a branch that is offloaded, but for the plans of its inputs.
+void describe_offload(const Rel* branch, Fragment& fragment);
 
 } // namespace braid::planner

@@ -11,17 +11,17 @@ struct HubQuery {
     Query* query = nullptr;     // null if the original cannot be rewritten
     const Workspace* workspace; // what the plan must check, and depends on
     Notes notes;
+    Text refusal; // why it cannot be
 };
 
-// The fragment sets are added to `sets`, where the calls find them by position. `stands_alone`: the query is the
-// whole statement.
+// The fragment sets are added to `sets`, where the calls find them by position.
 HubQuery optimize(Query* query, ParamListInfo parameters, bool is_whole_statement, bool may_use_stored,
                   Vec<FragmentSet*>& sets);
 
 // Steps that writes take too.
 bool is_one_plain_table(const Rel* root);
 Rel* normalized(Rel* root, Cols needed);
-void find_certain_sites(const Rel* root);
+void allow_contact_with_needed_sites(const Rel* root);
 void name_outputs_after(const Query* original, Query* query);
 
 } // namespace braid::planner

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "cost/constants.h"
 #include "cost/time.h"
 #include "query/expr.h"
 #include "rules/branches.h"
@@ -27,13 +28,13 @@ int depth_of_aggregates(const Rel* rel) {
 
 // A branch that is itself a join across sources is best placed knowing that only its aggregate is wanted.
 Rel* aggregate_before_placing(const Rel* aggregate) {
-    constexpr int deepest_placed_twice = 2; // each level multiplies the planning time
     const Region region = flatten(aggregate->input());
     const Rel* input = region.members[0].rel;
     if (region.members.size() > 1 || input->op != Op::union_all || !input->inputs.any(has_joins_to_place) ||
-        depth_of_aggregates(input) > deepest_placed_twice)
+        depth_of_aggregates(input) > threshold::deepest_placed_twice)
         return nullptr;
-    return aggregate_early(aggregate, region, 0, [](Rel* partial) { return place(partial, outputs(partial)); });
+    return run_rule(aggregate_early,
+                    {aggregate, region, 0, [](Rel* partial) { return place(partial, outputs(partial)); }});
 }
 
 Rel* place_aggregate(Rel* rel, Cols needed) {
@@ -43,20 +44,17 @@ Rel* place_aggregate(Rel* rel, Cols needed) {
 }
 
 Rel* place_window(Rel* original, Cols needed) {
-    Rel* moved = push_window_below_joins(original);
-    if (moved != original)
+    if (Rel* moved = run_rule(push_windows_below_joins, {original, needed}))
         return place(moved, needed);
-    Rel* rel = with_placed_inputs(original, needed);
-    Rel* separate = push_window_into_branches(rel);
-    return separate != nullptr ? separate : rel;
+    return after_rule(push_windows, {with_placed_inputs(original, needed), needed});
 }
 
 // Without an order, the hub stops reading at the limit wherever the joins run.
 Rel* place_sort(Rel* original, Cols needed) {
-    Rel* rel = push_top_rows_below_joins(original);
+    Rel* rel = after_rule(push_top_rows_below_joins, {original, needed});
     if (rel->count() != nullptr && !rel->order.empty() && has_joins_to_place(rel->input()))
         return place_joins(rel->input(), rel, needed);
-    return push_top_rows(with_placed_inputs(rel, needed));
+    return best_sorting(with_placed_inputs(rel, needed));
 }
 
 // Without ALL, neither side's duplicates matter.
@@ -64,7 +62,7 @@ Rel* place_set_operation(Rel* rel, Cols needed) {
     if (rel->keeps_duplicates || rel->keys.empty())
         return with_placed_inputs(rel, needed);
     return map_inputs(rel, [&](Rel* input) {
-        return is_remote(input) ? deduplicate_early(input, outputs(rel))
+        return is_remote(input) ? after_rule(deduplicate_early, {input, outputs(rel)})
                                 : place(aggregate(input, rel->keys, {}), outputs(rel));
     });
 }
@@ -90,16 +88,17 @@ Rel* place(Rel* rel, Cols needed) {
 
     Rel* placed = with_placed_inputs(rel, needed);
     switch (rel->op) {
-    case Op::filter:
-        return made_by(rel->rules,
-                       filter_at_sources(push_top_ranks(placed->input(), rel->conditions), rel->conditions));
+    case Op::filter: {
+        Rel* input = after_rule(push_top_ranks, {.rel = placed->input(), .above = rel->conditions});
+        return made_by(rel->rules, filter_at_sources(input, rel->conditions));
+    }
     case Op::project:
         return made_by(rel->rules, project_at_sources(placed->input(), rel->defs));
     case Op::union_all:
         return union_by_site(placed->inputs, needed);
 
     case Op::distinct_on:
-        return push_distinct_on(placed);
+        return after_rule(push_distinct_on, {placed, needed});
     case Op::barrier: {
         Rel* separate = in_each_branch(placed, placed->input());
         return separate != nullptr ? separate : placed;

@@ -92,7 +92,6 @@ void put_view_above(Rel* table, Oid view) {
         }
     }
     *table = *named;
-    ++workspace->epoch;
 }
 
 } // namespace
@@ -110,9 +109,10 @@ void check_filters_of_views(Query* statement, ParamListInfo parameters) {
         turn_into_select(query);
     });
     with_workspace(new_workspace(parameters), [&] {
-        Rel* rows = lift(select).rel;
-        if (workspace->refusal != nullptr)
+        const Lifted lifted = lift(select);
+        if (lifted.refusal != nullptr)
             return;
+        Rel* rows = lifted.rel;
         for (const WrittenView& target : written) {
             const Rel* table = nullptr;
             each_rel_and_subquery(rows, [&](const Rel* rel) { table = rel->entry == target.table ? rel : table; });

@@ -2,6 +2,9 @@
 // can run the write. A partitioned target gets one statement for each partition that is left after pruning.
 
 #include "planner/whole_write.h"
+#include "cost/constants.h"
+
+#include <optional>
 
 #include "catalog/columns.h"
 #include "catalog/declarations.h"
@@ -10,6 +13,7 @@
 #include "pg/compat_tables.h"
 #include "pg/compat_writes.h"
 #include "planner/fragment_set.h"
+#include "planner/gates.h"
 #include "planner/lower.h"
 #include "planner/write_checks.h"
 #include "query/build.h"
@@ -17,7 +21,6 @@
 #include "query/lone_table.h"
 #include "query/partitions.h"
 #include "rules/normalize/normalize.h"
-#include "rules/unions/unions.h"
 #include "writer/writes.h"
 
 extern "C" {
@@ -76,10 +79,9 @@ struct Branch {
 // `UPDATE sales SET ... WHERE id = 7` would be a write at every partition's server, though one has the row. Finding
 // the rows first writes only there, so the transaction needs no two-phase commit.
 bool spares_two_phase_commit(const FragmentSet& set, const Vec<Branch>& branches) {
-    constexpr double most_rows_of_a_lookup = 10;
     Vec<Oid> servers;
     for (const Fragment& fragment : set.fragments) {
-        if (fragment.routes[0].statement.expected_rows > most_rows_of_a_lookup)
+        if (fragment.routes[0].statement.expected_rows > threshold::most_rows_found_before_writing)
             return false;
         if (fragment.gate < 0)
             servers.push_unique(fragment.routes[0].endpoint.server);
@@ -90,6 +92,21 @@ bool spares_two_phase_commit(const FragmentSet& set, const Vec<Branch>& branches
     });
 }
 
+class WholeWrite;
+
+// A write, and the rows that it would hand to the foreign-data callbacks.
+struct LiftedWrite {
+    WholeWrite& write;
+    const Subquery& rows;
+    Cols needed = {};
+
+    const Rel* original() const { return rows.rel; }
+};
+
+Rel* rewrite(const LiftedWrite& subject);
+
+const Rule<LiftedWrite> send_whole_writes{RuleName("send_whole_writes"), rewrite, Credit::when_applied};
+
 class WholeWrite {
 public:
     explicit WholeWrite(Query* query)
@@ -97,22 +114,39 @@ public:
           is_insert_(query->commandType == CMD_INSERT) {}
 
     void plan(HubQuery& result, Vec<FragmentSet*>& sets) {
-        const Subquery lifted = lift(as_query());
-        if (workspace->refusal != nullptr)
+        Query* select = as_query();
+        if (select == nullptr)
+            return;
+        const Lifted lifted = lift(select);
+        if (lifted.refusal != nullptr)
             return;
         pg::enforce(workspace->checks); // before any source is contacted
-        const Vec<Branch> branches = is_insert_ ? insert_branch(lifted) : change_branches(lifted);
-        if (workspace->refusal != nullptr)
+        Rel* written = run_rule(send_whole_writes, {*this, lifted});
+        if (written == nullptr)
             return;
-        const Vec<Expr*> checks = row_checks(branches);
+        const Subquery outputs = returning(written);
+        const HubShare share = cut(outputs, false, result.notes);
+        if (share.refusal != nullptr)
+            return;
+        result.query = lower(share.rel, outputs.columns, sets);
+        name_outputs(result.query);
+    }
+
+    // The statements that do the write, under the checks of what they return. Null if the hub must see each row.
+    Rel* as_fragments(const Subquery& lifted) {
+        const Vec<Branch> branches = is_insert_ ? insert_branch(lifted) : change_branches(lifted);
+        if (branches.empty())
+            return nullptr;
+        const std::optional<Vec<Expr*>> checks = row_checks(branches);
+        if (!checks)
+            return nullptr;
         FragmentSetBuilder builder(returned_);
         for (const Branch& branch : branches)
-            if (workspace->refusal == nullptr)
-                add_fragment(branch, builder);
-        if (workspace->refusal != nullptr || spares_two_phase_commit(*builder.set, branches))
-            return;
+            if (!try_to_add_fragment(branch, builder))
+                return nullptr;
+        if (spares_two_phase_commit(*builder.set, branches))
+            return nullptr;
 
-        note_fired(Rule::send_whole_writes);
         builder.set->writes = true;
         builder.set->rows = 1;
         builder.set->distinct_values = returned_.map([](Col) { return 1.0; });
@@ -120,25 +154,19 @@ public:
         written->fragments = builder.set;
         written->columns = returned_;
         written->exprs = builder.arguments;
-        const Subquery outputs = returning(filter(written, checks));
-        Rel* hub_share = cut(outputs, false, result.notes);
-        if (workspace->refusal != nullptr)
-            return;
-        result.query = lower(hub_share, outputs.columns, sets);
-        name_outputs(result.query);
+        return filter(written, *checks);
     }
 
 private:
-    static void refuse() { workspace->refusal = "the hub must see each row"; }
-
     // Yields the new values; for an UPDATE or DELETE also what RETURNING reads, and a column that marks the target.
+    // Null if the write has no such form.
     Query* as_query() {
         Vec<Expr*> outputs;
         for (const TargetEntry* target : each<TargetEntry>(query_->targetList)) {
             outputs.push(target->expr);
             assigned_.push(target->resno);
             if (target->resjunk)
-                refuse();
+                return nullptr;
         }
         each_node(query_->returningList, [&](Node* node) {
             if (IsA(node, Var) && !contains_equal(returned_vars_, expr_of(node)))
@@ -146,8 +174,8 @@ private:
         });
         const Vec<catalog::Column> columns = catalog::stored_columns_of(entry_->relid);
         if (columns.empty() || (is_insert_ && outputs.empty()))
-            refuse();
-        else if (!is_insert_)
+            return nullptr;
+        if (!is_insert_)
             outputs = Vec<Expr*>{target_var(columns[0])} + returned_vars_ + outputs;
         checked_count_ = is_insert_ ? 0 : add_checked_columns(outputs);
 
@@ -180,12 +208,11 @@ private:
     Vec<Branch> insert_branch(const Subquery& lifted) {
         values_ = lifted.columns;
         Rel* rows = normalized(lifted.rel, Cols::of(values_));
-        Rel* scan = lone_scan(entry_->relid, pg::checked_role(query_, entry_), false);
+        Rel* scan = lone_scan(entry_->relid, pg::checked_role(query_, entry_));
         returned_ = returned_vars_.map([&](Expr* read) { return column_at(scan, AS(Var, read)->varattno); });
         if (!shape_of(rows).has_scan)
-            refuse();
-        workspace->sites[scan->table->copies[0].site].is_certain = true;
-        ++workspace->epoch;
+            return {};
+        allow_contact(scan->table->copies[0].site);
         return {{scan, rows}};
     }
 
@@ -198,7 +225,7 @@ private:
         check_required_filters(rows);
         if (!is_one_plain_table(rows))
             rows = push_conditions(rows, Stage::dissolved);
-        find_certain_sites(rows);
+        allow_contact_with_needed_sites(rows);
 
         Vec<const Rel*> targets;
         bool reads_others = !shape_of(rows).subqueries.empty();
@@ -210,10 +237,8 @@ private:
         });
         // A later partition's statement would read what an earlier one has changed.
         if (targets.empty() || (targets.size() > 1 && reads_others) ||
-            !targets.all([](const Rel* rel) { return rel->op == Op::scan && takes_whole_writes(rel->table->relid); })) {
-            refuse();
+            !targets.all([](const Rel* rel) { return rel->op == Op::scan && takes_whole_writes(rel->table->relid); }))
             return {};
-        }
         return targets.map([&](const Rel* target) {
             Rel* scan = without_replicas(target);
             return Branch{scan, with_only(rows, target, scan)};
@@ -238,18 +263,24 @@ private:
 
     // The source returns the columns that the checks read, and the hub fails the statement if a row breaks one.
     // The hub cannot tell which partition a row is from, so all must have the same checks.
-    Vec<Expr*> row_checks(const Vec<Branch>& branches) {
+    std::optional<Vec<Expr*>> row_checks(const Vec<Branch>& branches) {
         if (query_->commandType == CMD_DELETE)
-            return {};
+            return Vec<Expr*>();
         const Oid named = branches.size() == 1 ? branches[0].scan->table->relid : entry_->relid;
-        const Vec<Vec<Expr*>> checks = branches.map([&](const Branch& branch) {
+        const auto checks_of = [&](const Branch& branch) {
             return checks_of_write({branch.scan, branch.rows, assigned_in(branch.scan), values_, is_insert_}, named);
-        });
-        if (!checks.all([&](const Vec<Expr*>& own) { return equal(list_from(own), list_from(checks[0])); }))
-            refuse();
-        for (const Col column : columns_in(checks[0]))
+        };
+        const std::optional<Vec<Expr*>> checks = checks_of(branches[0]);
+        if (!checks)
+            return std::nullopt;
+        for (int index = 1; index < branches.size(); ++index) {
+            const std::optional<Vec<Expr*>> own = checks_of(branches[index]);
+            if (!own || !equal(list_from(*own), list_from(*checks)))
+                return std::nullopt;
+        }
+        for (const Col column : columns_in(*checks))
             returned_.push_unique(column);
-        return checks[0];
+        return checks;
     }
 
     RemoteSql write_statement(const Branch& branch, const Rel* rows, Site site) const {
@@ -266,14 +297,17 @@ private:
         return write_insert(write, rows, values_, site);
     }
 
-    void add_fragment(const Branch& branch, FragmentSetBuilder& builder) const {
+    bool try_to_add_fragment(const Branch& branch, FragmentSetBuilder& builder) const {
         const Site site = branch.scan->table->copies[0].site;
         if (!runs_at(branch.rows, site))
-            return refuse();
-        const Gated gated = gate_branches(branch.rows, site);
+            return false;
+        const Gated gated = with_gate(branch.rows, site);
+        const RemoteSql written = write_statement(branch, gated.rel, site);
+        if (written.refusal != nullptr)
+            return false;
         const int gate = gated.gate != nullptr ? builder.add_value(gated.gate) : -1;
-        builder.set->fragments.push(
-            {{builder.route_for(write_statement(branch, gated.rel, site), branch.rows, site)}, gate});
+        builder.set->fragments.push({{builder.route_for(written, branch.rows, site)}, gate});
+        return true;
     }
 
     Subquery returning(Rel* written) const {
@@ -307,11 +341,15 @@ private:
     Vec<Col> returned_; // one for each of those Vars, then those that the checks read
 };
 
+Rel* rewrite(const LiftedWrite& subject) {
+    return subject.write.as_fragments(subject.rows);
+}
+
 } // namespace
 
 HubQuery optimize_write(Query* query, ParamListInfo parameters, Vec<FragmentSet*>& sets) {
     HubQuery result{};
-    if (!is_enabled(Rule::send_whole_writes) || !is_candidate(query))
+    if (!is_enabled(send_whole_writes.name) || !is_candidate(query))
         return result;
     with_workspace(new_workspace(parameters), [&] {
         result.workspace = workspace;

@@ -22,7 +22,7 @@ Expr* refusal(Oid relid, const Vec<Expr*>& details = {}) {
 }
 
 Vec<Expr*> bounds_to_keep(const Rel* scan) {
-    const Rel* alone = lone_scan(scan->table->relid, scan->table->role, false);
+    const Rel* alone = lone_scan(scan->table->relid, scan->table->role);
     Vec<Def> renames;
     for (const Col column : alone->columns)
         if (const Col own = column_at(scan, origin_of(alone, column)))
@@ -111,7 +111,7 @@ bool is_exempt(Oid relid) {
 
 } // namespace
 
-Vec<Expr*> checks_of_write(const Assignments& write, Oid named) {
+std::optional<Vec<Expr*>> checks_of_write(const Assignments& write, Oid named) {
     const Oid relid = write.scan->table->relid;
     Vec<Expr*> checks;
     if (is_exempt(relid))
@@ -124,8 +124,8 @@ Vec<Expr*> checks_of_write(const Assignments& write, Oid named) {
         if (!write.is_insert && !constraint.columns.any(is_assigned))
             continue;
         if (any_node(constraint.condition, is_missing))
-            workspace->refusal = "a constraint reads what the source cannot return";
-        else if (!constraint.columns.all(is_assigned) || !is_sure_to_hold(constraint, write))
+            return std::nullopt;
+        if (!constraint.columns.all(is_assigned) || !is_sure_to_hold(constraint, write))
             checks.push(constraint_check(constraint, write.scan, named));
     }
     if (Expr* check = bounds_check(write))

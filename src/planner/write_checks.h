@@ -1,6 +1,8 @@
 // What the hub tests of the rows that a whole write returns: the table's bounds and its declared constraints.
 #pragma once
 
+#include <optional>
+
 #include "query/expr.h"
 #include "query/rel.h"
 
@@ -16,8 +18,8 @@ struct Assignments {
 };
 
 // Conditions over the scan's columns that raise an error for a new row that the table must not hold. There is none for
-// what the values are sure to meet. Sets the workspace's `refusal` if one needs a column that the scan lacks.
+// what the values are sure to meet. Nothing if one needs a column that the scan lacks.
 // A constraint's error names the table `named`.
-Vec<Expr*> checks_of_write(const Assignments& write, Oid named);
+std::optional<Vec<Expr*>> checks_of_write(const Assignments& write, Oid named);
 
 } // namespace braid::planner

@@ -63,7 +63,7 @@ private:
             const TargetEntry* target = get_sortgroupclause_tle(clause, query_->targetList);
             Expr* value = lift_expr(ungrouped(target->expr), scope_);
             if (expression_returns_set(node_of(value)))
-                refuse("it groups by a set-returning function");
+                refuse(scope_, "it groups by a set-returning function");
             Col column = group_key_for(value, scope_);
             if (column == 0) {
                 column = is_own_column(value) ? as_column(value) : new_column_for(value, name_of(target));
@@ -133,7 +133,7 @@ private:
             read |= columns_in(call.value);
         const Cols dependent = (read & outputs(rel_)) - columns_of(keys);
         if (!dependent.empty() && (query_->constraintDeps == NIL || !can_group_by(dependent)))
-            refuse("it reads a column that is not grouped by");
+            refuse(scope_, "it reads a column that is not grouped by");
         return dependent;
     }
 
@@ -193,7 +193,7 @@ private:
         if (calls.empty())
             return;
         if (has_set_returning_key(clause->partitionClause) || has_set_returning_key(clause->orderClause))
-            refuse("a window is ordered by a set-returning function");
+            refuse(scope_, "a window is ordered by a set-returning function");
         const Vec<Key> partition = keys_from(clause->partitionClause);
         const Vec<Key> order = keys_from(clause->orderClause);
         add(Op::window, calls);
@@ -213,7 +213,7 @@ private:
         const Vec<Key> distinct = keys_from(query_->distinctClause);
         if (query_->hasDistinctOn) {
             if (query_->hasTargetSRFs)
-                refuse("it combines DISTINCT ON with a set-returning function");
+                refuse(scope_, "it combines DISTINCT ON with a set-returning function");
             rel_ = new_rel(Op::distinct_on, {rel_});
             rel_->keys = distinct;
             rel_->order = order;
@@ -255,28 +255,26 @@ private:
 };
 
 // PostgreSQL passes a whole row through joins and sorts as one value. Taken apart, a few may not fit into a row.
-void refuse_if_too_wide(const Rel* root) {
-    each_rel_and_subquery(root, [](const Rel* rel) {
+void refuse_if_too_wide(const Rel* root, const Scope& scope) {
+    each_rel_and_subquery(root, [&](const Rel* rel) {
         if (outputs(rel).size() > MaxTupleAttributeNumber)
-            refuse("its whole rows have too many columns together");
+            refuse(scope, "its whole rows have too many columns together");
     });
 }
 
 } // namespace
 
-void refuse(Text reason) {
-    if (workspace->refusal == nullptr)
-        workspace->refusal = reason;
+void refuse(const Scope& scope, Text reason) {
+    if (scope.whole->refusal == nullptr)
+        scope.whole->refusal = reason;
 }
 
-Scope open_scope(Query* query, Scope* parent) {
+Scope open_scope(Query* query, Scope* parent, Lifting* whole) {
     check_stack_depth();
     CHECK_FOR_INTERRUPTS();
+    Scope scope{parent, query, parent == nullptr || parent->shows_statistics, whole};
     if (query->commandType != CMD_SELECT || query->hasModifyingCTE || query->rowMarks != NIL)
-        refuse("it writes or locks rows");
-    Scope scope{parent, query, parent == nullptr || parent->shows_statistics,
-                parent != nullptr ? parent->sizes : make<Vec<int>>(),
-                parent != nullptr ? parent->whole_row_columns : make<int>()};
+        refuse(scope, "it writes or locks rows");
     scope.entries.push({});
     for (RangeTblEntry* range : each<RangeTblEntry>(query->rtable)) {
         pg::add_check(workspace->checks, query, range);
@@ -287,22 +285,30 @@ Scope open_scope(Query* query, Scope* parent) {
     return scope;
 }
 
-Subquery lift_query(Query* query, Scope* parent, bool is_value) {
-    Scope scope = open_scope(query, parent);
+static Subquery lift_level(Scope& scope, bool is_value) {
+    Query* query = scope.query;
     scope.is_per_row = is_value || runs_for_each_row(query);
     Rel* input =
         query->setOperations != nullptr ? lift_combined_input(scope) : lift_from(node_of(query->jointree), scope);
     Subquery result = Clauses(scope, input).lift();
     fence_if_large(result, scope);
-    if (parent == nullptr && *scope.whole_row_columns > 0)
-        refuse_if_too_wide(result.rel);
     return result;
+}
+
+Subquery lift_query(Query* query, Scope* parent, bool is_value) {
+    Scope scope = open_scope(query, parent, parent->whole);
+    return lift_level(scope, is_value);
 }
 
 } // namespace lifting
 
-Subquery lift(Query* query) {
-    return lifting::lift_query(query, nullptr);
+Lifted lift(Query* query, const Rule<CteUse>* inlining) {
+    lifting::Lifting whole{inlining};
+    lifting::Scope outermost = lifting::open_scope(query, nullptr, &whole);
+    const Subquery plan = lifting::lift_level(outermost, false);
+    if (whole.whole_row_columns > 0)
+        lifting::refuse_if_too_wide(plan.rel, outermost);
+    return {plan, whole.refusal};
 }
 
 } // namespace braid

@@ -15,15 +15,16 @@ Expr* lift_children(const void* node, Scope& scope) {
     return with_children(node, [&](Node* child) { return lift_expr(child, scope); });
 }
 
-Expr* placeholder(Node* node, Text refusal) {
-    refuse(refusal);
+Expr* placeholder(Node* node, const Scope& scope, Text refusal) {
+    refuse(scope, refusal);
     return expr_of(makeNullConst(exprType(node), exprTypmod(node), exprCollation(node)));
 }
 
 Expr* lift_var(Var* reference, Scope& scope) {
     Scope* owner = enclosing(scope, reference->varlevelsup);
     const Col column = owner != nullptr ? lift_column(*owner, reference) : 0;
-    return column != 0 ? var(column) : placeholder(node_of(reference), "it reads a row of an enclosing statement");
+    return column != 0 ? var(column)
+                       : placeholder(node_of(reference), scope, "it reads a row of an enclosing statement");
 }
 
 Expr* lift_sublink(SubLink* link, Scope& scope) {
@@ -32,7 +33,7 @@ Expr* lift_sublink(SubLink* link, Scope& scope) {
         if (equal(seen, link) && (scope.query->groupClause != NIL || !contain_volatile_functions(node_of(link))))
             return lifted;
     if (link->subLinkType == MULTIEXPR_SUBLINK || link->subLinkType == CTE_SUBLINK)
-        return placeholder(node_of(link), "it assigns a row from a subquery");
+        return placeholder(node_of(link), scope, "it assigns a row from a subquery");
     Subquery subquery = lift_query(castNode(Query, link->subselect), &scope, link->subLinkType != EXISTS_SUBLINK);
     if (link->subLinkType == EXISTS_SUBLINK)
         subquery.columns = {};
@@ -58,7 +59,7 @@ Expr* lift_aggregate(Node* call, Scope& scope) {
         IsA(call, Aggref) ? castNode(Aggref, call)->agglevelsup : castNode(GroupingFunc, call)->agglevelsup;
     Scope* owner = enclosing(scope, levels);
     if (owner == nullptr)
-        return placeholder(call, "it holds an aggregate of an enclosing statement");
+        return placeholder(call, scope, "it holds an aggregate of an enclosing statement");
     if (IsA(call, GroupingFunc))
         return lift_grouping(castNode(GroupingFunc, call), *owner);
     if (levels > 0) {
@@ -99,7 +100,7 @@ Expr* lift_expr(const void* root, Scope& scope) {
             return var(define(scope.window_calls, lift_children(node, scope),
                               get_func_name(castNode(WindowFunc, node)->winfnoid)));
         case T_CurrentOfExpr:
-            return placeholder(node, "it reads a cursor's position");
+            return placeholder(node, scope, "it reads a cursor's position");
         default:
             return nullptr;
         }

@@ -7,6 +7,7 @@
 #include "pg/compat_tables.h"
 #include "query/build.h"
 #include "query/lift_scope.h"
+#include "query/partitions.h"
 
 extern "C" {
 #include <access/sysattr.h>
@@ -114,29 +115,18 @@ Subquery lift_cte_body(Cte& cte, Scope& owner) {
                                         : lift_query(castNode(Query, cte.definition->ctequery), &owner);
 }
 
-// Whether every use may compute the CTE anew. With a limit, two uses might pick different rows.
-bool is_repeatable(const Rel* rel) {
-    return !shape_of(rel).is_volatile &&
-           !any_rel(rel, [](const Rel* part) { return part->has_limit() || part->op == Op::distinct_on; });
-}
-
-bool should_inline(const Cte& cte, const Rel* body) {
+bool should_inline(const Cte& cte, Rel* body, const Scope& scope) {
     const CommonTableExpr* definition = cte.definition;
     if (!stands_alone(body)) {
         if (shape_of(body).is_volatile || (definition->cterefcount > 1 && !shape_of(body).work_tables.empty()))
-            refuse("a CTE that must be computed once depends on an enclosing query");
+            refuse(scope, "a CTE that must be computed once depends on an enclosing query");
         return true;
     }
     if (shape_of(body).is_volatile || definition->ctematerialized == CTEMaterializeAlways || definition->cterecursive)
         return false;
     if (definition->cterefcount == 1 || definition->ctematerialized == CTEMaterializeNever)
         return true;
-    if (!is_repeatable(body))
-        return false;
-    workspace->optional_ctes.push_unique(definition);
-    if (workspace->inlined_ctes.contains(definition))
-        note_fired(Rule::inline_ctes);
-    return workspace->inlined_ctes.contains(definition);
+    return scope.whole->inlining != nullptr && run_rule(*scope.whole->inlining, {definition, body}) != nullptr;
 }
 
 Rel* lift_cte(RangeTblEntry* range, int index, Entry& entry, Scope& scope) {
@@ -146,7 +136,7 @@ Rel* lift_cte(RangeTblEntry* range, int index, Entry& entry, Scope& scope) {
         if (same_text(owner->ctes[position].definition->ctename, range->ctename))
             cte = &owner->ctes[position];
     if (cte == nullptr) {
-        refuse("it reads a CTE of an enclosing statement");
+        refuse(scope, "it reads a CTE of an enclosing statement");
         return new_leaf(Op::values, range, index, entry);
     }
     if (range->self_reference) {
@@ -156,7 +146,7 @@ Rel* lift_cte(RangeTblEntry* range, int index, Entry& entry, Scope& scope) {
     }
     if (cte->shared == 0) {
         const Subquery body = lift_cte_body(*cte, *owner);
-        if (should_inline(*cte, body.rel)) {
+        if (should_inline(*cte, body.rel, scope)) {
             name_columns(entry, body.columns);
             entry.is_inlined_by_choice = workspace->inlined_ctes.contains(cte->definition);
             return body.rel;
@@ -231,7 +221,7 @@ Expr* whole_row(const Var* reference, RangeTblEntry* range, Scope& scope) {
     row->row_format = COERCE_IMPLICIT_CAST;
     row->colnames = reference->vartype == RECORDOID ? range->eref->colnames : NIL;
     row->location = -1;
-    *scope.whole_row_columns += list_length(row->args);
+    scope.whole->whole_row_columns += list_length(row->args);
     return expr_of(row);
 }
 
@@ -258,6 +248,12 @@ Col add_attribute(const Var* reference, const RangeTblEntry* range, Entry& entry
 
 } // namespace
 
+// The hub knows a foreign table's tableoid.
+static bool is_system_column_of_source(const Var* reference, const RangeTblEntry* range) {
+    return reference->varattno < 0 && reference->varattno != TableOidAttributeNumber &&
+           range->rtekind == RTE_RELATION && holds_braid_table(range->relid, range->inh);
+}
+
 Col lift_column(Scope& scope, const Var* reference) {
     RangeTblEntry* range = rt_fetch(reference->varno, scope.query->rtable);
     Entry& entry = scope.entries[reference->varno];
@@ -277,6 +273,8 @@ Col lift_column(Scope& scope, const Var* reference) {
             entry.computed->defs.push({column, fold(substitute(value, entry.computed->defs))});
         }
     } else if (entry.leaf != nullptr) {
+        if (is_system_column_of_source(reference, range))
+            refuse(scope, "it reads a system column of a foreign table");
         column = add_attribute(reference, range, entry);
     }
     entry.numbers.push(reference->varattno);

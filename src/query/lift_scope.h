@@ -20,13 +20,20 @@ struct Cte {
     int recursion; // while its step is being lifted
 };
 
+// What all levels of the query share.
+struct Lifting {
+    const Rule<CteUse>* inlining;
+    Vec<int> sizes;        // by column: its nodes if every definition below it were inlined
+    int whole_row_columns; // how many columns whole rows have been taken apart into
+    Text refusal;          // the first
+};
+
 struct Scope {
     Scope* parent;
     Query* query;
     bool shows_statistics;
-    Vec<int>* sizes;        // by column: its nodes if every definition below it were inlined; shared by all levels
-    int* whole_row_columns; // how many columns whole rows have been taken apart into; shared too
-    bool is_per_row;        // PostgreSQL would not turn it into a join
+    Lifting* whole;
+    bool is_per_row; // PostgreSQL would not turn it into a join
     Vec<Entry> entries;
     Vec<Cte> ctes;
     Vec<Def> group_keys; // each key with its expression before folding, by which other clauses name it
@@ -35,10 +42,10 @@ struct Scope {
     Vec<std::pair<SubLink*, Expr*>> sublinks;
 };
 
-Scope open_scope(Query* query, Scope* parent);
+Scope open_scope(Query* query, Scope* parent, Lifting* whole);
 // Null if that is outside what is being lifted.
 Scope* enclosing(Scope& scope, Index levels);
-void refuse(Text reason);
+void refuse(const Scope& scope, Text reason);
 
 Subquery lift_query(Query* query, Scope* parent, bool is_value = false);
 Subquery lift_recursion(Cte& cte, Scope& owner);

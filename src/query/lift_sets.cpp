@@ -90,7 +90,7 @@ Rel* lift_combined_input(Scope& scope) {
 }
 
 Subquery lift_recursion(Cte& cte, Scope& owner) {
-    Scope scope = open_scope(castNode(Query, cte.definition->ctequery), &owner);
+    Scope scope = open_scope(castNode(Query, cte.definition->ctequery), &owner, owner.whole);
     const auto* operation = castNode(SetOperationStmt, scope.query->setOperations);
     const int id = cte.recursion = ++workspace->recursions;
     const Vec<Col> columns = new_result_columns(operation, scope.query);

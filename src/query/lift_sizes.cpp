@@ -9,9 +9,9 @@ namespace {
 constexpr int most_inlined_size = 5000;
 
 int& size_of(Col column, const Scope& scope) {
-    while (scope.sizes->size() <= column)
-        scope.sizes->push(1);
-    return (*scope.sizes)[column];
+    while (scope.whole->sizes.size() <= column)
+        scope.whole->sizes.push(1);
+    return scope.whole->sizes[column];
 }
 
 } // namespace

@@ -7,15 +7,14 @@
 
 namespace braid {
 
-Rel* lone_scan(Oid relid, Oid role, bool may_read_replicas) {
+Rel* lone_scan(Oid relid, Oid role) {
     Rel* table = new_rel(Op::table);
     table->table = make<Table>(relid, role);
     for (const catalog::Column& column : catalog::columns_of(relid)) {
         table->columns.push(new_column({column.type, column.typmod, column.collation, column.name, relid}));
         table->origins.push(column.number);
     }
-    Rel* scan = expand_table(table, {});
-    return may_read_replicas ? scan : without_replicas(scan);
+    return expand_table(table, {});
 }
 
 Rel* without_replicas(const Rel* scan) {

@@ -5,8 +5,8 @@
 
 namespace braid {
 
-// A scan with every column of the table. Without `may_read_replicas` it has no copy but the table itself.
-Rel* lone_scan(Oid relid, Oid role, bool may_read_replicas);
+// A scan with every column of the table. It has no copy but the table itself.
+Rel* lone_scan(Oid relid, Oid role);
 
 // The scan, reading the very table that it names.
 Rel* without_replicas(const Rel* scan);

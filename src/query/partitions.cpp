@@ -4,7 +4,6 @@
 #include "catalog/declarations.h"
 #include "catalog/imported_facts.h"
 #include "catalog/tables.h"
-#include "catalog/written_tables.h"
 #include "query/build.h"
 #include "query/reliance.h"
 #include "query/settings.h"
@@ -24,7 +23,6 @@ extern "C" {
 #include <utils/inval.h>
 #include <utils/partcache.h>
 #include <utils/rel.h>
-#include <utils/syscache.h>
 }
 
 namespace braid {
@@ -62,11 +60,6 @@ bool has_braid_descendant_cached(Oid relid) {
     });
     MemoryContextSwitchTo(caller);
     return answer;
-}
-
-bool has_mapping(Oid server, Oid user) {
-    return SearchSysCacheExists2(USERMAPPINGUSERSERVER, ObjectIdGetDatum(user), ObjectIdGetDatum(server)) ||
-           SearchSysCacheExists2(USERMAPPINGUSERSERVER, ObjectIdGetDatum(InvalidOid), ObjectIdGetDatum(server));
 }
 
 // Whether a CHECK is null only for a row in which one of its columns is.
@@ -196,26 +189,6 @@ private:
         return declared_bounds + imported_bounds;
     }
 
-    Vec<Copy> copies_of(const catalog::RemoteTable* remote) const {
-        const Oid role = table_->table->role;
-        Vec<Copy> copies{{remote->relid, site_for(remote->server, role)}};
-        if (remote->replica_group == nullptr || catalog::in_maintenance || !is_enabled(Rule::choose_replicas))
-            return copies;
-        for (const Oid relid : catalog::replicas_of(remote->relid)) {
-            LockRelationOid(relid, AccessShareLock);
-            if (!catalog::is_braid_table(relid))
-                continue;
-            pg::add_lock(workspace->checks, relid, RELKIND_FOREIGN_TABLE);
-            const catalog::RemoteTable* replica = catalog::remote_table(relid);
-            if (equal(replica->predicate, remote->predicate) && !get_rel_relispartition(relid) &&
-                has_mapping(replica->server, OidIsValid(role) ? role : GetUserId()))
-                copies.push({relid, site_for(replica->server, role)});
-        }
-        // The others may not have this transaction's changes.
-        const Vec<Copy> written = copies.where([](const Copy& copy) { return catalog::is_written(copy.relid); });
-        return written.empty() ? copies : Vec<Copy>{written[0]};
-    }
-
     void add_leaf(Relation relation, bool with_children) {
         const Oid relid = RelationGetRelid(relation);
         const bool is_braid = relation->rd_rel->relkind == RELKIND_FOREIGN_TABLE && catalog::is_braid_table(relid);
@@ -224,7 +197,7 @@ private:
         leaf->table = table;
         const catalog::RemoteTable* remote = is_braid ? catalog::remote_table(relid) : nullptr;
         if (is_braid)
-            table->copies = copies_of(remote);
+            table->copies = {{relid, site_for(remote->server, table->role)}};
         if (!is_braid || !ignores_bounds(relation)) {
             leaf->bounds = partition_bounds(relation);
             if (is_braid) {
@@ -241,8 +214,6 @@ private:
             if (is_braid && number == TableOidAttributeNumber) {
                 constants.push(
                     {attribute.column, expr_of(makeConst(OIDOID, -1, InvalidOid, sizeof(Oid), relid, false, true))});
-            } else if (is_braid && number < 0) {
-                workspace->refusal = "it reads a system column of a foreign table";
             } else if (number != InvalidAttrNumber) {
                 leaf->columns.push(attribute.column);
                 leaf->origins.push(number);
@@ -253,7 +224,7 @@ private:
 
     // The positions of the partitions that can hold a wanted row.
     NumberSet matching_partitions(Relation relation, PartitionDesc partitions) {
-        if (conditions_.empty() || ignores_bounds(relation) || !is_enabled(Rule::prune_branches))
+        if (conditions_.empty() || ignores_bounds(relation))
             return NumberSet(bms_add_range(nullptr, 0, partitions->nparts - 1));
         const PartitionKeyData* key = RelationGetPartitionKey(relation);
         RelOptInfo* rel = makeNode(RelOptInfo);
@@ -282,7 +253,6 @@ private:
                 add_branches(partitions->oids[index], true);
             } else {
                 workspace->pruned = lappend_oid(workspace->pruned, partitions->oids[index]);
-                note_fired(Rule::prune_branches);
             }
         }
         DestroyPartitionDirectory(directory);

@@ -19,7 +19,8 @@ bool is_hash_test(const Expr* bound);
 bool holds_braid_table(Oid relid, bool with_children);
 
 // A `table` node as a scan, a local table, or a view over a union of those. The conditions only prune; they are
-// not applied. Partitions that PostgreSQL's own pruning excludes are not even opened.
+// not applied. Partitions that PostgreSQL's own pruning excludes are not even opened, and join the workspace's
+// `pruned`.
 Rel* expand_table(const Rel* table, const Vec<Expr*>& conditions);
 
 } // namespace braid

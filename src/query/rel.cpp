@@ -121,8 +121,10 @@ Rel* project(Rel* input, const Vec<Def>& defs) {
 }
 
 Rel* join(const Vec<Member>& members, const Vec<Expr*>& conditions) {
-    if (members.size() == 1)
-        return filter(members[0].rel, conditions);
+    return members.size() == 1 ? filter(members[0].rel, conditions) : join_node(members, conditions);
+}
+
+Rel* join_node(const Vec<Member>& members, const Vec<Expr*>& conditions) {
     Rel* rel = new_rel(Op::join);
     for (const Member& member : members) {
         rel->inputs.push(member.rel);

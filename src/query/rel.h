@@ -129,8 +129,8 @@ Rel* new_rel(Op op, const Vec<Rel*>& inputs = {});
 Rel* edit(const Rel* rel);
 Rel* with_inputs(Rel* rel, const Vec<Rel*>& inputs);
 Rel* made_by(RuleSet rules, Rel* rel);
-inline Rel* made_by(Rule rule, Rel* rel) {
-    return made_by(bit(rule), rel);
+inline Rel* made_by(RuleName rule, Rel* rel) {
+    return made_by(rule.bit(), rel);
 }
 
 // Each of these returns the simplest equivalent: a filter without conditions is its input.
@@ -143,6 +143,8 @@ Rel* sort(Rel* input, const Vec<Key>& order, Expr* offset = nullptr, Expr* count
 Rel* no_rows(Cols columns);
 Rel* one_row();
 
+// Unlike `join`, makes that node even for one member.
+Rel* join_node(const Vec<Member>& members, const Vec<Expr*>& conditions);
 Vec<Member> members_of(const Rel* join);
 Cols columns_of(const Vec<Key>& keys);
 Cols columns_of(const Vec<Def>& defs);

@@ -13,6 +13,12 @@ namespace {
 
 char* disabled_rule_names = nullptr;
 
+#ifdef USE_ASSERT_CHECKING
+constexpr bool has_assertions = true;
+#else
+constexpr bool has_assertions = false;
+#endif
+
 constexpr config_enum_entry join_strategies[] = {
     {"auto", automatic, false},      {"local", local, false}, {"send_keys", send_keys, false},
     {"send_rows", send_rows, false}, {nullptr, 0, false},
@@ -29,12 +35,7 @@ constexpr config_enum_entry offload_choices[] = {
 };
 
 RuleSet rules_named(Text name) {
-    if (pg_strcasecmp(name, "all") == 0)
-        return ~RuleSet{0};
-    for (size_t index = 0; index < lengthof(rule_names); ++index)
-        if (pg_strcasecmp(name, rule_names[index]) == 0)
-            return RuleSet{1} << index;
-    return 0;
+    return pg_strcasecmp(name, "all") == 0 ? all_rules : rule_named(name);
 }
 
 // False, with the details for the message, if the list is malformed or a name unknown.
@@ -46,11 +47,8 @@ bool parse_rules(Text list, RuleSet& rules) {
     }
     for (Text name : each<char>(names)) {
         if (rules_named(name) == 0) {
-            Vec<Text> known;
-            for (Text rule : rule_names)
-                known.push(rule);
             GUC_check_errdetail("There is no rule \"%s\".", name);
-            GUC_check_errhint("Use \"all\" or any of: %s.", join_text(known, ", "));
+            GUC_check_errhint("Use \"all\" or any of: %s.", join_text(names_of(all_rules), ", "));
             return false;
         }
         rules |= rules_named(name);
@@ -76,6 +74,8 @@ void assign_rules(Text value, void* /*extra*/) {
 
 } // namespace
 
+bool verify_plans = has_assertions;
+
 void define_for_planner() {
     DefineCustomBoolVariable(
         "braid.use_summaries", "Lets queries be answered from summaries.", nullptr, &use_summaries, true, PGC_USERSET,
@@ -97,6 +97,8 @@ void define_for_planner() {
     DefineCustomStringVariable("braid.disabled_rules", "Lists rewrite rules that the planner must not use.",
                                "\"all\" leaves plain scans.", &disabled_rule_names, "", PGC_USERSET, GUC_LIST_INPUT,
                                check_rules, assign_rules, nullptr);
+    DefineCustomBoolVariable("braid.verify_plans", "Checks the plan after each rule.", nullptr, &verify_plans,
+                             has_assertions, PGC_SUSET, GUC_NOT_IN_SAMPLE, nullptr, nullptr, nullptr);
     DefineCustomEnumVariable(
         "braid.join_strategy", "Fixes how tables of different sources are joined.", nullptr, &join_strategy, automatic,
         join_strategies, PGC_USERSET, 0, nullptr, [](int value, void*) { replan_if_changed(join_strategy, value); },

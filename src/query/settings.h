@@ -12,6 +12,7 @@ inline int join_strategy = automatic;
 inline bool ignore_predicates = false;
 inline bool use_summaries = true;
 inline bool use_caches = true;
+extern bool verify_plans;
 
 enum class Offload { automatic, always, never };
 
@@ -23,7 +24,7 @@ inline bool may_offload() {
 }
 
 inline bool rewrites_nothing() {
-    return disabled_rules == ~RuleSet{0};
+    return disabled_rules == all_rules;
 }
 
 void define_for_planner();

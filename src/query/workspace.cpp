@@ -3,6 +3,13 @@
 #include "query/settings.h"
 
 namespace braid {
+namespace {
+
+void begin_epoch() {
+    ++workspace->epoch;
+}
+
+} // namespace
 
 Workspace* new_workspace(ParamListInfo parameters) {
     PlannerInfo* root = makeNode(PlannerInfo);
@@ -27,8 +34,38 @@ Site site_for(Oid server, Oid role) {
     return sites.size() - 1;
 }
 
-bool is_enabled(Rule rule) {
-    return (settings::disabled_rules & bit(rule)) == 0;
+void replace_plan(Subquery* subquery, Rel* rel) {
+    subquery->rel = rel;
+    begin_epoch();
+}
+
+// What was assumed of the source without asking it may turn out too cautious.
+void allow_contact(Site site) {
+    SiteInfo& known = workspace->sites[site];
+    if (known.will_be_contacted)
+        return;
+    known.will_be_contacted = true;
+    known.dialect = nullptr;
+    workspace->expr_refusals = {};
+    begin_epoch();
+}
+
+void set_engine(Site engine) {
+    workspace->engine = engine;
+    begin_epoch();
+}
+
+void set_ships_shared(bool ships_shared) {
+    workspace->ships_shared = ships_shared;
+    begin_epoch();
+}
+
+void note_new_link_figures() {
+    begin_epoch();
+}
+
+bool is_enabled(RuleName rule) {
+    return (settings::disabled_rules & rule.bit()) == 0;
 }
 
 Col new_column(const ColumnType& type) {

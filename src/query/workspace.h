@@ -21,7 +21,7 @@ struct Subquery {
     Vec<Col> columns;
     bool is_shared;    // read by `shared` nodes
     bool on_hub;       // computed on the hub and sent as a value, even to a source that could compute it
-    bool is_keys;      // as `x IN (...)`, a filter that may let more rows pass: see rules/send_keys.cpp
+    bool is_keys;      // as `x IN (...)`, a filter that may let more rows pass: see rules/joins/key_filters.h
     bool only_gates;   // of keys: they prune branches, and are not sent
     double limit;      // of keys and sent rows: the most that are worth sending
     Vec<Expr*> values; // once it is sent: its array, and of keys the lowest and the highest
@@ -30,7 +30,7 @@ struct Subquery {
 struct SiteInfo {
     Oid server;
     Oid user;
-    bool is_certain;                  // some table there is read whatever the parameters, so planning may contact it
+    bool will_be_contacted;           // some table there is read whatever the parameters, so planning may too
     const dialects::Dialect* dialect; // null until the writer first asks
     bool is_forbidden;                // PostgreSQL has yet to refuse the role, so nothing may contact it
 };
@@ -61,13 +61,12 @@ struct Workspace {
     Site engine = -1;          // if the query is being planned for offload
     bool has_branches = false; // the query has a union, so a filter may be what defines a branch
     bool ships_shared = false; // shared results may be computed at a source, as the whole query goes there
-    int epoch = 0;             // raised when a change to subqueries outdates what is known about nodes
+    int epoch = 0;             // what a node remembers of its sites and its time holds for one epoch
 
     Vec<const Rel*> union_views;    // as `view` nodes that are not part of the tree
     StoredChoice* stored = nullptr; // null unless summaries or caches may be used
     RuleSet fired = 0;
-    List* pruned = NIL;     // OIDs
-    Text refusal = nullptr; // why the query cannot be rewritten at all
+    List* pruned = NIL; // OIDs
 
     Memo<ExprFacts> expr_facts;
     Memo<Text> expr_refusals;
@@ -92,11 +91,18 @@ template <typename Body> void with_workspace(Workspace* inner, Body body) {
 
 Site site_for(Oid server, Oid role);
 
-bool is_enabled(Rule rule);
+// Where a node can run and how long it takes depend on more than the node. These are the ways to change those other
+// things, and each begins a new epoch.
+void replace_plan(Subquery* subquery, Rel* rel);
+void allow_contact(Site site);
+void set_engine(Site engine);
+void set_ships_shared(bool ships_shared);
+void note_new_link_figures();
 
-// For a rule that always pays. One that is weighed by cost marks its node with `made_by` instead.
-inline void note_fired(Rule rule) {
-    workspace->fired |= bit(rule);
+bool is_enabled(RuleName rule);
+
+inline void note_fired(RuleName rule) {
+    workspace->fired |= rule.bit();
 }
 
 } // namespace braid

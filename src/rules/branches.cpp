@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include "cost/constants.h"
 #include "query/bounds.h"
 #include "query/expr.h"
 #include "query/facts.h"
@@ -16,18 +17,23 @@ namespace {
 
 // What one statement cannot hold may go in several, each with a run of neighbouring branches.
 Vec<Rel*> as_statements(const Vec<Rel*>& branches, Cols columns) {
-    constexpr int run_length = 16;
     if (Rel* together = union_all(branches, columns); branches.size() == 1 || is_remote(together))
         return {together};
-    if (branches.size() <= run_length)
+    if (branches.size() <= threshold::branches_per_statement)
         return branches;
     Vec<Rel*> statements;
-    for (int first = 0; first < branches.size(); first += run_length) {
+    for (int first = 0; first < branches.size(); first += threshold::branches_per_statement) {
         Vec<Rel*> run;
-        run.append(std::span(&branches[first], Min(run_length, branches.size() - first)));
+        run.append(std::span(&branches[first], Min(threshold::branches_per_statement, branches.size() - first)));
         statements.append(as_statements(run, columns));
     }
     return statements;
+}
+
+Expr* with_sent_subqueries(Expr* condition, Rel* input) {
+    Rel* filtered = new_rel(Op::filter, {input});
+    filtered->conditions = {condition};
+    return after_rule(send_subqueries, {filtered})->conditions[0];
 }
 
 } // namespace
@@ -79,9 +85,9 @@ Rel* in_each_branch(const Rel* rel, Rel* input) {
     return branches.size() == 1 ? branches[0] : with_inputs(input, branches);
 }
 
-Rel* in_split_branches(Rule rule, const Rel* rel, Cols keys) {
+Rel* in_split_branches(RuleName rule, const Rel* rel, Cols keys) {
     const Vec<Rel*> branches = branches_of(rel->input());
-    if (!is_enabled(rule) || branches.size() < 2 || !has_remote_branch(rel->input()) || !is_split_by(branches, keys))
+    if (branches.size() < 2 || !has_remote_branch(rel->input()) || !is_split_by(branches, keys))
         return nullptr;
     Rel* separate = in_each_branch(rel, rel->input());
     return separate != nullptr ? made_by(rule, separate) : nullptr;
@@ -95,13 +101,13 @@ Rel* filter_at_sources(Rel* input, const Vec<Expr*>& conditions) {
     RuleSet rules = 0;
     const Vec<Expr*> unsendable = conditions.where([&](Expr* condition) { return !ships_with(condition, input); });
     for (Expr* condition : conditions) {
-        Expr* sendable = unsendable.contains(condition) ? send_subqueries(condition) : condition;
+        Expr* sendable = unsendable.contains(condition) ? with_sent_subqueries(condition, input) : condition;
         if (!ships_with(sendable, input) || must_wait_for(condition, unsendable, conditions)) {
             kept.push(condition);
             continue;
         }
         sent.push(sendable);
-        rules |= sendable != condition ? bit(Rule::send_subqueries) : 0;
+        rules |= sendable != condition ? send_subqueries.name.bit() : 0;
     }
     Rel* step = new_rel(Op::filter, {input});
     step->conditions = sent;

@@ -20,7 +20,7 @@ bool ships_with(const Expr* expr, Rel* rel);
 Rel* in_each_branch(const Rel* rel, Rel* input);
 
 // Likewise for an operator that works within groups of `keys`; null also unless the branches keep those apart.
-Rel* in_split_branches(Rule rule, const Rel* rel, Cols keys);
+Rel* in_split_branches(RuleName rule, const Rel* rel, Cols keys);
 
 // These give the sources what they can evaluate, and leave the rest above.
 Rel* filter_at_sources(Rel* input, const Vec<Expr*>& conditions);

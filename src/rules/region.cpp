@@ -85,6 +85,22 @@ Rel* Region::assemble() const {
     return made_by(rules, project(join(members, conditions), defs));
 }
 
+Rel* Region::joins() const {
+    return join_node(members, conditions);
+}
+
+void Region::set_joins(const Rel* joins) {
+    members = members_of(joins);
+    conditions = joins->conditions;
+}
+
+bool rewrite_joins(const Rule<JoinBlock>& rule, Region& region, bool may_move_correlated) {
+    const Rel* joins = run_rule(rule, {region, region.columns(), may_move_correlated});
+    if (joins != nullptr)
+        region.set_joins(joins);
+    return joins != nullptr;
+}
+
 bool can_flatten(const Rel* rel) {
     if (rel->op != Op::project)
         return (rel->op == Op::join || rel->op == Op::filter) && !rel->conditions.any(is_volatile);

@@ -1,7 +1,7 @@
 // One block of joins, filters and projections, flattened: what most rules look at.
 #pragma once
 
-#include "query/rel.h"
+#include "query/rule.h"
 
 namespace braid {
 
@@ -22,7 +22,23 @@ struct Region {
 
     void add_conditions(const Vec<Expr*>& more);
     Rel* assemble() const;
+
+    // The members and the conditions as a join node, even if there is one member; and the way back.
+    Rel* joins() const;
+    void set_joins(const Rel* joins);
 };
+
+// The subject of a rule that looks at all the joins of a region. The region's defs are no part of it.
+struct JoinBlock {
+    const Region& region;
+    Cols needed;
+    bool may_move_correlated = false; // conditions that read an enclosing query need not stay where they are
+
+    const Rel* original() const { return region.joins(); }
+};
+
+// For a rule whose result is `joins()` of the changed region. Says whether it applied.
+bool rewrite_joins(const Rule<JoinBlock>& rule, Region& region, bool may_move_correlated = false);
 
 // `is_opaque` names nodes to keep whole, beyond those that cannot be flattened.
 Region flatten(Rel* rel, bool (*is_opaque)(const Rel*) = nullptr);

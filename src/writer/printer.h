@@ -229,7 +229,7 @@ private:
     bool is_named_ = false; // even the outermost SELECT names its outputs
 };
 
-// The statement that has been printed, which yields these columns. A refusal goes to the workspace.
+// The statement that has been printed, which yields these columns.
 RemoteSql finished(const Printer& printer, const Vec<Col>& columns);
 
 } // namespace braid

@@ -45,7 +45,7 @@ void Printer::refuse(Text reason) {
 }
 
 remote::Contact Printer::contact() const {
-    return workspace->sites[site_].is_certain ? remote::Contact::if_needed : remote::Contact::never;
+    return workspace->sites[site_].will_be_contacted ? remote::Contact::if_needed : remote::Contact::never;
 }
 
 RemoteSql Printer::result() const {

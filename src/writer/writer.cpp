@@ -75,9 +75,9 @@ const dialects::Dialect& dialect_at(Site site) {
     SiteInfo& known = workspace->sites[site];
     if (known.dialect != nullptr)
         return *known.dialect;
-    if (!known.is_certain && !known.is_forbidden)
+    if (!known.will_be_contacted && !known.is_forbidden)
         remote::detect_dialect_once(endpoint_of(site));
-    const remote::Contact contact = known.is_certain ? remote::Contact::if_needed : remote::Contact::never;
+    const remote::Contact contact = known.will_be_contacted ? remote::Contact::if_needed : remote::Contact::never;
     known.dialect = &remote::dialect_of(endpoint_of(site), contact);
     return *known.dialect;
 }
@@ -164,9 +164,9 @@ bool is_remote(const Rel* rel) {
 remote::Statement scan_statement(remote::Endpoint endpoint, Oid relid, const Vec<AttrNumber>& attributes) {
     remote::Statement statement{};
     with_workspace(new_workspace(nullptr), [&] {
-        const Rel* scan = lone_scan(relid, endpoint.user, false);
+        const Rel* scan = lone_scan(relid, endpoint.user);
         const Site site = scan->table->copies[0].site;
-        workspace->sites[site].is_certain = true;
+        allow_contact(site);
         statement =
             write_sql(scan, attributes.map([&](AttrNumber number) { return column_at(scan, number); }), site).statement;
     });
@@ -183,9 +183,8 @@ RemoteSql write_sql(const Rel* rel, const Vec<Col>& columns, Site site) {
 }
 
 RemoteSql finished(const Printer& printer, const Vec<Col>& columns) {
-    if (printer.refusal() != nullptr)
-        workspace->refusal = printer.refusal();
     RemoteSql written = printer.result();
+    written.refusal = printer.refusal();
     written.statement.columns =
         columns.map([&](Col column) { return result_column(column, printer.result_typmod(column)); });
     return written;

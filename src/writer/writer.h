@@ -32,10 +32,11 @@ bool is_answered_at(int subquery, Site site);
 struct RemoteSql {
     remote::Statement statement; // without the parameters' values
     Vec<Expr*> parameters;       // for the hub to evaluate: $1, $2 and so on
+    Text refusal;                // if not null, why the rest is of no use
 };
 
 // The statement that yields these columns of `rel`, all of which the site can run.
-// Should a column from outside turn out not to be sendable, the workspace's `refusal` is set.
+// It is refused only if a column from outside turns out not to be sendable.
 RemoteSql write_sql(const Rel* rel, const Vec<Col>& columns, Site site);
 
 // A statement that yields these columns of all the remote table's rows, whatever its bounds.

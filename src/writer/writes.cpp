@@ -190,11 +190,11 @@ Vec<remote::Statement> write_truncation(const Vec<Oid>& tables, bool cascades, b
 
 RemoteSql write_insert(const RowWrite& write, const Rel* rows, const Vec<Col>& values, Site site) {
     if (!values.all([](Col value) { return pg::is_portable_type(travel_type(type_of(value).type)); }))
-        workspace->refusal = "the source may not know a value's type";
+        return {.refusal = "the source may not know a value's type"};
     const Names names(write);
     if (!names.dialect().is_postgres && (names.dialect().scales_decimals || write.ignores_conflicts ||
                                          !write.returned.empty() || write.overrides_identity))
-        workspace->refusal = "the source cannot run this INSERT whole";
+        return {.refusal = "the source cannot run this INSERT whole"};
     RemoteSql written = write_sql(rows, values, site);
     remote::Statement insert = opening(write, names);
     const auto shifted = [&](auto place) {

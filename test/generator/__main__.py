@@ -8,7 +8,7 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from itertools import takewhile
 
-from harness import Postgres
+from harness import Postgres, verifying_hub
 from harness.odbc import MariaDB, MariaDBSource, MySQL, MySQLSource, OdbcSource, PostgresSource, SQLiteSource
 from harness.trino import any_trino
 
@@ -50,7 +50,7 @@ def main() -> int:
     arguments = parser.parse_args()
 
     with ExitStack() as more:
-        hub = more.enter_context(Postgres("hub", shared_preload_libraries="braid_fdw"))
+        hub = more.enter_context(verifying_hub())
         source = more.enter_context(Postgres("source"))
         campaign = Campaign(hub, Sources(source), shrink_seconds=arguments.shrink_seconds,
                             report=lambda failure: print(failure, flush=True))

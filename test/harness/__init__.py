@@ -4,8 +4,8 @@ from .database import Database, options
 from .machine import ROOT, free_port, run, scratch_directory, wait_until
 from .pgbouncer import PgBouncer
 from .plan import Plan
-from .postgres import Postgres
+from .postgres import Postgres, verifying_hub
 from .proxy import Proxy
 
 __all__ = ["ROOT", "Database", "PgBouncer", "Plan", "Postgres", "Proxy", "free_port", "options", "run",
-           "scratch_directory", "wait_until"]
+           "scratch_directory", "verifying_hub", "wait_until"]

@@ -150,3 +150,9 @@ class Postgres:
     def standby(self, **settings: Any) -> "Postgres":
         """A hot standby that streams from this server."""
         return Postgres("standby", bindir=self.bindir, primary=self, **settings)
+
+
+def verifying_hub() -> Postgres:
+    """A server that has loaded Braid, and checks the plan after each rule."""
+    settings: dict[str, Any] = {"shared_preload_libraries": "braid_fdw", "braid.verify_plans": "on"}
+    return Postgres("hub", **settings)

@@ -64,9 +64,9 @@ Vec<Usage> visible_usages() {
 }
 
 Profile measure(Oid relid) {
-    const Subquery lifted = lift(nth<Query>(QueryRewrite(stored::parse_select(stored::cache_query(relid))), 0));
+    const Lifted lifted = lift(nth<Query>(QueryRewrite(stored::parse_select(stored::cache_query(relid))), 0));
     Profile profile{};
-    if (std::exchange(workspace->refusal, nullptr) != nullptr)
+    if (lifted.refusal != nullptr)
         return profile;
     profile.rows = push_conditions(lifted.rel, Stage::declared);
     int position = 0;

@@ -80,8 +80,8 @@ State* state_to_change(const Definition& definition) {
 template <typename Read> void with_operators(const Meaning& meaning, Read read) {
     with_workspace(new_workspace(nullptr), [&] {
         workspace->stored = make<StoredChoice>();
-        const Subquery definition = lift(meaning.query);
-        if (workspace->refusal == nullptr)
+        const Lifted definition = lift(meaning.query);
+        if (definition.refusal == nullptr)
             read(definition);
     });
 }

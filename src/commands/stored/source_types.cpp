@@ -32,8 +32,10 @@ int most_digits(const dialects::Dialect& dialect) {
 
 // Other engines have no numeric without a scale. But every value of sum(price * quantity) has the same.
 void fix_scales(const Query* query, const dialects::Dialect& dialect, Vec<catalog::Column>& columns) {
-    const Subquery lifted = lift(deep_copy(query));
-    for (int index = 0; workspace->refusal == nullptr && index < columns.size(); ++index) {
+    const Lifted lifted = lift(deep_copy(query));
+    if (lifted.refusal != nullptr)
+        return;
+    for (int index = 0; index < columns.size(); ++index) {
         if (columns[index].type != NUMERICOID || columns[index].typmod >= 0)
             continue;
         // Any dialect tells the same scale, and this one follows the largest numbers.

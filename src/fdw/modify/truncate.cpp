@@ -28,11 +28,11 @@ remote::Statement with_values(const RemoteSql& written) {
 
 void delete_own_rows(const Rel* scan) {
     const Site site = scan->table->copies[0].site;
-    workspace->sites[site].is_certain = true;
+    allow_contact(site);
     const Rel* rows = filter(edit(scan), scan->unapplied);
     const bool is_sendable = write_abilities(endpoint_of(site).server).runs_whole_writes && runs_at(rows, site);
     const RemoteSql written = is_sendable ? write_change({CMD_DELETE, rows, scan->columns[0]}, site) : RemoteSql{};
-    if (!is_sendable || workspace->refusal != nullptr)
+    if (!is_sendable || written.refusal != nullptr)
         ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
                 errmsg("cannot truncate foreign table \"%s\"", get_rel_name(scan->table->relid)),
                 errdetail("It holds only part of a remote table, and the source cannot tell which."),
@@ -56,7 +56,7 @@ void truncate_tables(List* relations, DropBehavior behavior, bool restarts_ident
     with_workspace(new_workspace(nullptr), [&] {
         for (const Oid relid : tables) {
             executor::before_write(relid);
-            const Rel* scan = lone_scan(relid, InvalidOid, false);
+            const Rel* scan = lone_scan(relid, InvalidOid);
             scan->unapplied.empty() ? whole.push(relid) : delete_own_rows(scan);
         }
     });

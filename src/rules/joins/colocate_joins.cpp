@@ -4,10 +4,10 @@
 // Requires: all that a branch can match is on its server, as a replica, or in branches with the same bounds on the
 // join columns. The split side must be the preserved one: date_dim LEFT JOIN each branch would repeat unmatched dates.
 
+#include "cost/constants.h"
 #include "cost/rows.h"
 #include "query/bounds.h"
 #include "query/expr.h"
-#include "query/workspace.h"
 #include "rules/branches.h"
 #include "rules/joins/joins.h"
 #include "writer/writer.h"
@@ -15,6 +15,7 @@
 namespace braid {
 namespace {
 
+// Two branches cannot match if their bounds keep apart the columns that the join makes equal.
 bool can_match(const JoinPair& pair, const Rel* branch, const Rel* other) {
     return !pair.matching().any([&](const Expr* condition) {
         const ColumnPair equal = as_identical_columns(condition).from(outputs(branch));
@@ -24,42 +25,46 @@ bool can_match(const JoinPair& pair, const Rel* branch, const Rel* other) {
 
 // PostgreSQL seldom looks rows up by an index through a union of computed columns, so a small input joins each arm.
 Rel* joined_at_source(const JoinPair& pair, Rel* branch, Rel* other) {
-    constexpr int most_arms = 4;
-    constexpr double most_rows = 1000;
-    if (branch->op != Op::union_all || branch->inputs.size() > most_arms || rows_of(other) > most_rows ||
-        other->op == Op::union_all)
+    const bool has_few_arms = branch->op == Op::union_all && branch->inputs.size() <= threshold::most_arms_joined;
+    if (!has_few_arms || rows_of(other) > threshold::most_rows_joined_per_arm || other->op == Op::union_all)
         return pair.joined(branch, other);
     return map_inputs(branch, [&](Rel* arm) { return pair.joined(arm, other); });
 }
 
-} // namespace
-
-Rel* colocate_branch(const JoinPair& pair, Rel* branch) {
-    Vec<Rel*> parts = branches_of(pair.other.rel);
-    if (parts.size() > 1)
-        parts = parts.where([&](const Rel* part) { return can_match(pair, branch, part); });
+// The branch joined to all that it can match; null if those are not in one place.
+Rel* joined_in_place(const JoinPair& pair, Rel* branch) {
+    const Vec<Rel*> all_parts = branches_of(pair.other.rel);
+    const Vec<Rel*> parts =
+        all_parts.where([&](const Rel* part) { return all_parts.size() == 1 || can_match(pair, branch, part); });
     Rel* joined = joined_at_source(pair, branch, union_all(parts, outputs(pair.other.rel)));
-    const bool is_hub_pair =
-        !is_remote(branch) && parts.size() < branches_of(pair.other.rel).size() && !parts.any(is_remote);
-    return is_remote(joined) || (is_hub_pair && !shape_of(joined).is_volatile) ? joined : nullptr;
+    if (is_remote(joined))
+        return joined;
+    // The hub is a place too. A volatile part would be evaluated anew for each branch that joins it.
+    const bool is_all_on_hub = !is_remote(branch) && !parts.any(is_remote) && parts.size() < all_parts.size();
+    return is_all_on_hub && !shape_of(joined).is_volatile ? joined : nullptr;
 }
 
-Rel* colocate_join(const JoinPair& pair) {
-    if (!is_enabled(Rule::colocate_joins) || !has_remote_branch(pair.target) || !has_remote_branch(pair.other.rel))
+Rel* rewrite(const JoinPair& pair) {
+    if (!has_remote_branch(pair.target) || !has_remote_branch(pair.other.rel))
         return nullptr;
-    if (is_remote(pair.target))
-        return colocate_branch(pair, pair.target);
-    // A side that is split too has its own branches left out where they cannot match.
-    const Rel* target = is_remote(pair.other.rel) ? gated_by_keys(pair, pair.other.rel) : pair.target;
+    if (is_remote(pair.target)) // an ordinary join at one source, which EXPLAIN need not remark on
+        return joined_in_place(pair, pair.target);
+    const bool is_other_whole = is_remote(pair.other.rel);
+    const Rel* target = is_other_whole ? gated_target(pair, pair.other.rel) : pair.target;
     Vec<Rel*> branches;
     for (Rel* branch : target->inputs) {
-        Rel* joined = colocate_branch(pair, branch);
-        // A branch on the hub has its own copy of the other side fetched.
-        if (joined == nullptr && (is_remote(branch) || !is_remote(pair.other.rel)))
+        Rel* joined = joined_in_place(pair, branch);
+        if (joined == nullptr && !is_remote(branch) && is_other_whole) // the hub fetches a copy for its own branch
+            joined = pair.joined(branch, pair.other.rel);
+        if (joined == nullptr)
             return nullptr;
-        branches.push(joined != nullptr ? joined : pair.joined(branch, pair.other.rel));
+        branches.push(joined);
     }
-    return made_by(Rule::colocate_joins, with_inputs(pair.target, branches));
+    return made_by(colocate_joins.name, with_inputs(pair.target, branches));
 }
+
+} // namespace
+
+const Rule<JoinPair> colocate_joins{RuleName("colocate_joins"), rewrite, Credit::where_marked};
 
 } // namespace braid

@@ -36,13 +36,18 @@ bool is_never_unknown(const Expr* test, const Region& region, const Rel* inner) 
            is_never_null(region.members[index].rel, pair.left) && is_never_null(inner, pair.right);
 }
 
-bool try_to_join(Region& region, const Expr* condition) {
+// The member that stands for the condition; its `rel` is null if there is none.
+Member as_member(const Expr* condition, const Region& region) {
     const bool is_negated = is_notclause(condition);
     const SubPlan* use = AS(SubPlan, is_negated ? get_notclausearg(condition) : condition);
-    if (use == nullptr || (use->subLinkType != EXISTS_SUBLINK && use->subLinkType != ANY_SUBLINK) ||
-        keys_in(expr_of(use)) != nullptr || shape_of(subquery_at(use->plan_id)->rel).is_volatile ||
-        !columns_in(condition).meets(region.columns()))
-        return false;
+    if (use == nullptr || (use->subLinkType != EXISTS_SUBLINK && use->subLinkType != ANY_SUBLINK))
+        return {};
+    if (keys_in(expr_of(use)) != nullptr) // send_keys made it, for a source
+        return {};
+    if (shape_of(subquery_at(use->plan_id)->rel).is_volatile) // it would no longer run for each row
+        return {};
+    if (!columns_in(condition).meets(region.columns())) // it is tested once, and may spare the whole block
+        return {};
 
     const Subquery subquery = opened_copy(use);
     Member member{subquery.rel, is_negated ? JoinKind::anti : JoinKind::semi};
@@ -53,23 +58,28 @@ bool try_to_join(Region& region, const Expr* condition) {
         const bool may_be_unknown = is_negated && !is_never_unknown(test, region, subquery.rel);
         // Such a join cannot be hashed, while an uncorrelated subquery can.
         if (may_be_unknown && use->args == NIL)
-            return false;
+            return {};
         member.on = conjuncts(may_be_unknown ? is_not_false(test) : test);
     }
-    if (!pull_up_correlation(member, region.columns()))
-        return false;
-    region.members.push(member);
-    return true;
+    return pull_up_correlation(member, region.columns()) ? member : Member{};
+}
+
+Rel* rewrite(const JoinBlock& block) {
+    if (block.region.conditions.all([](const Expr* condition) { return subqueries_in(condition).empty(); }))
+        return nullptr;
+    Region region{block.region.members};
+    for (Expr* condition : block.region.conditions) {
+        const Member member = as_member(condition, region);
+        if (member.rel != nullptr)
+            region.members.push(member);
+        else
+            region.conditions.push(condition);
+    }
+    return region.members.size() > block.region.members.size() ? region.joins() : nullptr;
 }
 
 } // namespace
 
-void join_subqueries(Region& region) {
-    const int before = region.members.size();
-    if (is_enabled(Rule::join_subqueries))
-        region.conditions = region.conditions.where([&](Expr* condition) { return !try_to_join(region, condition); });
-    if (region.members.size() > before)
-        note_fired(Rule::join_subqueries);
-}
+const Rule<JoinBlock> join_subqueries{RuleName("join_subqueries"), rewrite, Credit::when_applied};
 
 } // namespace braid

@@ -1,7 +1,7 @@
 // The rules that always pay. They bring a query into the form that the others expect.
 #pragma once
 
-#include "query/workspace.h"
+#include "query/rule.h"
 #include "rules/region.h"
 
 namespace braid {
@@ -19,17 +19,31 @@ Rel* trim(Rel* root, Cols needed);
 // Raises an error if a table is read without the filter that it requires.
 void check_required_filters(const Rel* root);
 
-// Each changes the region in place. Those after which others may apply say whether they did.
-void join_subqueries(Region& region);
-void infer_filters(Region& region, Stage stage);
-bool reduce_outer_joins(Region& region);
-bool remove_left_joins(Region& region, Cols needed);
-bool remove_inner_joins(Region& region, Cols needed);
+// A table that is read under conditions.
+struct FilteredTable {
+    const Rel* leaf;
+    const Vec<Expr*>& conditions;
+    bool is_branch = false; // of a union, where a longer proof pays
+    Cols needed = outputs(leaf);
 
-// Each returns null where it does not apply.
-Rel* reduce_full_join(const Rel* join, const Vec<Expr*>& conditions);
-Rel* prune_branch(const Rel* leaf, const Vec<Expr*>& conditions, bool is_branch);
-Rel* remove_distinct(const Rel* aggregate);
+    const Rel* original() const { return leaf; }
+};
+
+extern const Rule<Subtree> choose_replicas;
+extern const Rule<FilteredTable> prune_branches;
+extern const Rule<JoinBlock> join_subqueries;
+extern const Rule<JoinBlock> reduce_outer_joins;
+extern const Rule<Subtree> reduce_full_joins;
+extern const Rule<JoinBlock> infer_filters;
+extern const Rule<JoinBlock> remove_left_joins;
+extern const Rule<JoinBlock> remove_inner_joins;
+extern const Rule<Subtree> remove_distinct;
+
+// With choose_replicas applied to each scan.
+Rel* with_replicas(Rel* rel);
+
+// A `table` node as its branches, less the partitions that PostgreSQL's own pruning excludes.
+Rel* unpruned_branches(const Rel* table, const Vec<Expr*>& conditions);
 
 // Tells EXPLAIN that the tables below the node are not read.
 void note_pruned(const Rel* rel);

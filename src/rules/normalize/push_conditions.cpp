@@ -4,7 +4,6 @@
 #include "query/build.h"
 #include "query/facts.h"
 #include "query/gates.h"
-#include "query/partitions.h"
 #include "query/subquery.h"
 #include "rules/normalize/normalize.h"
 
@@ -67,7 +66,7 @@ Vec<Expr*> without_implied(Vec<Expr*> conditions) {
 }
 
 Rel* push_to_table(Rel* leaf, const Vec<Expr*>& conditions, Descent descent) {
-    if (Rel* nothing = prune_branch(leaf, conditions, descent.is_branch))
+    if (Rel* nothing = run_rule(prune_branches, {leaf, conditions, descent.is_branch}))
         return nothing;
     if (descent.stage == Stage::declared || leaf->unapplied.empty())
         return filter(leaf, without_implied(conditions));
@@ -88,7 +87,7 @@ void settle(Region& region, Stage stage) {
         region.members[0].rel->op == Op::values && region.members[0].rel->row_count == 1 &&
         region.members[0].rel->columns.empty())
         region.members.erase(0);
-    join_subqueries(region);
+    rewrite_joins(join_subqueries, region);
     Cols earlier;
     for (Member& member : region.members) {
         if (member.kind != JoinKind::inner)
@@ -96,11 +95,11 @@ void settle(Region& region, Stage stage) {
         earlier |= outputs(member.rel);
     }
     postpone_failures(region);
-    if (reduce_outer_joins(region)) {
+    if (rewrite_joins(reduce_outer_joins, region)) {
         region = flatten(region.assemble());
         return settle(region, stage);
     }
-    infer_filters(region, stage);
+    rewrite_joins(infer_filters, region, stage == Stage::decorrelated);
 }
 
 Rel* push_to_region(Rel* rel, const Vec<Expr*>& conditions, Descent descent) {
@@ -176,7 +175,7 @@ Rel* push(Rel* rel, const Vec<Expr*>& conditions, Descent descent) {
         return push_to_region(rel, conditions, descent);
     switch (rel->op) {
     case Op::table:
-        return push(expand_table(rel, conditions), conditions, descent);
+        return push(with_replicas(unpruned_branches(rel, conditions)), conditions, descent);
     case Op::scan:
     case Op::local:
         return push_to_table(rel, conditions, descent);
@@ -191,7 +190,7 @@ Rel* push(Rel* rel, const Vec<Expr*>& conditions, Descent descent) {
         return filter(push(steady, conditions, descent), changing);
     }
     case Op::full_join:
-        if (Rel* reduced = reduce_full_join(rel, conditions))
+        if (Rel* reduced = run_rule(reduce_full_joins, {.rel = rel, .above = conditions}))
             return push(reduced, conditions, descent);
         [[fallthrough]];
     default:
@@ -204,7 +203,7 @@ void push_in_subqueries(const Rel* rel, Stage stage, NumberSet& done) {
         if (done.has(id))
             continue;
         done.add(id);
-        subquery_at(id)->rel = push(subquery_at(id)->rel, {}, {stage});
+        replace_plan(subquery_at(id), push(subquery_at(id)->rel, {}, {stage}));
         push_in_subqueries(subquery_at(id)->rel, stage, done);
     }
 }
@@ -215,7 +214,6 @@ Rel* push_conditions(Rel* root, Stage stage) {
     Rel* result = push(root, {}, {stage});
     NumberSet done;
     push_in_subqueries(result, stage, done);
-    ++workspace->epoch;
     return result;
 }
 

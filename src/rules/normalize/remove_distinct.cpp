@@ -8,21 +8,26 @@
 #include "rules/normalize/normalize.h"
 
 namespace braid {
+namespace {
 
-Rel* remove_distinct(const Rel* aggregate) {
-    if (!aggregate->defs.empty() || !aggregate->sets.empty() || aggregate->keys.empty() ||
-        !is_enabled(Rule::remove_distinct))
+bool is_distinct(const Rel* rel) {
+    return rel->op == Op::aggregate && !rel->keys.empty() && rel->defs.empty() && rel->sets.empty();
+}
+
+Rel* rewrite(const Subtree& distinct) {
+    if (!is_distinct(distinct.rel))
         return nullptr;
-    Rel* input = aggregate->input();
+    Rel* input = distinct.rel->input();
     const auto has_key = [&] {
-        const Cols present = Cols::of(
-            columns_of(aggregate->keys).list().where([&](Col column) { return is_never_null(input, column); }));
+        const Vec<Col> compared = columns_of(distinct.rel->keys).list();
+        const Cols present = Cols::of(compared.where([&](Col column) { return is_never_null(input, column); }));
         return !present.empty() && is_unique(input, present);
     };
-    if (!is_proven(has_key))
-        return nullptr;
-    note_fired(Rule::remove_distinct);
-    return input;
+    return is_proven(has_key) ? input : nullptr;
 }
+
+} // namespace
+
+const Rule<Subtree> remove_distinct{RuleName("remove_distinct"), rewrite, Credit::when_applied};
 
 } // namespace braid

@@ -8,18 +8,33 @@
 #include "rules/normalize/normalize.h"
 
 namespace braid {
+namespace {
 
-bool remove_left_joins(Region& region, Cols needed) {
-    for (int index = region.members.size() - 1; index > 0 && is_enabled(Rule::remove_left_joins); --index) {
-        const Member& member = region.members[index];
-        if (member.kind != JoinKind::left || shape_of(member.rel).is_volatile ||
-            region.used_columns(needed, index).meets(outputs(member.rel)) || !matches_at_most_once(member))
-            continue;
-        region.members.erase(index);
-        note_fired(Rule::remove_left_joins);
-        return true;
-    }
-    return false;
+bool can_remove(const JoinBlock& block, int index) {
+    const Member& member = block.region.members[index];
+    if (member.kind != JoinKind::left)
+        return false;
+    if (shape_of(member.rel).is_volatile) // its effects would be lost
+        return false;
+    if (block.region.used_columns(block.needed, index).meets(outputs(member.rel)))
+        return false;
+    return matches_at_most_once(member);
 }
+
+// The last one first, as its ON may be all that reads an earlier one.
+Rel* rewrite(const JoinBlock& block) {
+    for (int index = block.region.members.size() - 1; index > 0; --index) {
+        if (!can_remove(block, index))
+            continue;
+        Region rest = block.region;
+        rest.members.erase(index);
+        return rest.assemble();
+    }
+    return nullptr;
+}
+
+} // namespace
+
+const Rule<JoinBlock> remove_left_joins{RuleName("remove_left_joins"), rewrite, Credit::when_applied};
 
 } // namespace braid

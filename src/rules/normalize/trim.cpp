@@ -18,7 +18,7 @@ public:
             return trim(result->input(), needed);
         if (result->is_scalar_aggregate() && result->defs.empty() && !shape_of(result).is_volatile)
             return one_row();
-        if (Rel* rows = result->op == Op::aggregate ? remove_distinct(result) : nullptr)
+        if (Rel* rows = run_rule(remove_distinct, {result, needed}))
             return trim(rows, needed);
         if (result->op == Op::shared)
             read_[result->id] |= Cols::of(result->origins);
@@ -39,15 +39,17 @@ public:
             Subquery* subquery = subquery_at(ids[index]);
             if (subquery->is_shared)
                 subquery->columns = read_[ids[index]].list();
-            subquery->rel = trim(subquery->rel, Cols::of(subquery->columns));
+            replace_plan(subquery, trim(subquery->rel, Cols::of(subquery->columns)));
         }
         return result;
     }
 
 private:
     static Rel* without_unneeded_members(const Rel* join, Cols needed) {
-        Region region{members_of(join), join->conditions};
-        return remove_left_joins(region, needed) || remove_inner_joins(region, needed) ? region.assemble() : nullptr;
+        const Region region{members_of(join), join->conditions};
+        if (Rel* fewer = run_rule(remove_left_joins, {region, needed}))
+            return fewer;
+        return run_rule(remove_inner_joins, {region, needed});
     }
 
     static Rel* without_unneeded_columns(Rel* rel, Cols needed) {
@@ -71,9 +73,7 @@ private:
 } // namespace
 
 Rel* trim(Rel* root, Cols needed) {
-    Rel* result = Trimmer().run(root, needed);
-    ++workspace->epoch;
-    return result;
+    return Trimmer().run(root, needed);
 }
 
 } // namespace braid

@@ -8,6 +8,7 @@
 #include "query/settings.h"
 #include "remote/traits.h"
 #include "rules/stored/at_source.h"
+#include "rules/stored/stored.h"
 
 extern "C" {
 #include <catalog/pg_class_d.h>
@@ -60,13 +61,9 @@ Text obstacle_at_source(const Entry& entry, const State* state) {
 // The definition demands no privilege of the reader, whose own query names the same tables.
 Subquery lift_definition(const Meaning& meaning) {
     const pg::Checks checks = std::exchange(workspace->checks, {});
-    const Vec<const CommonTableExpr*> optional_ctes = workspace->optional_ctes;
-    Subquery lifted = lift(deep_copy(meaning.query));
+    const Lifted lifted = lift(deep_copy(meaning.query));
     workspace->checks = checks;
-    workspace->optional_ctes = optional_ctes;
-    if (std::exchange(workspace->refusal, nullptr) != nullptr)
-        lifted.rel = nullptr;
-    return lifted;
+    return {lifted.refusal == nullptr ? lifted.rel : nullptr, lifted.columns};
 }
 
 const Candidate* lift_candidate(const Entry& entry) {
@@ -164,7 +161,7 @@ void note_use(const Candidate& candidate, TimestampTz loaded_at) {
     const Oid relid = candidate.entry->relid;
     workspace->stored->uses.push({relid, candidate.state->version, loaded_at});
     workspace->stored->uses_summary |= !candidate.entry->is_cache();
-    note_fired(candidate.entry->is_cache() ? Rule::use_caches : Rule::use_summaries);
+    note_fired(candidate.entry->is_cache() ? use_caches.name : use_summaries.name);
     pg::add_lock(workspace->checks, relid, get_rel_relkind(relid));
 }
 

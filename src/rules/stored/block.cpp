@@ -7,6 +7,7 @@
 #include "query/stored_choice.h"
 #include "query/subquery.h"
 #include "rules/key_joins.h"
+#include "rules/normalize/normalize.h"
 
 extern "C" {
 #include <optimizer/optimizer.h>
@@ -28,10 +29,8 @@ Rel* expanded(Rel* rel) {
     if (rel->op != Op::table)
         return map_inputs(rel, expanded);
     const pg::Checks checks = std::exchange(workspace->checks, {});
-    const Text refusal = workspace->refusal;
-    Rel* result = expand_table(rel, {});
+    Rel* result = with_replicas(expand_table(rel, {}));
     workspace->checks = checks;
-    workspace->refusal = refusal;
     return result;
 }
 

@@ -1,5 +1,7 @@
 #include "rules/stored/coverage.h"
 
+#include "cost/constants.h"
+
 #include <algorithm>
 
 extern "C" {
@@ -8,9 +10,6 @@ extern "C" {
 
 namespace braid::stored {
 namespace {
-
-// Cases that one proof may look at. Each takes some microseconds.
-constexpr int most_cases = 2000;
 
 // The operand whose being null is the only thing that can make the comparison null.
 Expr* only_nullable_operand(const Expr* condition) {
@@ -94,7 +93,7 @@ Vec<Piece> pieces_over(const Candidate& candidate, const Vec<Col>& columns) {
 }
 
 TimestampTz oldest_load(const Vec<Piece>& pieces, const Vec<Expr*>& conditions) {
-    int cases_left = most_cases;
+    int cases_left = threshold::most_coverage_cases;
     const Vec<Expr*> known = conditions.where([](Expr* condition) { return !is_volatile(condition); });
     return oldest_among(pieces, pieces.size(), known, cases_left);
 }

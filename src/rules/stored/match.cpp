@@ -1,6 +1,7 @@
 #include "rules/stored/match.h"
 
 #include "catalog/columns.h"
+#include "cost/constants.h"
 #include "query/expr.h"
 #include "rules/stored/same_rows.h"
 
@@ -13,9 +14,6 @@ extern "C" {
 
 namespace braid::stored {
 namespace {
-
-// A table that is joined n times can be paired in n! ways.
-constexpr int most_pairings = 24;
 
 // A partition holds just those rows of its ancestors that are within its bounds. Null for any other table.
 Rel* as_ancestor(const Rel* partition, const Rel* ancestor, Vec<Expr*>& bounds) {
@@ -75,7 +73,7 @@ private:
     }
 
     void extend(const Pairing& pairing) {
-        if (pairings_ >= most_pairings)
+        if (pairings_ >= threshold::most_table_pairings)
             return;
         if (pairing.partners.size() == own_.members.size())
             return finish(pairing);

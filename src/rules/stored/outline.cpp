@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "cost/constants.h"
 #include "cost/rows.h"
 #include "cost/statistics.h"
 #include "query/expr.h"
@@ -18,8 +19,6 @@ namespace braid::stored {
 namespace {
 
 constexpr uint64 all_columns = ~uint64{0};
-// Of its table's rows. A summary with fewer saves a query that wants them all less than planning the parts costs.
-constexpr double least_share_as_part = 0.05;
 
 uint64 bit_of(int number) {
     return uint64{1} << (number & 63);
@@ -173,7 +172,7 @@ bool leaves_few_rows(Region block) {
     const Rel* whole = estimated(block);
     const bool is_guess =
         any_rel(whole, [](const Rel* part) { return part->op == Op::scan && !is_analyzed(part->table->relid); });
-    return !is_guess && rows_of(filtered) < rows_of(whole) * least_share_as_part;
+    return !is_guess && rows_of(filtered) < rows_of(whole) * threshold::least_share_as_summary_part;
 }
 
 Outline outline_of(const Question& question, const Rel* anchor) {

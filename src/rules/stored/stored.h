@@ -2,14 +2,15 @@
 #pragma once
 
 #include "catalog/stored/state.h"
+#include "query/rule.h"
 #include "query/stored_choice.h"
 #include "query/subquery.h"
 
 namespace braid::stored {
 
-// Each returns `rel` itself if nothing stored can stand for any part of it.
-Rel* use_summaries(Rel* rel);
-Rel* use_caches(Rel* rel);
+// Each looks at a whole query. They are credited where a stored result is read.
+extern const Rule<Subtree> use_summaries;
+extern const Rule<Subtree> use_caches;
 
 // Sets the state's outline and tables.
 void outline_summary(const Subquery& definition, State& state);

@@ -179,7 +179,7 @@ Rel* visit(Rel* rel, const Vec<Expr*>& conditions) {
         });
     Region region{members_of(rel), conditions + steady(rel->conditions)};
     const RuleSet fired = workspace->fired;
-    infer_filters(region, Stage::declared);
+    rewrite_joins(infer_filters, region);
     workspace->fired = fired;
     return with_inputs(rel, region.members.map([&](const Member& member) {
         const Vec<Expr*> known = member.kind == JoinKind::inner ? region.conditions : steady(member.on);
@@ -187,13 +187,16 @@ Rel* visit(Rel* rel, const Vec<Expr*>& conditions) {
     }));
 }
 
+Rel* rewrite(const Subtree& query) {
+    const auto has_cache = [](const Rel* part) { return part->table != nullptr && is_cached(part->table->relid); };
+    if (!settings::use_caches || !any_rel(query.rel, has_cache))
+        return nullptr;
+    Rel* result = visit(query.rel, {});
+    return result != query.rel ? result : nullptr;
+}
+
 } // namespace
 
-Rel* use_caches(Rel* rel) {
-    const bool may_help = settings::use_caches && is_enabled(Rule::use_caches) && any_rel(rel, [](const Rel* part) {
-                              return part->table != nullptr && is_cached(part->table->relid);
-                          });
-    return may_help ? visit(rel, {}) : rel;
-}
+const Rule<Subtree> use_caches{RuleName("use_caches"), rewrite, Credit::where_marked};
 
 } // namespace braid::stored

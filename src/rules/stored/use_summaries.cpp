@@ -6,6 +6,7 @@
 // Requires: each row of the input is in exactly one part, also if its sold_on is null.
 
 #include "catalog/tables.h"
+#include "cost/constants.h"
 #include "query/build.h"
 #include "query/facts.h"
 #include "query/settings.h"
@@ -18,11 +19,6 @@
 
 namespace braid::stored {
 namespace {
-
-// Each costs tens of microseconds.
-constexpr int most_summaries_tried = 32;
-constexpr int most_rivals = 3;
-constexpr int most_parts = 6;
 
 // What one summary can do for a question.
 struct Offer {
@@ -175,7 +171,9 @@ Rel* combine(const Question& question, const Offer& offer, const Vec<const Entry
     if (stored == nullptr)
         return nullptr;
     Rel* live = partial(offer.live_part);
-    Rel* also_stored = spent.size() < most_parts ? answer(live, spent + Vec<const Entry*>{entry}, nullptr) : nullptr;
+    Rel* also_stored = spent.size() < threshold::most_summary_parts
+                           ? answer(live, spent + Vec<const Entry*>{entry}, nullptr)
+                           : nullptr;
     workspace->stored->adds_live_rows |= also_stored == nullptr;
     Rel* merged = edit(question.aggregate);
     merged->inputs = {new_rel(Op::union_all, {stored, also_stored != nullptr ? also_stored : live})};
@@ -200,7 +198,7 @@ Rel* answer(const Rel* aggregate, const Vec<const Entry*>& spent, const Entry* o
     StoredChoice& choice = *workspace->stored;
     Offer whole;
     Vec<Offer> partial;
-    for (int index = 0; index < Min(entries.size(), most_summaries_tried); ++index) {
+    for (int index = 0; index < Min(entries.size(), threshold::most_summaries_tried); ++index) {
         CHECK_FOR_INTERRUPTS();
         // Of two on the hub, the smaller is taken unseen.
         const bool is_on_hub = !catalog::is_braid_table(entries[index]->relid);
@@ -214,7 +212,7 @@ Rel* answer(const Rel* aggregate, const Vec<const Entry*>& spent, const Entry* o
             whole = offer;
         else if (offer.candidate != nullptr)
             choice.rivals.push_unique(entries[index]->relid);
-        if (whole.candidate != nullptr && choice.rivals.size() >= most_rivals)
+        if (whole.candidate != nullptr && choice.rivals.size() >= threshold::most_rival_trials)
             break;
     }
     if (whole.candidate != nullptr) {
@@ -223,24 +221,31 @@ Rel* answer(const Rel* aggregate, const Vec<const Entry*>& spent, const Entry* o
     }
     // One summary may hold only some rows of only one branch, but no part is divided without end.
     const Vec<const Entry*> deeper = only != nullptr ? spent + Vec<const Entry*>{nullptr} : spent;
-    for (const Offer& offer : deeper.size() <= most_parts ? partial : Vec<Offer>())
+    for (const Offer& offer : deeper.size() <= threshold::most_summary_parts ? partial : Vec<Offer>())
         if (Rel* combined = combine(question, offer, deeper))
             return combined;
     return nullptr;
 }
 
-} // namespace
-
-Rel* use_summaries(Rel* rel) {
-    if (!settings::use_summaries || !is_enabled(Rule::use_summaries) || !workspace->stored->allows_summaries)
-        return rel;
+Rel* with_summaries(Rel* rel) {
     if (rel->op != Op::aggregate)
-        return map_inputs(rel, use_summaries);
+        return map_inputs(rel, with_summaries);
     if (Rel* answered = answer(rel, {}, nullptr))
         return answered;
     const Rel* open = without_barrier(rel);
     Rel* answered = open != nullptr ? answer(open, {}, nullptr) : nullptr;
-    return answered != nullptr ? new_rel(Op::barrier, {answered}) : map_inputs(rel, use_summaries);
+    return answered != nullptr ? new_rel(Op::barrier, {answered}) : map_inputs(rel, with_summaries);
 }
+
+Rel* rewrite(const Subtree& query) {
+    if (!settings::use_summaries || !workspace->stored->allows_summaries)
+        return nullptr;
+    Rel* result = with_summaries(query.rel);
+    return result != query.rel ? result : nullptr;
+}
+
+} // namespace
+
+const Rule<Subtree> use_summaries{RuleName("use_summaries"), rewrite, Credit::where_marked};
 
 } // namespace braid::stored

@@ -95,7 +95,7 @@ private:
         const auto is_plain = [](const Expr* limit) {
             return limit == nullptr || (IsA(limit, Const) && DatumGetInt64(AS(Const, limit)->constvalue) >= 0);
         };
-        Rel* limited = push_top_rows(map_inputs(rel, with_filter_in_branches));
+        Rel* limited = best_sorting(map_inputs(rel, with_filter_in_branches));
         Rel* input = is_plain(rel->offset()) && is_plain(rel->count()) && !(rel->with_ties && rel->offset() != nullptr)
                          ? apply(limited->op == Op::sort ? limited->input() : rel->input())
                          : nullptr;
@@ -128,14 +128,23 @@ Rel* batched_below_aggregate(Rel* rel, const Batch& batch, const Vec<Def>& renam
                            [&](Expr* call) { return substitute(call, renames); });
 }
 
-} // namespace
+bool can_batch(const LateralJoin& lateral) {
+    const Shape& lookup = shape_of(lateral.member.rel);
+    if (!lookup.has_scan) // there is no round trip to spare
+        return false;
+    // All outer values must be known before the first lookup, and be the same for the whole statement.
+    if (!stands_alone(lateral.outer) || !lookup.free.within(outputs(lateral.outer)) || !lookup.work_tables.empty())
+        return false;
+    return lookup.free.list().all([](Col key) { return can_send(type_of(key).type); });
+}
 
-Rel* batch_lookups(Rel* outer, const Member& member) {
-    const Cols keys = shape_of(member.rel).free;
-    if (!is_enabled(Rule::batch_lookups) || !stands_alone(outer) || !keys.within(outputs(outer)) ||
-        !shape_of(member.rel).has_scan || !shape_of(member.rel).work_tables.empty() ||
-        !keys.list().all([](Col key) { return can_send(type_of(key).type); }))
+Rel* rewrite(const LateralJoin& lateral) {
+    if (!can_batch(lateral))
         return nullptr;
+    Rel* outer = lateral.outer;
+    const Member& member = lateral.member;
+    const Cols keys = shape_of(member.rel).free;
+    // Rows with equal values share a number, unless the subquery could tell 1.0 from 1.00.
     const bool merges_repeats = keys.list().all(has_exact_equality);
     Col number = 0;
     Rel* numbered = numbering(outer, merges_repeats ? F_DENSE_RANK_ : F_ROW_NUMBER, {},
@@ -150,18 +159,20 @@ Rel* batch_lookups(Rel* outer, const Member& member) {
     const Col sent_number = as_column(definition_of(renames, number));
     const Batch batch(values, sent_number);
 
-    Rel* result = nullptr;
     Expr* same_number = equals(sent_number, number);
     if (Rel* found = batch.apply(substitute_free(member.rel, renames))) {
-        const bool is_inner = member.kind == JoinKind::inner;
-        result = is_inner ? join({{rows}, {found}}, {same_number})
-                          : join({{rows}, {found, member.kind, member.on + Vec<Expr*>{same_number}}}, {});
-    } else if (Rel* grouped = batched_below_aggregate(member.rel, batch, renames, same_number)) {
-        result = decorrelate_aggregate(rows, {grouped, member.kind, member.on});
+        if (member.kind == JoinKind::inner)
+            return join({{rows}, {found}}, {same_number});
+        return join({{rows}, {found, member.kind, member.on + Vec<Expr*>{same_number}}}, {});
     }
-    if (result != nullptr)
-        note_fired(Rule::batch_lookups);
-    return result;
+    Rel* grouped = batched_below_aggregate(member.rel, batch, renames, same_number);
+    if (grouped == nullptr)
+        return nullptr;
+    return run_rule(decorrelate_aggregates, {rows, {grouped, member.kind, member.on}});
 }
+
+} // namespace
+
+const Rule<LateralJoin> batch_lookups{RuleName("batch_lookups"), rewrite, Credit::when_applied};
 
 } // namespace braid

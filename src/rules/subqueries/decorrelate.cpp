@@ -1,6 +1,7 @@
 // Gives each correlated subquery the form of a LATERAL join, and offers those to the rules that can undo them.
 // A subquery that none of them takes stays as it was.
 
+#include "cost/constants.h"
 #include "cost/time.h"
 #include "query/build.h"
 #include "query/facts.h"
@@ -21,15 +22,14 @@ bool reads_sources(const Rel* rel) {
     return shape_of(rel).has_scan || !shape_of(rel).subqueries.empty();
 }
 
-Rel* uncorrelated_join(Rel* outer, Member member) {
+Rel* uncorrelated_join(Rel* outer, const Member& member) {
     if (shape_of(member.rel).is_volatile || !reads_sources(member.rel))
         return nullptr;
-    if (member.kind != JoinKind::inner && pull_up_correlation(member, outputs(outer))) {
-        note_fired(Rule::join_subqueries);
-        return join({{outer}, member}, {});
-    }
-    Rel* joined = decorrelate_aggregate(outer, member);
-    return joined != nullptr ? joined : batch_lookups(outer, member);
+    const LateralJoin lateral{outer, member};
+    for (const Rule<LateralJoin>* rule : {&join_lateral, &decorrelate_aggregates, &batch_lookups})
+        if (Rel* joined = run_rule(*rule, lateral))
+            return joined;
+    return nullptr;
 }
 
 // The value of a scalar subquery that may find several rows, given their count and any one of them.
@@ -174,8 +174,7 @@ Rel* decorrelate(Rel* original) {
     if (joined == rel || !is_remote(rel))
         return joined;
     // The source would run the subquery for each row, which is fine for a few rows or with an index.
-    constexpr double least_speed_up = 3;
-    if (is_remote(joined) && time_of(joined, {}) * least_speed_up < time_of(rel, {}))
+    if (is_remote(joined) && time_of(joined, {}) * threshold::least_decorrelation_speed_up < time_of(rel, {}))
         return joined;
     workspace->fired = fired;
     return rel;

@@ -36,7 +36,9 @@ Rel* grouped_by_correlation(const Rel* original, Cols outer, Vec<Expr*>& on) {
     Rel* grouped = map_expressions(original, [&](Expr* call) { return substitute(call, region.defs); });
     region.defs = region.defs.where([&](const Def& def) { return columns_of(original->keys).has(def.column); });
     Cols added;
-    for (Expr* condition : std::exchange(region.conditions, {})) {
+    const Vec<Expr*> conditions = region.conditions;
+    region.conditions = {};
+    for (Expr* condition : conditions) {
         Comparison equality = as_comparison(condition, own);
         if (!columns_in(condition).meets(outer)) {
             region.conditions.push(condition);
@@ -68,7 +70,8 @@ Rel* join_scalar(Rel* outer, Rel* grouped, const Vec<Expr*>& on, const Vec<const
         if (!is_count(AS(Aggref, def.value)))
             continue;
         const Col found = new_column(type_of(def.column));
-        counts.push({std::exchange(def.column, found), coalesce(var(found), bigint(0))});
+        counts.push({def.column, coalesce(var(found), bigint(0))});
+        def.column = found;
     }
     Rel* rel = project(join({{outer}, {grouped, JoinKind::left, on}}, {}), counts);
     for (int index = above.size() - 1; index >= 0; --index)
@@ -76,19 +79,20 @@ Rel* join_scalar(Rel* outer, Rel* grouped, const Vec<Expr*>& on, const Vec<const
     return rel;
 }
 
-} // namespace
-
-Rel* decorrelate_aggregate(Rel* outer, const Member& member) {
+Rel* rewrite(const LateralJoin& lateral) {
+    Rel* outer = lateral.outer;
+    const Member& member = lateral.member;
     Vec<const Rel*> above;
     const Rel* rel = member.rel;
     for (; rel->op == Op::project || rel->op == Op::filter; rel = rel->input())
         above.push(rel);
-    if (!is_enabled(Rule::decorrelate_aggregates) || rel->op != Op::aggregate || !rel->sets.empty() ||
-        !rel->defs.all(can_move))
+    if (rel->op != Op::aggregate || !rel->sets.empty() || !rel->defs.all(can_move))
         return nullptr;
     const bool always_one_row = rel->keys.empty() && above.all([](const Rel* step) { return step->op == Op::project; });
-    if (rel->keys.empty() &&
-        !(always_one_row && member.on.empty() && member.kind != JoinKind::semi && member.kind != JoinKind::anti))
+    // Without GROUP BY there is a row even for a customer without sales, which HAVING, ON or EXISTS would have to
+    // judge.
+    const bool is_only_read = member.on.empty() && member.kind != JoinKind::semi && member.kind != JoinKind::anti;
+    if (rel->keys.empty() && !(always_one_row && is_only_read))
         return nullptr;
 
     Vec<Expr*> on;
@@ -100,16 +104,20 @@ Rel* decorrelate_aggregate(Rel* outer, const Member& member) {
     };
     if (!always_one_row && above.any(step_may_fail))
         return nullptr;
-    for (int index = above.size() - 1; index >= 0 && !always_one_row; --index)
-        grouped = with_inputs(edit(above[index]), {grouped});
+    if (!always_one_row)
+        for (int index = above.size() - 1; index >= 0; --index)
+            grouped = with_inputs(edit(above[index]), {grouped});
     if (shape_of(grouped).free.meets(outputs(outer)))
         return nullptr;
-    note_fired(Rule::decorrelate_aggregates);
     if (always_one_row)
         return join_scalar(outer, grouped, on, above);
     if (member.kind == JoinKind::inner)
         return join({{outer}, {grouped}}, on);
     return join({{outer}, {grouped, member.kind, member.on + on}}, {});
 }
+
+} // namespace
+
+const Rule<LateralJoin> decorrelate_aggregates{RuleName("decorrelate_aggregates"), rewrite, Credit::when_applied};
 
 } // namespace braid

@@ -5,6 +5,7 @@
 // Requires: no GROUP BY, since each would have groups of its own, and nothing that may fail: a subquery in an arm of
 // a CASE that is never taken would now be computed. Whether it pays depends on indexes, so both forms are planned.
 
+#include "cost/constants.h"
 #include "query/build.h"
 #include "query/subquery.h"
 #include "query/unify.h"
@@ -12,9 +13,6 @@
 
 namespace braid {
 namespace {
-
-// Each is compared with every other.
-constexpr int most_aggregates = 100;
 
 // One of the original aggregates, over the columns of its family's region.
 struct Part {
@@ -92,7 +90,7 @@ void merge(const Family& family, Vec<std::pair<const Rel*, Rel*>>& replacements)
 Vec<Family> find_families(const Rel* root) {
     Vec<const Rel*> found;
     each_rel_and_subquery(root, [&](const Rel* rel) {
-        if (can_merge(rel) && found.size() < most_aggregates)
+        if (can_merge(rel) && found.size() < threshold::most_merged_aggregates)
             found.push_unique(rel);
     });
     Vec<Family> families;
@@ -122,21 +120,24 @@ Rel* replaced(Rel* rel, const Vec<std::pair<const Rel*, Rel*>>& replacements) {
     return map_inputs(rel, [&](Rel* input) { return replaced(input, replacements); });
 }
 
-} // namespace
-
-bool can_merge_aggregates(const Rel* root) {
-    return is_enabled(Rule::merge_aggregates) && !find_families(root).empty();
+Rel* rewrite(const Subtree& query) {
+    const Vec<int> subqueries = subqueries_below(query.rel);
+    Vec<std::pair<const Rel*, Rel*>> replacements;
+    for (const Family& family : find_families(query.rel))
+        merge(family, replacements);
+    if (replacements.empty())
+        return nullptr;
+    for (const int id : subqueries)
+        replace_plan(subquery_at(id), replaced(subquery_at(id)->rel, replacements));
+    return replaced(query.rel, replacements);
 }
 
-Rel* merge_aggregates(Rel* root) {
-    const Vec<int> subqueries = subqueries_below(root);
-    Vec<std::pair<const Rel*, Rel*>> replacements;
-    for (const Family& family : find_families(root))
-        merge(family, replacements);
-    for (const int id : subqueries)
-        subquery_at(id)->rel = replaced(subquery_at(id)->rel, replacements);
-    note_fired(Rule::merge_aggregates);
-    return replaced(root, replacements);
+} // namespace
+
+const Rule<Subtree> merge_aggregates{RuleName("merge_aggregates"), rewrite, Credit::when_applied};
+
+bool can_merge_aggregates(const Rel* root) {
+    return is_enabled(merge_aggregates.name) && !find_families(root).empty();
 }
 
 } // namespace braid

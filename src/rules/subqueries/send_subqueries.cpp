@@ -3,6 +3,7 @@
 //   after:  WHERE NOT (store_id = ANY ($1))
 // Requires: the subquery is not correlated and has one column. An array treats NULLs just as the subquery does.
 
+#include "cost/constants.h"
 #include "cost/rows.h"
 #include "query/subquery.h"
 #include "rules/subqueries/subqueries.h"
@@ -11,14 +12,11 @@
 namespace braid {
 namespace {
 
-// The array is built whatever its size turns out to be, so the estimate must leave room for being wrong.
-constexpr double most_estimated_rows = 5000;
-
 Expr* as_array_comparison(const SubPlan* use) {
     Subquery* subquery = subquery_at(use->plan_id);
     const bool is_quantified = use->subLinkType == ANY_SUBLINK || use->subLinkType == ALL_SUBLINK;
     if (!is_quantified || use->args != NIL || subquery->is_keys || subquery->columns.size() != 1 ||
-        rows_of(subquery->rel) > most_estimated_rows)
+        rows_of(subquery->rel) > threshold::most_subquery_rows_sent)
         return nullptr;
     const OpExpr* test = AS(OpExpr, test_on(use, subquery->columns));
     if (test == nullptr || !can_send(type_of(nth<Expr>(test->args, 1))))
@@ -39,14 +37,21 @@ Expr* as_array_comparison(const SubPlan* use) {
     return expr_of(comparison);
 }
 
-} // namespace
-
-Expr* send_subqueries(Expr* condition) {
-    if (subqueries_in(condition).empty() || !is_enabled(Rule::send_subqueries))
-        return condition;
+Expr* with_arrays(Expr* condition) {
     return replace_nodes(condition, [](Node* node) {
         return IsA(node, SubPlan) ? as_array_comparison(castNode(SubPlan, node)) : nullptr;
     });
 }
+
+Rel* rewrite(const Subtree& filter) {
+    if (filter.rel->conditions.all([](const Expr* condition) { return subqueries_in(condition).empty(); }))
+        return nullptr;
+    return map_expressions(filter.rel, with_arrays);
+}
+
+} // namespace
+
+// The caller marks the filter if a source takes it.
+const Rule<Subtree> send_subqueries{RuleName("send_subqueries"), rewrite, Credit::where_marked};
 
 } // namespace braid

@@ -1,7 +1,8 @@
 // Removes duplicates at the sources where only the presence of a value matters.
 //   before: ... WHERE NOT EXISTS (SELECT FROM sales s WHERE s.customer_id = c.id)
 //   after:  each branch of sales: SELECT DISTINCT customer_id
-// Requires: the reader ignores duplicates, and cannot tell equal values apart.
+// Requires: the reader ignores duplicates, which the caller sees to, and cannot tell equal values apart: of 1.0 and
+// 1.00 only one is kept, and `amount::text = '1.0'` might need the other.
 
 #include "cost/time.h"
 #include "query/build.h"
@@ -11,15 +12,24 @@
 #include "writer/writer.h"
 
 namespace braid {
+namespace {
 
-Rel* deduplicate_early(Rel* rel, Cols columns) {
-    if (!is_enabled(Rule::deduplicate_early) || !has_remote_branch(rel) || !columns.list().all(has_exact_equality))
-        return rel;
-    Rel* step = columns.empty() ? sort(rel, {}, nullptr, bigint(1)) : aggregate(rel, default_keys(columns), {});
-    return quicker(rel, in_each_branch(made_by(Rule::deduplicate_early, step), rel), columns);
+Rel* rewrite(const Subtree& rows) {
+    if (!has_remote_branch(rows.rel) || !rows.needed.list().all(has_exact_equality))
+        return nullptr;
+    // Where no column is read, one row says all.
+    Rel* step = rows.needed.empty() ? sort(rows.rel, {}, nullptr, bigint(1))
+                                    : aggregate(rows.rel, default_keys(rows.needed), {});
+    Rel* fewer = in_each_branch(made_by(deduplicate_early.name, step), rows.rel);
+    return quicker(rows.rel, fewer, rows.needed) == fewer ? fewer : nullptr;
 }
 
-void deduplicate_compared_subqueries(const Rel* root) {
+bool ignores_duplicates(const SubPlan* use) {
+    const SubLinkType type = use->subLinkType;
+    return type == EXISTS_SUBLINK || type == ANY_SUBLINK || type == ALL_SUBLINK;
+}
+
+NumberSet subqueries_compared_on_hub(const Rel* root) {
     NumberSet compared;
     each_rel_and_subquery(root, [&](const Rel* rel) {
         each_expression(rel, [&](const Expr* expr) {
@@ -27,24 +37,24 @@ void deduplicate_compared_subqueries(const Rel* root) {
                 return;
             each_node(expr, [&](Node* node) {
                 const SubPlan* use = AS(SubPlan, node);
-                if (use != nullptr &&
-                    Vec<SubLinkType>{EXISTS_SUBLINK, ANY_SUBLINK, ALL_SUBLINK}.contains(use->subLinkType) &&
-                    keys_in(expr_of(use)) == nullptr)
+                if (use != nullptr && ignores_duplicates(use) && keys_in(expr_of(use)) == nullptr)
                     compared.add(use->plan_id);
             });
         });
     });
-    for (const int id : compared)
-        subquery_at(id)->rel = deduplicate_early(subquery_at(id)->rel, Cols::of(subquery_at(id)->columns));
+    return compared;
 }
 
-// DISTINCT ON picks one row of each group, and the best of all is among the best of each branch.
-Rel* push_distinct_on(Rel* distinct_on) {
-    Rel* input = distinct_on->input();
-    Rel* each = is_enabled(Rule::deduplicate_early) && has_remote_branch(input) && branches_of(input).size() > 1
-                    ? in_each_branch(distinct_on, input)
-                    : nullptr;
-    return each != nullptr ? made_by(Rule::deduplicate_early, with_inputs(distinct_on, {each})) : distinct_on;
+} // namespace
+
+const Rule<Subtree> deduplicate_early{RuleName("deduplicate_early"), rewrite, Credit::where_marked};
+
+void deduplicate_compared_subqueries(const Rel* root) {
+    for (const int id : subqueries_compared_on_hub(root)) {
+        Subquery* subquery = subquery_at(id);
+        if (Rel* fewer = run_rule(deduplicate_early, {subquery->rel, Cols::of(subquery->columns)}))
+            replace_plan(subquery, fewer);
+    }
 }
 
 } // namespace braid

@@ -4,6 +4,7 @@
 // Requires: every function of the window is a ranking, which depends only on the rows that come before.
 // A count(*) over the whole group would miss the rows that were dropped.
 
+#include "cost/constants.h"
 #include "cost/rows.h"
 #include "query/build.h"
 #include "query/workspace.h"
@@ -18,10 +19,6 @@ extern "C" {
 
 namespace braid {
 namespace {
-
-// The hub sorts what is left a second time, so the branches must drop most rows.
-constexpr double largest_share_kept = 0.3;
-constexpr double unknown_last_place = 10;
 
 bool is_ranking(const Def& def) {
     const Oid function = AS(WindowFunc, def.value)->winfnoid;
@@ -40,11 +37,11 @@ Comparison as_last_place(const Expr* condition, const Rel* window) {
 
 bool drops_most_rows(const Rel* window, const Expr* last_place) {
     const Const* place = AS(Const, fold(cast(expr_of(last_place), FLOAT8OID)));
-    const double places = place != nullptr ? DatumGetFloat8(place->constvalue) : unknown_last_place;
+    const double places = place != nullptr ? DatumGetFloat8(place->constvalue) : assumed::unknown_last_place;
     double kept = 0;
     for (const Rel* branch : window->input()->inputs)
         kept += groups_in(branch, columns_of(window->keys)) * places;
-    return kept < largest_share_kept * rows_of(window->input());
+    return kept < threshold::largest_ranked_share * rows_of(window->input());
 }
 
 Rel* with_limited_branches(const Rel* window, Comparison limit) {
@@ -55,20 +52,25 @@ Rel* with_limited_branches(const Rel* window, Comparison limit) {
         Rel* first = filter(with_inputs(own, {branch}), {compare(limit)});
         return is_remote(first) ? first : branch;
     });
-    return branches == window->input() ? nullptr : made_by(Rule::push_top_ranks, with_inputs(edit(window), {branches}));
+    return branches == window->input() ? nullptr : made_by(push_top_ranks.name, with_inputs(edit(window), {branches}));
+}
+
+Rel* rewrite(const Subtree& subject) {
+    const Rel* window = subject.rel;
+    if (window->op != Op::window || branches_of(window->input()).size() < 2 || !window->defs.all(is_ranking))
+        return nullptr;
+    for (const Expr* condition : subject.above) {
+        const Comparison limit = as_last_place(condition, window);
+        if (!limit || !drops_most_rows(window, limit.right))
+            continue;
+        if (Rel* limited = with_limited_branches(window, limit))
+            return limited;
+    }
+    return nullptr;
 }
 
 } // namespace
 
-Rel* push_top_ranks(Rel* window, const Vec<Expr*>& conditions) {
-    if (window->op != Op::window || !is_enabled(Rule::push_top_ranks) || branches_of(window->input()).size() < 2 ||
-        !window->defs.all(is_ranking))
-        return window;
-    for (const Expr* condition : conditions)
-        if (const Comparison limit = as_last_place(condition, window); limit && drops_most_rows(window, limit.right))
-            if (Rel* limited = with_limited_branches(window, limit))
-                return limited;
-    return window;
-}
+const Rule<Subtree> push_top_ranks{RuleName("push_top_ranks"), rewrite, Credit::where_marked};
 
 } // namespace braid

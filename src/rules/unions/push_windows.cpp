@@ -1,27 +1,20 @@
-// Computes a window at the sources.
-//   before: rank() OVER (PARTITION BY sold_on ORDER BY amount) over sales JOIN item   -- split by sold_on
-//   after:  the window in each branch of sales, then the join
-// Requires, for a join: the window reads one side only, and each of its rows has exactly one match.
-// Requires, for branches: their bounds keep the values of a partitioning column apart.
+// Computes a window in each branch when no partition of it spans two.
+//   before: rank() OVER (PARTITION BY sold_on ORDER BY amount) over sales   -- split by sold_on
+//   after:  the same window in each branch
+// Requires: the branches' bounds keep the values of a partitioning column apart, NULL included.
 
-#include "query/workspace.h"
 #include "rules/branches.h"
-#include "rules/key_joins.h"
 #include "rules/unions/unions.h"
 
 namespace braid {
+namespace {
 
-Rel* push_window_into_branches(const Rel* window) {
-    return in_split_branches(Rule::push_windows, window, columns_of(window->keys));
+Rel* rewrite(const Subtree& window) {
+    return in_split_branches(push_windows.name, window.rel, columns_of(window.rel->keys));
 }
 
-Rel* push_window_below_joins(Rel* window) {
-    if (!is_enabled(Rule::push_windows) || !can_flatten(window->input()) || shape_of(window).is_volatile)
-        return window;
-    Rel* joins = below_key_joins(window->input(), shape_of(window).reads, true, [&](Rel* member) {
-        return made_by(Rule::push_windows, with_inputs(window, {member}));
-    });
-    return joins != nullptr ? joins : window;
-}
+} // namespace
+
+const Rule<Subtree> push_windows{RuleName("push_windows"), rewrite, Credit::where_marked};
 
 } // namespace braid

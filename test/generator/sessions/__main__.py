@@ -6,7 +6,7 @@ import time
 from contextlib import ExitStack
 from pathlib import Path
 
-from harness import Postgres
+from harness import Postgres, verifying_hub
 
 from .replay import SessionCampaign
 from .world import Databases
@@ -25,7 +25,7 @@ def main() -> int:
     arguments = parser.parse_args()
 
     with ExitStack() as servers:
-        hub = servers.enter_context(Postgres("hub", shared_preload_libraries="braid_fdw"))
+        hub = servers.enter_context(verifying_hub())
         sources = [servers.enter_context(Postgres("source", bindir=bindir)) for bindir in arguments.source or [None]]
         campaign = SessionCampaign(Databases(hub, sources), arguments.shrink_seconds)
         deadline = time.monotonic() + arguments.seconds
