@@ -154,7 +154,7 @@ def test_values_that_psqlodbc_would_change(hub, odbc):
 @engines("sqlite")
 @pytest.mark.parametrize("declared, value", [
     ("int", "'abc'"), ("int", "1.5"), ("smallint", "40000"), ("numeric(5,2)", "'abc'"), ("numeric(5,2)", "1234.5"),
-    ("date", "'2024-02-30'"), ("date", "'2024-01-31 12:00:00'"), ("timestamp", "1706700000"), ("varchar(2)", "'abc'"),
+    ("date", "'2024-02-30'"), ("date", "'31.01.2024'"), ("timestamp", "20240131"), ("varchar(2)", "'abc'"),
     ("text", "CAST(X'ff' AS TEXT)"), ("text", "'a' || char(0) || 'b'"), ("boolean", "'banana'"),
     ("uuid", "'abc'")])
 def test_a_value_that_the_column_cannot_hold(hub, odbc, declared, value):
@@ -314,7 +314,7 @@ def test_import_from_mariadb(hub, odbc):
     hub.execute(f"CREATE SCHEMA s; IMPORT FOREIGN SCHEMA {odbc.schema} FROM SERVER source INTO s")
     assert described(hub, "s.parent") == ["id integer not null", "code character varying(9) not null"]
     assert hub.value("SELECT child::text FROM s.child") == (
-        r'(18446744073709551615,1,A,t,ok,"2024-01-31 12:00:00.5+00",-100:00:01,"\\x00ff",1.00)')
+        r'(18446744073709551615,1,A,2,ok,"2024-01-31 12:00:00.5+00",-100:00:01,"\\x00ff",1.00)')
     assert option(hub, "s.parent", "unique_keys") == "(code)"
     assert option(hub, "s.child", "foreign_keys") == "(parent) REFERENCES s.parent (id)"
     assert hub.value("SELECT count(*) FROM s.child JOIN s.parent USING (code)") == 0

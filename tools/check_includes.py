@@ -27,6 +27,7 @@ CONFINED = {
     r"\bPG_VERSION_NUM\b": "pg/compat",
     r"#include <libpq-fe\.h>": "drivers/libpq/",
     r"#include <(sql|sqlext|odbcinst)\.h>": "drivers/odbc/",
+    r"#include <sqlite3": "drivers/odbc/sqlite/",
     r"#include <(curl/|simdjson)": "drivers/trino/",
 }
 

@@ -11,7 +11,7 @@ using dialects::Family;
 
 constexpr Text family_names[] = {"",     "boolean", "integer", "numeric",   "double precision",
                                  "text", "char",    "date",    "timestamp", "timestamptz",
-                                 "real", "bytea",   "uuid",    "any"};
+                                 "real", "bytea",   "uuid",    "bit",       "any"};
 
 constexpr Text conditions[] = {nullptr,
                                "the divisor is a constant other than 0, or nullif(x, 0)",

@@ -31,6 +31,8 @@ Family family_of(Oid type) {
         return Family::bytes;
     case UUIDOID:
         return Family::uuid;
+    case BITOID:
+        return Family::bits;
     default:
         const Oid base = getBaseType(type);
         return base != type ? family_of(base) : Family::none;

@@ -26,11 +26,18 @@ enum class Family {
     single,  // real
     bytes,
     uuid,
-    any, // in a spelling
+    bits, // bit(n)
+    any,  // in a spelling
 };
 
 Family family_of(Oid type);
 
+// A test of a bare column that its index can answer, and that holds wherever the column as read is `op` one of the
+// values. Null if there is none.
+using Narrowing = Text (*)(Text column, Text op, Oid type, const Vec<Datum>& values);
+
+// In a form around a table's column, {1} is its type modifier, and {2} to {4} are the hub's names of its type, its
+// table and itself, as literals.
 struct Type {
     Family family;
     Text name;    // in CREATE TABLE
@@ -48,6 +55,9 @@ struct Type {
     Text valid = nullptr;        // of a table's column: true unless `seen` makes it NULL. Otherwise `seen` keeps it
     Text sought = nullptr;       // in place of `literal` in a comparison, unless the value is empty or unusual
     bool rounds_keys = false;    // a lookup in an index rounds the value to the real column, and tests nothing
+    Text check = nullptr;   // of a table's column that has no `read` form: true, or an error if a scan would give one
+    Text fetched = nullptr; // around a table's column that is an output as it is, in place of all the other forms
+    Narrowing narrowed = nullptr;
 };
 
 // For a type that the engine's ODBC driver describes badly. The pattern is a shell's, over the engine's name for it.
@@ -120,6 +130,9 @@ struct Dialect {
 
     // The dates that it can hold, in days from 2000-01-01; by default, the years 1 to 9999.
     int first_date = -730119, last_date = 2921939;
+
+    bool holds_infinity = false;     // and NaN, among doubles
+    bool has_spans_in_hours = false; // and in no larger unit
 
     // Statements
     bool has_boolean_values = false; // a condition is a value, and a boolean a condition

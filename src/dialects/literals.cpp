@@ -116,15 +116,15 @@ Text date_text(const Dialect& dialect, DateADT date) {
     return day_text(year, month, day);
 }
 
-// Without days or months it is written in hours, which MariaDB's TIME takes too.
-Text span_text(Datum value) {
+// Without days or months it is written in hours. MariaDB's TIME takes nothing else, so there a day is 24 of them.
+Text span_text(const Dialect& dialect, Datum value) {
+    constexpr int most_days = 1000;
     const Interval* span = DatumGetIntervalP(value);
-    if (span->day != 0 || span->month != 0)
+    if (span->month != 0 || (span->day != 0 && !dialect.has_spans_in_hours) || std::abs(span->day) > most_days)
         return text_of(INTERVALOID, value);
-    const auto part = [&](int64 unit, int64 units) {
-        return static_cast<long long>(std::abs(span->time / unit % units));
-    };
-    return psprintf("%s%02lld:%02lld:%02lld.%06lld", span->time < 0 ? "-" : "", part(USECS_PER_HOUR, PG_INT64_MAX),
+    const int64 time = span->time + span->day * USECS_PER_DAY;
+    const auto part = [&](int64 unit, int64 units) { return static_cast<long long>(std::abs(time / unit % units)); };
+    return psprintf("%s%02lld:%02lld:%02lld.%06lld", time < 0 ? "-" : "", part(USECS_PER_HOUR, PG_INT64_MAX),
                     part(USECS_PER_MINUTE, MINS_PER_HOUR), part(USECS_PER_SEC, SECS_PER_MINUTE),
                     part(1, USECS_PER_SEC));
 }
@@ -202,6 +202,8 @@ Place place_of(const Dialect& dialect, Comparand left, Oid type, Datum value) {
         return place_number(dialect, left, type, value);
     case Family::real: {
         const double number = type == FLOAT4OID ? DatumGetFloat4(value) : DatumGetFloat8(value);
+        if (dialect.holds_infinity)
+            return {Place::at, FLOAT8OID, Float8GetDatum(number)};
         return within(number, -DBL_MAX, DBL_MAX, {Place::at, FLOAT8OID, Float8GetDatum(number)});
     }
     case Family::date:
@@ -216,6 +218,13 @@ Place place_of(const Dialect& dialect, Comparand left, Oid type, Datum value) {
     default:
         return {Place::at, type, value};
     }
+}
+
+// Infinity and NaN are compared with, but never stored.
+Text literal_at(const Dialect& dialect, Place place, int scale) {
+    if (place.type == FLOAT8OID && !std::isfinite(DatumGetFloat8(place.value)))
+        return filled(dialect.type(Family::real)->literal, {text_of(place.type, place.value)});
+    return sought_literal(dialect, place.type, place.value, scale);
 }
 
 } // namespace
@@ -250,7 +259,7 @@ Text content_of(const Dialect& dialect, Oid type, Datum value, int scale) {
         return hex_of(VARDATA_ANY(bytes), VARSIZE_ANY_EXHDR(bytes));
     }
     default:
-        return string_literal(dialect, type == INTERVALOID ? span_text(value) : text_of(type, value));
+        return string_literal(dialect, type == INTERVALOID ? span_text(dialect, value) : text_of(type, value));
     }
 }
 
@@ -351,7 +360,7 @@ Text comparison(const Dialect& dialect, Comparand left, Text op, Oid type, Datum
         op = (place.kind == Place::below ? holds_above : holds_below) ? "<=" : ">";
         limit_of(dialect, left, true, place.value);
     }
-    return concat(op, " ", sought_literal(dialect, place.type, place.value, left.scale));
+    return concat(op, " ", literal_at(dialect, place, left.scale));
 }
 
 Vec<Text> members(const Dialect& dialect, Comparand left, Datum array) {
@@ -365,7 +374,7 @@ Vec<Text> members(const Dialect& dialect, Comparand left, Datum array) {
         if (is_null)
             literals.push("NULL");
         else if (const Place place = place_of(dialect, left, type, value); place.kind == Place::at)
-            literals.push(sought_literal(dialect, place.type, place.value, left.scale));
+            literals.push(literal_at(dialect, place, left.scale));
     }
     return literals;
 }

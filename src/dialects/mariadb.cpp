@@ -25,10 +25,14 @@ constexpr Text usual_uuid = "LOWER(INSERT(INSERT(INSERT(INSERT(LEFT(TRIM(LEADING
                             "USING ascii), '-', '')), "
                             "32), 21, 0, '-'), 17, 0, '-'), 13, 0, '-'), 9, 0, '-'))";
 
-constexpr std::array<Type, 12> types_with(Text key, Text padded_key, Text join) {
+// A TINYINT(1) may hold 2. The overflow is an error that quotes the names; see drivers/odbc/unreadable.cpp.
+constexpr Text zero_or_one = "CASE WHEN {0} NOT IN (0, 1) THEN ~0 + LENGTH(CONCAT('no boolean', {3}, {4}, {0})) > 0 "
+                             "ELSE {0} <> 0 END";
+
+constexpr std::array<Type, 13> types_with(Text key, Text padded_key, Text join) {
     constexpr Text long_text = "LONGTEXT CHARACTER SET utf8mb4";
     return {{
-        {boolean, "BOOLEAN", "{0}", true, "({0} <> 0)"},
+        {.family = boolean, .name = "BOOLEAN", .literal = "{0}", .read = zero_or_one, .fetched = "({0} + 0)"},
         {integer, "BIGINT", "{0}"},
         {.family = decimal, .name = "DECIMAL", .literal = "{0}", .rounds_keys = true},
         // As text, a FLOAT has only six digits.
@@ -48,6 +52,7 @@ constexpr std::array<Type, 12> types_with(Text key, Text padded_key, Text join) 
          .join = "({r0} = {r1} AND {0} = {1})",
          .sought = "0x{0}"},
         {.family = uuid, .name = long_text, .literal = "{0}", .seen = usual_uuid},
+        {bits, "BIT(64)", "b{0}", false, "LPAD(BIN({0}), GREATEST({1}, LENGTH(BIN({0}))), '0')"},
     }};
 }
 
@@ -194,6 +199,7 @@ constexpr Dialect shared{
     // A quotient is computed with nine more decimal places, and shown with four.
     .shown_digits = "ROUND({0}, {1})",
     .least_hiding_scale = 4,
+    .has_spans_in_hours = true,
     .has_boolean_values = true,
     .no_table = " FROM DUAL",
     .nulls = Nulls::lowest,

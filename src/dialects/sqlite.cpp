@@ -1,6 +1,7 @@
 // SQLite from 3.37. It has only integers, doubles and text, and any column may hold any of them.
 
 #include "dialects/dialect.h"
+#include "dialects/sqlite_narrowing.h"
 
 namespace braid::dialects {
 namespace {
@@ -9,36 +10,34 @@ using enum Family;
 
 // The driver prints a double with 15 digits, and printf prints NULL as 0.
 constexpr Text all_digits = "CASE typeof({0}) WHEN 'real' THEN printf('%!.20e', {0}) ELSE {0} END";
-// The driver would cut a string at a zero byte, and spell out a blob. They become a byte that the hub refuses.
-constexpr Text whole_text = "iif(typeof({0}) = 'blob' OR instr({0}, char(0)), CAST(X'FF' AS TEXT), {0})";
-// As text, 12:00:00.5 and 12:00:00.500 would differ.
-constexpr Text full_timestamp =
-    "substr(rtrim(replace({0}, 'T', ' '), 'Z') || substr('0000-00-00 00:00:00.000000', length(rtrim({0}, 'Z')) + 1), "
-    "1, 26)";
+// See drivers/odbc/sqlite/functions.h.
+constexpr Text read = "braid_read({0}, {2}, {3}, {4})";
+constexpr Text check = "braid_check({0}, {2}, {3}, {4})";
 
 constexpr Type types[] = {
-    {boolean, "BOOLEAN", "{0}", true,
-     "CASE WHEN typeof({0}) <> 'text' THEN {0} <> 0 WHEN lower({0}) IN ('1', 't', 'true', 'y', 'yes', 'on') THEN 1 "
-     "WHEN lower({0}) IN ('0', 'f', 'false', 'n', 'no', 'off') THEN 0 ELSE {0} END"},
-    {integer, "INTEGER", "{0}"},
-    // {1} is ten to the power of the scale. What is no number is spoilt, so that the hub refuses it.
-    {.family = decimal,
-     .name = "DECIMAL",
-     .literal = "{0}",
-     .read = "CASE WHEN CAST({0} AS NUMERIC) = {0} THEN CAST(round({0} * {1}) AS INTEGER) ELSE {0} || '?' END"},
+    {.family = boolean, .name = "BOOLEAN", .literal = "{0}", .read = read},
+    {.family = integer, .name = "INTEGER", .literal = "{0}", .check = check, .fetched = read},
+    {.family = decimal, .name = "DECIMAL", .literal = "{0}", .read = read},
     {.family = text,
      .name = "TEXT",
      .literal = "{0}",
      .key = "({0} COLLATE BINARY)",
-     .result = whole_text,
-     .join = "({r0} = {r1} AND {0} = {r1})"},
-    {.family = padded, .name = "TEXT", .literal = "{0}", .read = "rtrim({0}, ' ')", .result = whole_text},
-    {date, "DATE", "'{0}'"},
-    {timestamp, "TIMESTAMP", "'{0}'", true, full_timestamp},
-    // Its parser misreads a few doubles.
-    {.family = real, .name = "REAL", .literal = "{0}", .is_compared = false, .result = all_digits},
+     .join = "({r0} = {r1} AND {0} = {r1})",
+     .check = check,
+     .fetched = read},
+    {.family = padded, .name = "TEXT", .literal = "{0}", .read = read},
+    {.family = date, .name = "DATE", .literal = "'{0}'", .read = read, .narrowed = narrowed_date},
+    {.family = timestamp, .name = "TIMESTAMP", .literal = "'{0}'", .read = read, .narrowed = narrowed_timestamp},
+    {.family = instant, .name = "TIMESTAMPTZ", .literal = "'{0}'", .read = read, .narrowed = narrowed_instant},
+    {.family = real,
+     .name = "REAL",
+     .literal = "braid_double('{0}')",
+     .read = read,
+     .result = all_digits,
+     .narrowed = narrowed_double},
     {.family = single, .name = "REAL", .literal = "{0}", .is_compared = false, .result = all_digits},
-    {.family = bytes, .name = "BLOB", .literal = "X'{0}'", .is_compared = false, .result = "CAST({0} AS BLOB)"},
+    {.family = bytes, .name = "BLOB", .literal = "X'{0}'", .read = "CAST({0} AS BLOB)", .narrowed = narrowed_bytes},
+    {.family = uuid, .name = "TEXT", .literal = "{0}", .read = read, .narrowed = narrowed_uuid},
 };
 
 // A sum that may pass 64 bits is added up in two parts, and put together as text if it does.
@@ -129,6 +128,7 @@ constinit const Dialect sqlite{
     .checked = {"CASE WHEN {0} NOT BETWEEN -32768 AND 32767 THEN abs(-9223372036854775808) ELSE {0} END",
                 "CASE WHEN {0} NOT BETWEEN -2147483648 AND 2147483647 THEN abs(-9223372036854775808) ELSE {0} END",
                 "CASE typeof({0}) WHEN 'real' THEN abs(-9223372036854775808) ELSE {0} END"},
+    .holds_infinity = true,
     .has_boolean_values = true,
     .nulls = Nulls::clause,
     .limit = " LIMIT {0}",

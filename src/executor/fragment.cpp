@@ -15,7 +15,7 @@ template <typename Archive> void fields(Archive& archive, remote::ResultColumn& 
 }
 
 template <typename Archive> void fields(Archive& archive, remote::TableUse& use) {
-    archive(use.relid, use.offset, use.length, use.columns, use.is_target);
+    archive(use.relid, use.offset, use.length, use.columns, use.is_target, use.tested);
 }
 
 template <typename Archive> void fields(Archive& archive, remote::Slot& slot) {

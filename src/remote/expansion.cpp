@@ -196,6 +196,31 @@ private:
         put(condition != nullptr ? condition : "(1 = 1)");
     }
 
+    // Up to the next space that is not in a quoted name.
+    Text take_word() {
+        const Text start = next_;
+        for (bool is_quoted = false; *next_ != '\0' && (is_quoted || *next_ != ' '); ++next_)
+            is_quoted ^= *next_ == dialect_.quote;
+        const Text word = pnstrdup(start, next_ - start);
+        take(" ");
+        return word;
+    }
+
+    void near() {
+        const Text column = take_word();
+        const Text op = take_word();
+        Comparand left{};
+        take_comparand(left);
+        const Parameter value = reference().parameter;
+        take(")");
+        // The marks have no name for a family that is compared only with itself.
+        if (left.family == Family::none)
+            left.family =
+                dialects::family_of(type_is_array_domain(value.type) ? get_base_element_type(value.type) : value.type);
+        if (is_writing())
+            put(narrowing(dialect_, left.family, column, op, value));
+    }
+
     void limit(Text clause, int64 if_null) {
         const Parameter value = reference().parameter;
         const int64 number = value.is_null ? if_null : DatumGetInt64(value.value);
@@ -244,6 +269,8 @@ private:
             prefix();
         } else if (take("list(")) {
             list();
+        } else if (take("near(")) {
+            near();
         } else if (take("count")) {
             limit("LIMIT", PG_INT64_MAX);
         } else if (take("skip")) {
@@ -285,6 +312,31 @@ Text mark_of(Comparand comparand, int parameter) {
 Text mark_of(dialects::Match match, int parameter) {
     return psprintf("%s %s%d", match.is_like ? "like" : "equal", folding_marks[static_cast<int>(match.folding)],
                     parameter);
+}
+
+// Beside a NULL the exact test is unknown for rows that the looser one would make false, which NOT would tell.
+Text narrowing(const dialects::Dialect& dialect, Family family, Text column, Text op, Parameter value) {
+    if (value.is_null)
+        return "";
+    Oid type = value.type;
+    Vec<Datum> values;
+    if (type_is_array_domain(type)) {
+        ArrayType* array = DatumGetArrayTypeP(value.value);
+        if (array_contains_nulls(array))
+            return "";
+        type = ARR_ELEMTYPE(array);
+        ArrayIterator iterator = array_create_iterator(array, 0, nullptr);
+        while (array_iterate(iterator, &value.value, &value.is_null))
+            values.push(value.value);
+    } else {
+        values.push(value.value);
+    }
+    const Text test = values.empty() ? nullptr : dialect.type(family)->narrowed(column, op, getBaseType(type), values);
+    return test != nullptr ? concat(" AND ", test) : "";
+}
+
+Text narrowing_mark(Family family, Text column, Text op, int parameter) {
+    return concat(" $near(", column, " ", op, " ", mark_of(Comparand{family, -1}, parameter), ")");
 }
 
 Expansion expand(const dialects::Dialect& dialect, const Statement& statement, const Vec<Parameter>& parameters) {

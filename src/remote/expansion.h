@@ -8,6 +8,7 @@
 //   $uuids(1 x)                see dialects::uuid_condition
 //   $pattern(like exact 1)     see dialects::pattern_literal; the words tell the match
 //   $prefix(like exact 1 x)    see dialects::prefix_condition
+//   $near(x < date1)           nothing, or AND and a looser test of the bare column x; see dialects::Narrowing
 //   $count1, $skip1            a LIMIT and an OFFSET
 //   $rows(1, 2.2)              the rows that arrays make side by side, in the dialect's `rows` form
 //   $when1 a $else b $end      one of two texts, by a boolean; for an array, the second if it is empty; for an
@@ -23,6 +24,10 @@ namespace braid::remote {
 // How the marks name a comparand.
 Text mark_of(dialects::Comparand comparand, int parameter);
 Text mark_of(dialects::Match match, int parameter);
+
+// What goes after the exact test of `column op value`, where the value may be an array; and the mark for it.
+Text narrowing(const dialects::Dialect& dialect, dialects::Family family, Text column, Text op, Parameter value);
+Text narrowing_mark(dialects::Family family, Text column, Text op, int parameter);
 
 struct Expansion {
     Text sql;

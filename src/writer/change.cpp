@@ -56,7 +56,7 @@ void Printer::plain_change(const Change& change, const From* target) {
         if (index > 0 && !dialect_.assigns_at_once && reads_rows(current_->outputs[index]))
             refuse("an assignment would see the one before it");
     }
-    conditions(" WHERE ", current_->where);
+    where_clause(current_, Outputs::plain);
     if (current_->from.size() > 1 || tables_.size() > 1 || !change.returned.empty())
         refuse("the source changes only one table at a time, and returns no rows");
 }

@@ -51,10 +51,13 @@ void Printer::bind_table_column(const Rel* scan, Oid relid, Col column, Text sto
     const Vec<Vec<AttrNumber>> indexes = catalog::remote_indexes(relid);
     const auto attribute = static_cast<AttrNumber>(origin_of(scan, column));
     const bool is_indexed = indexes.any([&](const Vec<AttrNumber>& index) { return index.contains(attribute); });
+    const StoredColumn origin = attribute > 0 ? stored_column(stored, relid, attribute)
+                                              : StoredColumn{stored, relid, attribute, declared.type, -1};
     Binding binding{.column = column,
-                    .text = extents_.as_read(declared.type, declared.typmod, stored),
+                    .text = as_read(dialect_, origin),
                     .stored = stored,
-                    .may_be_indexed = is_indexed || indexes.empty()};
+                    .may_be_indexed = is_indexed || indexes.empty(),
+                    .origin = origin};
 
     const bool is_tested = type != nullptr && type->valid != nullptr && filters_out_nulls(current_, column);
     const Extent extent = extents_.of_type(declared.type, declared.typmod);

@@ -96,10 +96,13 @@ void Printer::compare_with_value(const Expr* left, Text op, const Expr* right, b
         rest = concat(op, " NULL");
     else
         rest = dialects::comparison(dialect_, among, op, constant->consttype, constant->constvalue);
+    const Text looser = is_filter && time != LocalTime::of_change ? narrowing(left, op, right) : "";
+    put(*looser != '\0' ? "(" : "");
     if (same_text(op, "="))
         seeking(left, rest, right, is_filter);
     else
         tested(left, rest, is_filter);
+    put(looser, *looser != '\0' ? ")" : "");
 }
 
 // `left` is a timestamp. See dialects/clock_changes.h.
@@ -191,7 +194,8 @@ void Printer::membership(const ScalarArrayOpExpr* call, bool is_filter) {
         return;
 
     is_filter &= call->useOr;
-    put(call->useOr ? "" : "(NOT ");
+    const Text looser = is_filter ? narrowing(left, "=", array) : "";
+    put(!call->useOr ? "(NOT " : *looser != '\0' ? "(" : "");
     if (constant == nullptr || constant->constisnull || family == Family::instant) {
         const int number = parameter_number(array);
         put(psprintf("$when%d ", number));
@@ -207,7 +211,7 @@ void Printer::membership(const ScalarArrayOpExpr* call, bool is_filter) {
                                 : concat("IN (", join_text(members, ", "), ")"),
                 array, is_filter);
     }
-    put(call->useOr ? "" : ")");
+    put(looser, !call->useOr || *looser != '\0' ? ")" : "");
 }
 
 // Only tried: keys become an array before they are written.

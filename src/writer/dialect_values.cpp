@@ -108,6 +108,8 @@ void Printer::keyed(const Expr* expr) {
 
 // An output of the whole statement, in a form that the hub's input function reads.
 void Printer::result_value(const Expr* expr) {
+    if (try_fetched(expr))
+        return;
     const Family family = family_of(type_of(expr));
     const dialects::Type* type = dialect_.type(family);
     if (const Text stored = current_->is_grouped ? nullptr : unwrapped_column(expr))

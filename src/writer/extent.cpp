@@ -163,14 +163,6 @@ Extent Extents::of_type(Oid type, int32 typmod) const {
     }
 }
 
-Text Extents::as_read(Oid type, int32 typmod, Text column) const {
-    const dialects::Type* listed = dialect_.type(family_of(type));
-    const Extent extent = of_type(type, typmod);
-    if (listed == nullptr || listed->read == nullptr || extent.kind == Extent::stored)
-        return column;
-    return dialects::filled(listed->read, {column, power_of_ten(extent.scale)});
-}
-
 // Each branch of a union defines the column anew.
 Extent Extents::of_column(Col column) const {
     check_stack_depth();

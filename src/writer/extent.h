@@ -41,8 +41,6 @@ public:
     Extents within(const Rel* rel) const;
     Extent of_column(Col column) const;
     Extent of_type(Oid type, int32 typmod) const;
-    // A table's column in the form in which the source computes with it.
-    Text as_read(Oid type, int32 typmod, Text column) const;
 
 private:
     Extent of_call(Text name, const Vec<Expr*>& arguments, const Expr* call) const;

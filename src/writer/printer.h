@@ -8,6 +8,7 @@
 #include "remote/traits.h"
 #include "writer/extent.h"
 #include "writer/functions.h"
+#include "writer/stored_column.h"
 #include "writer/writer.h"
 
 namespace braid {
@@ -46,6 +47,7 @@ private:
         Text stored = nullptr;   // the column itself
         bool is_wrapped = false; // `text` is its type's `seen` form
         bool may_be_indexed = false;
+        StoredColumn origin = {};
     };
 
     // What becomes of a SELECT's outputs.
@@ -162,6 +164,14 @@ private:
     void narrowed(const Expr* expr);
     void narrowed_beside(const Expr* expr, int scale);
     void require_room_for(const Call& arithmetic);
+
+    // dialect_checks.cpp
+    const StoredColumn* stored_as(Col column) const;
+    bool try_fetched(const Expr* expr);
+    Vec<Text> checks_of(Cols columns, bool has_limits) const;
+    void check_tested(const Expr* term, Cols& checked);
+    void where_clause(const Select* select, Outputs outputs);
+    Text narrowing(const Expr* left, Text op, const Expr* right);
 
     // dialect_conditions.cpp
     static bool is_condition(const Expr* expr);

@@ -5,6 +5,7 @@
 #include "query/bounds.h"
 #include "query/facts.h"
 #include "writer/dialect_extremes.h"
+#include "writer/dialect_join_keys.h"
 #include "writer/printer.h"
 
 extern "C" {
@@ -65,7 +66,10 @@ void Printer::conditions(Text keyword, const Vec<Expr*>& terms) {
     put(terms.empty() ? "" : keyword);
     // PostgreSQL tests a join's equalities and the cheap conditions first. Other sources go from left to right.
     const auto waits = [&](const Expr* term) { return !dialect_.is_postgres && may_fail(term); };
+    Cols checked;
     each_separated(terms.where(std::not_fn(waits)) + terms.where(waits), " AND ", [&](const Expr* term) {
+        if (!is_in_having_)
+            check_tested(term, checked);
         key_ = is_trial_ ? nullptr : key_of(term);
         test(term);
         key_ = nullptr;
@@ -73,7 +77,7 @@ void Printer::conditions(Text keyword, const Vec<Expr*>& terms) {
 }
 
 void Printer::clauses(const Select* select, Outputs outputs) {
-    conditions(" WHERE ", select->where);
+    where_clause(select, outputs);
     if (!select->sets.empty()) {
         put(" GROUP BY GROUPING SETS (");
         each_separated(select->sets, ", ", [&](Cols set) {
@@ -166,8 +170,10 @@ void Printer::select(const Select* select, Outputs outputs) {
     check_stack_depth();
     if (select->combination != nullptr)
         return combination(select, outputs);
-    if (!dialect_.is_postgres)
+    if (!dialect_.is_postgres) {
         select = with_validity_tests(with_extremes_by_order(select, site_), false);
+        select = with_indexable_keys(select, dialect_);
+    }
     const Select* const outer = std::exchange(current_, select);
     const bool was_in_having = std::exchange(is_in_having_, false);
     const int outer_bindings = bindings_.size();

@@ -5,8 +5,10 @@
 #include "catalog/tables.h"
 #include "pg/types.h"
 #include "query/workspace.h"
+#include "remote/expansion.h"
 #include "remote/traits.h"
 #include "writer/extent.h"
+#include "writer/stored_column.h"
 
 extern "C" {
 #include <catalog/heap.h>
@@ -43,6 +45,11 @@ public:
         return numbers.map([&](AttrNumber number) { return column(number); });
     }
 
+    Text read(AttrNumber number) const {
+        return dialect_.is_postgres ? column(number)
+                                    : as_read(dialect_, stored_column(column(number), remote_->relid, number));
+    }
+
     const dialects::Dialect& dialect() const { return dialect_; }
 
     // Finds only the rows that PostgreSQL would, though the source may take 'ab' for 'AB'.
@@ -53,9 +60,11 @@ public:
         const dialects::Type* type = dialect_.type(dialects::family_of(declared.type));
         const Extents extents(dialect_);
         const Extent extent = extents.of_type(declared.type, declared.typmod);
-        const Text value = extents.as_read(declared.type, declared.typmod, column(number));
+        const Text value = read(number);
         const Text test =
             extent.scale > 0 ? psprintf(" = $%d.%d", parameter, extent.scale) : psprintf(" = $%d", parameter);
+        if (type != nullptr && type->narrowed != nullptr)
+            return concat(value, test, remote::narrowing_mark(type->family, column(number), "=", parameter));
         return type == nullptr || type->key == nullptr
                    ? concat(value, test)
                    : concat(value, test, " AND ", dialects::filled(type->key, {value}), test);
@@ -115,7 +124,7 @@ Text assignments_and_conditions(const RowWrite& write, const Names& names) {
     Vec<Text> conditions = write.identity.map([&](AttrNumber number) { return names.equality(number, ++parameter); });
     for (const AttrNumber number : write.guards) {
         const Text equality = names.equality(number, ++parameter);
-        conditions.push(psprintf("(%s OR %s IS NULL AND $%d IS NULL)", equality, names.column(number), parameter));
+        conditions.push(psprintf("(%s OR %s IS NULL AND $%d IS NULL)", equality, names.read(number), parameter));
     }
     return concat(assignments.empty() ? "" : " SET ", join_text(assignments, ", "), conditions.empty() ? "" : " WHERE ",
                   join_text(conditions, " AND "));

@@ -168,6 +168,9 @@ class SQLiteSource(OdbcSource):
 
     def rows(self, sql: str) -> list[Row]:
         with closing(sqlite3.connect(self.file)) as db:
+            if sql.startswith("EXPLAIN"):  # SQLite plans Braid's statements only if it knows these names
+                for name in ("braid_read", "braid_check"):
+                    db.create_function(name, 4, lambda *_: None, deterministic=True)
             return [tuple(None if cell is None else str(cell) for cell in row) for row in db.execute(sql)]
 
     def column_type(self, hub_type: str) -> str:

@@ -9,12 +9,11 @@
 namespace braid::verifying {
 namespace {
 
-// No dialect has pg_column_size, so the values come to the hub.
+// The call of random() makes every row come to the hub as it is.
 void fetch(Oid relid, const Vec<catalog::Column>& columns) {
-    const Vec<Text> counts = columns.map([](const catalog::Column& column) {
-        return concat("count(pg_column_size(", quote_identifier(column.name), "))");
-    });
-    pg::run_sql(concat("SELECT ", join_text(counts, ", "), " FROM ONLY ", catalog::qualified_name(relid)));
+    const Vec<Text> names = columns.map([](const catalog::Column& column) { return quote_identifier(column.name); });
+    pg::run_sql(concat("SELECT count(pg_column_size(ROW(", join_text(names, ", "), ", random()))) FROM ONLY ",
+                       catalog::qualified_name(relid)));
 }
 
 // Null if all can be read, or if something else is wrong, which the other checks report.

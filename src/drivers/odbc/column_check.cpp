@@ -7,6 +7,7 @@
 #include "dialects/literals.h"
 #include "drivers/odbc/handle.h"
 #include "drivers/odbc/sql_text.h"
+#include "drivers/odbc/sqlite/index_ends.h"
 #include "remote/table_check.h"
 
 namespace braid::odbc {
@@ -161,21 +162,21 @@ private:
 class SqliteCheck : public DialectCheck {
 public:
     explicit SqliteCheck(const remote::Expansion& statement) : DialectCheck(dialects::sqlite, statement) {
-        std::string inputs;
+        std::string types, ends;
         for (const remote::TableUse& use : statement.tables) {
-            const catalog::RemoteTable* table = pg::call([&] { return catalog::remote_table(use.relid); });
-            if (table->query != nullptr)
-                continue;
-            std::string fields;
-            for (const Declared& column : add_columns(use, {Family::integer, Family::text, Family::padded}))
-                add_to_list(fields, "max(CASE WHEN name = " + literal(column.name.c_str()) +
-                                        " COLLATE NOCASE THEN '.' || upper(type) END)");
-            if (!fields.empty())
-                add_to_list(inputs, "(SELECT " + fields + " FROM pragma_table_xinfo(" + literal(table->table_name) +
-                                        (table->schema_name != nullptr ? ", " + literal(table->schema_name) : "") +
-                                        "))");
+            const std::string table = sql_.substr(use.offset, use.length);
+            for (const Declared& column : add_columns(use, {Family::integer, Family::text, Family::padded})) {
+                const std::string select = "SELECT t." + quoted(column.name.c_str()) + " FROM " + table + " t";
+                add_to_list(types, "braid_declared_type(" + literal(select.c_str()) + ')');
+            }
+            for (const AttrNumber number : use.tested)
+                if (const Text reading = pg::call([&] { return sqlite::reading_of_ends(use.relid, number); }))
+                    add_to_list(ends, reading);
         }
-        probe.sql = inputs.empty() ? "" : "SELECT * FROM " + inputs;
+        if (!ends.empty())
+            add_to_list(types, ends);
+        // Reading the catalog makes SQLite notice that another connection has changed it.
+        probe.sql = types.empty() ? "" : "SELECT " + types + " FROM (SELECT max(rowid) FROM sqlite_schema)";
         probe.has_row = true;
     }
 
@@ -184,19 +185,21 @@ private:
         return pg::call([&] { return dialects::literal(dialects::sqlite, TEXTOID, CStringGetTextDatum(text)); });
     }
 
-    // `type` is a dot and the type's name, or empty for a column that the catalog does not list, such as rowid.
+    // `type` is a dot and the type's name, or empty for a column that is missing.
     std::string converted(const Declared& column, const std::string& type, std::string_view rest) const override {
         const auto has = [&](std::initializer_list<Text> words) {
-            return std::ranges::any_of(words, [&](Text word) { return type.find(word) != std::string::npos; });
+            return std::ranges::any_of(words, [&](Text word) { return strcasestr(type.c_str(), word) != nullptr; });
         };
         const std::string& value = column.reference;
         const bool is_text = !has({"INT"}) && has({"CHAR", "CLOB", "TEXT"});
         const bool is_real = !has({"INT"}) && has({"REAL", "FLOA", "DOUB"});
+        const bool has_affinity = type != "." && (has({"INT"}) || !has({"BLOB", "ANY"}));
         const std::string whole = "CAST(" + value + " AS INTEGER)";
         if (column.family == Family::integer)
-            return is_text || is_real ? "iif(" + whole + " = " + value + ", " + whole + ", " + value + ')' : value;
+            return is_text || is_real || !has_affinity
+                       ? "iif(" + whole + " = " + value + ", " + whole + ", " + value + ')'
+                       : value;
         // The source's own test for equality stands beside the exact one, and may go on using an index.
-        const bool has_affinity = type != "." && !has({"BLOB", "ANY"});
         const bool is_loose_test = has_affinity && (rest.starts_with(" = ") || rest.starts_with(" IN "));
         return is_text || type.empty() || is_loose_test ? value : "CAST(" + value + " AS TEXT)";
     }

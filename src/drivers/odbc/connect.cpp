@@ -4,6 +4,7 @@
 
 #include "drivers/odbc/fetch.h"
 #include "drivers/odbc/link.h"
+#include "drivers/odbc/sqlite/functions.h"
 
 namespace braid::odbc {
 namespace {
@@ -106,6 +107,8 @@ void Link::set_up_session() {
     if (address_.must_encrypt && is_mysql_family(address_.library))
         require_encryption();
     identify_source();
+    if (dialect_ == &dialects::sqlite)
+        value_of(sqlite::loading_statement());
     for (const Text sql : dialect_->setup)
         command(sql);
     if (is_mysql_family(*dialect_))

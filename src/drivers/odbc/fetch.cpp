@@ -6,6 +6,8 @@
 
 #include <algorithm>
 
+#include "drivers/odbc/unreadable.h"
+
 namespace braid::odbc {
 namespace {
 
@@ -29,12 +31,7 @@ SQLSMALLINT c_type_of(const Column& column) {
 }
 
 [[noreturn]] void refuse_text(const Column& column, std::string_view value) {
-    constexpr size_t most_shown = 60;
-    std::string shown(value.substr(0, most_shown));
-    std::ranges::replace_if(
-        shown, [](char byte) { return byte < ' ' || byte > '~'; }, '?');
-    refuse_value(column, ERRCODE_FDW_INVALID_DATA_TYPE,
-                 "remote value \"" + shown + "\" is not valid for type " + column.type_name);
+    throw unreadable_value({column.name, column.server, column.type_name}, quoted_value(value));
 }
 
 void append(std::string& row, const Column& column, std::string_view value) {

@@ -50,7 +50,10 @@ bool append_integer(std::string& row, Form form, std::string_view text) {
     return error == std::errc() && is_whole && append_whole_number(row, form, number);
 }
 
+// A decimal column gives 1.00.
 bool append_boolean(std::string& row, std::string_view text) {
+    if (const size_t point = text.find('.'); point != text.npos && text.find_first_not_of('0', point + 1) == text.npos)
+        text = text.substr(0, point);
     const bool is_true = text == "1" || text == "t" || text == "true";
     return (is_true || text == "0" || text == "f" || text == "false") && append_fixed<int8_t>(row, is_true ? 1 : 0);
 }

@@ -4,6 +4,8 @@
 #include "drivers/odbc/fetch.h"
 #include "drivers/odbc/late_errors.h"
 #include "drivers/odbc/sql_text.h"
+#include "drivers/odbc/sqlite/functions.h"
+#include "drivers/odbc/unreadable.h"
 
 namespace braid::odbc {
 namespace {
@@ -50,6 +52,10 @@ Link::~Link() {
 }
 
 pg::Error Link::error_from(const Failure& failure, const std::string& sql) const {
+    if (std::optional<pg::Error> unreadable = sqlite::take_error(address_.server_name))
+        return *unreadable;
+    if (std::optional<pg::Error> unreadable = unreadable_boolean(failure.message, address_.server_name))
+        return *unreadable;
     pg::Error error(failure.sqlstate(dialect_ != nullptr && dialect_->is_postgres), failure.message);
     // A short password could be any word of the message, and blanking it there would give it away.
     constexpr size_t shortest_hidden = 6;

@@ -15,6 +15,7 @@ struct Column {
     size_t most_bytes; // of the longest text that the hub could accept; 0 if there is no limit
     std::string type_name;
     std::string name;
+    std::string server;
 };
 
 // A table whose rows a statement locks, by its names at the source.

@@ -11,6 +11,7 @@
 
 extern "C" {
 #include <catalog/pg_class.h>
+#include <foreign/foreign.h>
 #include <mb/pg_wchar.h>
 #include <utils/guc.h>
 #include <utils/syscache.h>
@@ -158,6 +159,12 @@ TextRow catalog_arguments(const remote::Statement& statement) {
     return names;
 }
 
+Text server_of(const remote::Statement& statement) {
+    if (statement.tables.empty())
+        return "";
+    return GetForeignServer(catalog::remote_table(statement.tables[0].relid)->server)->servername;
+}
+
 Column column_for(const remote::ResultColumn& column, bool is_postgres) {
     const Form form = pg::call([&] { return form_of(column.type, is_postgres); });
     return {form, most_bytes_of(column, form), pg::call([&] { return format_type_be(column.type); }),
@@ -193,8 +200,10 @@ std::unique_ptr<Work> make_work(const dialects::Dialect& dialect, const remote::
     script->settings = dialect.is_postgres ? pg::call(hub_settings) : "";
     script->expected_rows = statement.expected_rows;
     script->is_verbatim = statement.is_verbatim && !statement.tables.empty();
+    const Text server = pg::call([&] { return server_of(statement); });
     for (const remote::ResultColumn& column : statement.columns) {
         script->columns.push_back(column_for(column, dialect.is_postgres));
+        script->columns.back().server = server;
         work->is_text.push_back(script->columns.back().form == Form::text);
     }
     if (script->is_verbatim && is_mysql_family(dialect))

@@ -1,0 +1,118 @@
+// For a source whose columns may hold anything: a value that a scan would refuse also fails what is computed there.
+//
+// A column is either read through a form, which hides it from its indexes, or stands bare and has a check beside it:
+//   WHERE day >= '2026-01-31'    becomes    WHERE read(day) >= '2026-01-31' AND <a looser test of the bare column>
+//   WHERE quantity > 100         becomes    WHERE check(quantity) AND quantity > 100
+
+#include "query/build.h"
+#include "remote/expansion.h"
+#include "writer/printer.h"
+
+namespace braid {
+
+using dialects::Family;
+using dialects::family_of;
+
+namespace {
+
+// SQLite puts the 100000 of `n = 100000` into the other conditions on n, where it must not fail a smallint's check.
+StoredColumn without_limits(StoredColumn column) {
+    column.type = family_of(column.type) == Family::integer ? INT8OID : TEXTOID;
+    column.typmod = -1;
+    return column;
+}
+
+Cols tested_in_joins(const From* from) {
+    if (from->left == nullptr)
+        return {};
+    Cols tested = tested_in_joins(from->left) | tested_in_joins(from->right);
+    for (const Expr* term : from->on)
+        tested |= columns_in(term);
+    return tested;
+}
+
+// All that the clauses after WHERE read. A column that is only fetched is judged as it is.
+Cols computed_columns(const Select* select, bool is_fetched) {
+    Vec<SelectKey> keys = select->group + select->order;
+    for (const SelectWindow& window : select->windows)
+        keys.append(window.partition + window.order);
+    Cols computed;
+    for (const SelectKey& key : keys)
+        computed |= columns_in(key.value);
+    for (const Expr* term : select->having)
+        computed |= columns_in(term);
+    for (const Expr* output : select->outputs)
+        if (!is_fetched || !IsA(output, Var))
+            computed |= columns_in(output);
+    return computed;
+}
+
+} // namespace
+
+const StoredColumn* Printer::stored_as(Col column) const {
+    const Binding* binding = column != 0 ? table_column(var(column)) : nullptr;
+    return binding != nullptr ? &binding->origin : nullptr;
+}
+
+bool Printer::try_fetched(const Expr* expr) {
+    const StoredColumn* stored = stored_as(as_column(expr));
+    const dialects::Type* type = stored != nullptr ? dialect_.type(family_of(stored->type)) : nullptr;
+    if (type == nullptr || type->fetched == nullptr)
+        return false;
+    put(in_form(dialect_, type->fetched, *stored));
+    return true;
+}
+
+Vec<Text> Printer::checks_of(Cols columns, bool has_limits) const {
+    Vec<Text> checks;
+    for (const Col column : columns) {
+        const StoredColumn* stored = stored_as(column);
+        const dialects::Type* type = stored != nullptr ? dialect_.type(family_of(stored->type)) : nullptr;
+        if (type != nullptr && type->check != nullptr)
+            checks.push(in_form(dialect_, type->check, has_limits ? *stored : without_limits(*stored)));
+    }
+    return checks;
+}
+
+// Before the condition, so that it cannot drop a row for a value that a scan would refuse.
+void Printer::check_tested(const Expr* term, Cols& checked) {
+    if (dialect_.is_postgres)
+        return;
+    const Cols fresh = columns_in(term) - checked;
+    checked |= fresh;
+    for (const Text check : checks_of(fresh, false))
+        put(check, " AND ");
+    for (const Col column : fresh)
+        if (const StoredColumn* stored = stored_as(column))
+            for (remote::TableUse& use : tables_)
+                if (use.relid == stored->relid)
+                    use.tested.push_unique(stored->number);
+}
+
+void Printer::where_clause(const Select* select, Outputs outputs) {
+    conditions(" WHERE ", select->where);
+    if (dialect_.is_postgres)
+        return;
+    Cols unchecked = computed_columns(select, outputs == Outputs::result);
+    for (const Expr* term : select->where)
+        unchecked = unchecked - columns_in(term);
+    for (const From* item : select->from)
+        unchecked = unchecked - tested_in_joins(item);
+    const Vec<Text> checks = checks_of(unchecked, outputs == Outputs::result);
+    if (!checks.empty())
+        put(select->where.empty() ? " WHERE " : " AND ", join_text(checks, " AND "));
+}
+
+// What to add to `left op right`, where the hub gives `right`, which may be an array.
+Text Printer::narrowing(const Expr* left, Text op, const Expr* right) {
+    const StoredColumn* stored = stored_as(as_column(left));
+    const Family family = family_of(type_of(left));
+    if (stored == nullptr || dialect_.type(family)->narrowed == nullptr || same_text(op, "<>"))
+        return "";
+    if (const Const* constant = AS(Const, right))
+        return remote::narrowing(dialect_, family, stored->sql, op,
+                                 {constant->consttype, constant->constvalue, constant->constisnull});
+    return remote::narrowing_mark(family, stored->sql, op, parameter_number(right));
+}
+
+} // namespace braid

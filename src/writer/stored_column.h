@@ -1,0 +1,24 @@
+// A table's column as a source that is not PostgreSQL stores it, and the dialect's forms around it.
+#pragma once
+
+#include "dialects/dialect.h"
+
+namespace braid {
+
+struct StoredColumn {
+    Text sql; // as the statement names it
+    Oid relid;
+    AttrNumber number;
+    Oid type; // not a domain
+    int32 typmod;
+};
+
+StoredColumn stored_column(Text sql, Oid relid, AttrNumber number);
+
+// Fills one of the forms that dialects::Type has for a table's column.
+Text in_form(const dialects::Dialect& dialect, Text form, const StoredColumn& column);
+
+// In the form in which the source computes with it.
+Text as_read(const dialects::Dialect& dialect, const StoredColumn& column);
+
+} // namespace braid
