@@ -2,7 +2,7 @@
 
 import pytest
 
-from harness.sources import HERE, link_items
+from harness.sources import HERE, link_items, link_view
 
 LOOK_UP = """CREATE FUNCTION look_up(int) RETURNS text STABLE LANGUAGE plpgsql
     AS 'BEGIN RETURN (SELECT name FROM items WHERE id = $1); END'"""
@@ -56,7 +56,10 @@ def test_a_write_after_a_cursor_has_failed(hub, source, log):
             SELECT (SELECT sum(1 / (id - 300)) FROM k), (SELECT name FROM items WHERE id = (SELECT max(id) FROM k));
         SAVEPOINT a""")
     hub.error("FETCH c", "22012")
-    hub.execute("ROLLBACK TO a; INSERT INTO log VALUES (1); COMMIT")
+    hub.execute("ROLLBACK TO a; INSERT INTO log VALUES (1)")
+    link_view(hub, source, "held", "name text", "SELECT name FROM pg_cursors WHERE name <> ''")
+    assert hub.column("TABLE held") == []
+    hub.execute("COMMIT")
     assert source.column("TABLE log") == [1]
 
 

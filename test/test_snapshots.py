@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from harness import wait_until
+from harness.odbc import PostgresSource
 from harness.sources import HERE, hub_backends, in_background, link_items, link_view
 
 TOTAL = "SELECT (SELECT sum(v) FROM gated_a WHERE here(v)) + (SELECT sum(v) FROM b WHERE here(v))"
@@ -88,6 +89,21 @@ def test_a_table_that_is_being_reloaded_does_not_read_as_empty(hub, source, tabl
             if "DECLARE" in before:  # the read must not take refuge in the cursor's older snapshot
                 waits_again = "wait_event_type = 'Lock' AND xact_start > backend_start + '1 s'"
                 wait_until(lambda: hub_backends(source, waits_again))
+            loader.execute("COMMIT")
+    assert count.result() == 100
+
+
+def test_a_reload_is_waited_for_through_odbc(hub, new_source):
+    source = new_source()
+    PostgresSource(source).add_to(hub)
+    link_items(hub, source)
+    source.execute("CREATE TABLE part AS SELECT 1 AS id; CREATE MATERIALIZED VIEW frozen AS TABLE items")
+    hub.link("t", "id int", table_name="part")
+    hub.execute("ALTER FOREIGN TABLE items OPTIONS (SET table_name 'frozen')")
+    with source.another() as loader:
+        loader.execute(f"BEGIN; {RELOAD}")
+        with in_background(hub.value, TWO_READS) as count:
+            await_lock_wait(source)
             loader.execute("COMMIT")
     assert count.result() == 100
 

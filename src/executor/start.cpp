@@ -39,7 +39,7 @@ void describe(const QueryDesc* query, const Vec<Reader*>& readers) {
         open->reads.append(reader->planned_reads());
         open->reads_later |= reader->may_read_later();
     }
-    remote::OpenQueries::add(open, CurrentMemoryContext);
+    remote::add_open_query(open);
 }
 
 // A cursor shows the sources as they were when it was opened, whenever its fragments run.

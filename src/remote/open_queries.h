@@ -5,6 +5,7 @@
 #include "pg/registry.h"
 #include "remote/remote.h"
 
+struct ResourceOwnerData;
 struct SnapshotData;
 
 namespace braid::remote {
@@ -15,7 +16,8 @@ struct PlannedRead {
 };
 
 struct OpenQuery {
-    SnapshotData* snapshot; // which the queries of its stable functions share
+    SnapshotData* snapshot;   // which the queries of its stable functions share; null once it has failed
+    ResourceOwnerData* owner; // of that snapshot
     Vec<PlannedRead> reads;
     bool reads_later; // it may send a read after it has started: a lookup, or the query of a function
     bool writes;
@@ -24,9 +26,13 @@ struct OpenQuery {
 
 using OpenQueries = pg::Registry<OpenQuery>;
 
+// The query is listed for as long as the current memory context lasts.
+void add_open_query(OpenQuery* query);
+
 // Those that make up one hub statement.
 template <typename Test> bool any_query_with(const SnapshotData* snapshot, Test test) {
-    return OpenQueries::all().any([&](const OpenQuery* query) { return query->snapshot == snapshot && test(*query); });
+    return snapshot != nullptr &&
+           OpenQueries::all().any([&](const OpenQuery* query) { return query->snapshot == snapshot && test(*query); });
 }
 
 } // namespace braid::remote

@@ -244,7 +244,7 @@ Connection& connection_for_write(const std::shared_ptr<const Login>& login) {
     if (IsolationUsesXactSnapshot() || !own->transaction.has_one_snapshot())
         return *own;
     // Another connection takes the rows while this one still sends them. Only PostgreSQL lets both at one table.
-    const bool is_worth_another = own->is_busy() && known_dialect(*login, true)->is_postgres;
+    const bool is_worth_another = own->is_busy() && speaks_postgres(*login);
     if (is_worth_another || is_snapshot_needed(own->transaction))
         if (Connection* spare = granted_spare(login))
             return *spare;

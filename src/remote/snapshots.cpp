@@ -56,6 +56,11 @@ pg::Error overtaken_error(const Login& login) {
 
 } // namespace
 
+bool speaks_postgres(const Login& login) {
+    const dialects::Dialect* dialect = known_dialect(login, false);
+    return dialect != nullptr && dialect->is_postgres;
+}
+
 void join_transaction(Connection& connection, Job& job, const Statement& statement) {
     const Driver& driver = driver_for(connection.login().wrapper);
     RemoteTransaction& transaction = connection.transaction;
@@ -70,7 +75,7 @@ void join_transaction(Connection& connection, Job& job, const Statement& stateme
 
     if (driver.holds_snapshots() && statement.is_part_of_query && would_drift)
         hold_snapshot_for(connection, snapshot);
-    else if (driver.holds_snapshots() && is_first_read && transaction.has_one_snapshot())
+    else if (is_first_read && transaction.has_one_snapshot() && speaks_postgres(connection.login()))
         lock_tables(connection, snapshot, statement);
 
     // Braid's own statements see every write.
@@ -89,6 +94,8 @@ void hold_snapshots_of_open_queries(Connection& writer,
         return;
     writer.transaction.dismiss_ended_guests();
     for (const OpenQuery* query : OpenQueries::all()) {
+        if (query->snapshot == nullptr)
+            continue;
         const bool reads_here =
             query->reads.any([&](const PlannedRead& read) { return read.endpoint.server == writer.login().server; });
         if ((query->reads_later || reads_here) && !reads_elsewhere(query->snapshot))

@@ -117,6 +117,9 @@ public:
     void start(remote::Request& request) override {
         auto task = std::make_shared<Task>();
         task->steps = request.steps;
+        for (remote::Step& step : task->steps)
+            for (std::string& table : step.tables)
+                table = in_utf8(table.c_str());
         task->scope = request.scope;
         task->rider_sql = in_utf8(request.rider_sql.c_str());
         task->rider_width = request.rider_width;

@@ -54,6 +54,31 @@ void Transaction::import_snapshot(const std::string& name, Task& task) {
         task.error = pg::Error(ERRCODE_T_R_SERIALIZATION_FAILURE, "source has changed since the snapshot was taken");
 }
 
+// A table that LOCK TABLE refuses is left to the statement.
+void Transaction::lock_tables(const std::vector<std::string>& tables, const Task& task) {
+    std::string names;
+    for (const std::string& table : tables)
+        if (!table.starts_with('(') && !unlockable_.contains(table))
+            names += (names.empty() ? "" : ", ") + table;
+    if (names.empty() || task.is_cancelled)
+        return;
+    link_.command("SAVEPOINT locking; LOCK TABLE " + names + " IN ACCESS SHARE MODE; RELEASE locking");
+    try {
+        return link_.flush();
+    } catch (const Failure& failure) {
+        const bool is_refusal = failure.state.starts_with("42") || failure.state.starts_with("3F");
+        if (failure.is_link_lost() || !(is_refusal || task.is_cancelled))
+            throw;
+    }
+    link_.command("ROLLBACK TO locking; RELEASE locking");
+    if (tables.size() > 1) {
+        for (const std::string& table : tables)
+            lock_tables({table}, task);
+    } else if (!task.is_cancelled) {
+        unlockable_.insert(tables[0]);
+    }
+}
+
 void Transaction::begin(const Step& step) {
     const dialects::Dialect& dialect = link_.dialect();
     link_.is_in_transaction = true;
@@ -118,6 +143,10 @@ void Transaction::step(const Step& step, Task& task) {
     case Step::export_snapshot:
         if (dialect.is_postgres)
             task.take_snapshot(link_.value_of("SELECT pg_catalog.pg_export_snapshot()"));
+        return;
+    case Step::lock_tables:
+        if (dialect.is_postgres && !task.must_not_wait_for_locks)
+            lock_tables(step.tables, task);
         return;
     case Step::import_snapshot:
         return import_snapshot(step.name, task);

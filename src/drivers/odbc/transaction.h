@@ -1,6 +1,8 @@
 // Follows the hub's steps of transaction control on one link. Every function throws a Failure if the source refuses.
 #pragma once
 
+#include <set>
+
 #include "drivers/odbc/link.h"
 
 namespace braid::odbc {
@@ -23,6 +25,7 @@ public:
 
 private:
     void begin(const remote::Step& step);
+    void lock_tables(const std::vector<std::string>& tables, const Task& task);
     void commit(Task& task);
     void end(bool commits);
     std::string mark_of_idle_source();
@@ -31,6 +34,7 @@ private:
     Link& link_;
     std::vector<remote::Step> open_steps_; // the begin, and the savepoints
     std::string settings_;
+    std::set<std::string> unlockable_;
     int64 number_ = 0;
     bool is_read_only_ = false;
 };
