@@ -1,7 +1,6 @@
 // Loads Braid into a backend: defines its settings, registers its drivers and installs its hooks.
 
 #include "catalog/declaration_store.h"
-#include "commands/stored/scheduler.h"
 #include "drivers/libpq/driver.h"
 #include "drivers/odbc/driver.h"
 #include "drivers/trino/driver.h"
@@ -14,6 +13,7 @@
 #include "remote/hub_transaction.h"
 #include "remote/resolver.h"
 #include "remote/server_state.h"
+#include "stored/schedule/scheduler.h"
 
 extern "C" {
 #include <utils/guc.h>

@@ -10,7 +10,7 @@ import pytest
 from harness import Postgres
 from harness.machine import run
 from released import FIXTURES, HUB, RELEASE, SCRIPT, SOURCE, restore_in_place, start_hub
-from stored_tables import used
+from stored.tables import used
 
 UPDATE = "ALTER EXTENSION braid_fdw UPDATE"
 DOUBLE = "UPDATE sales SET amount = 2; UPDATE visits SET n = 2"

@@ -21,7 +21,9 @@ BUILDS_ON: dict[str, list[str]] = {
     "executor": ["rules"],
     "planner": ["executor"],
     "fdw": ["drivers", "planner"],
-    "commands": ["fdw"],
+    "stored": ["fdw"],
+    "offload": ["planner"],
+    "commands": ["stored"],
 }
 CONFINED = {
     r"\bPG_VERSION_NUM\b": "pg/compat",
@@ -48,7 +50,7 @@ def faults(file: Path) -> Iterator[str]:
         yield f"src/{name}: add the folder {folder} to BUILDS_ON in tools/{Path(__file__).name}"
         return
     for header in re.findall(r'^#include "(.+)"', text, re.MULTILINE):
-        if header.split("/")[0] not in reachable(folder):
+        if header.split("/")[0] not in reachable(folder) | {"stored", "offload"}:
             yield f"src/{name}: {folder} may not include {header}"
 
 

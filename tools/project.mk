@@ -2,7 +2,7 @@
 
 CXX_FILES = $(shell find src test -name '*.cpp' -o -name '*.h')
 SHELL_FILES = $(shell grep -rlI '^.!/usr/bin/env bash' tools .ci)
-TYPED_PYTHON = $(filter-out test/test_%.py test/conftest.py,$(shell find test tools -name '*.py'))
+TYPED_PYTHON = $(shell find test tools -name '*.py' ! -name 'test_*' ! -name conftest.py)
 
 test:
 	@tools/install-packages test

@@ -4,10 +4,10 @@
 #include "catalog/declaration_store.h"
 #include "catalog/declaration_upkeep.h"
 #include "catalog/tables.h"
-#include "commands/stored/ddl.h"
 #include "pg/fixed_settings.h"
 #include "pg/spi.h"
 #include "pg/subtransaction.h"
+#include "stored/commands/ddl.h"
 
 extern "C" {
 #include <catalog/pg_inherits.h>

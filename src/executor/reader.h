@@ -3,7 +3,7 @@
 
 #include "executor/deferred_errors.h"
 #include "executor/fragment.h"
-#include "executor/offload.h"
+#include "offload/scratch_inputs.h"
 #include "pg/compat_planner.h"
 #include "remote/open_queries.h"
 

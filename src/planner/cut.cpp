@@ -2,9 +2,10 @@
 
 #include "cost/constants.h"
 #include "cost/rows.h"
+#include "offload/choice.h"
+#include "offload/move_to_engine.h"
 #include "planner/fragment_set.h"
 #include "planner/lower.h"
-#include "planner/offload.h"
 #include "planner/share_fragments.h"
 #include "query/facts.h"
 #include "query/may_fail.h"
@@ -12,7 +13,6 @@
 #include "query/unify.h"
 #include "rules/branches.h"
 #include "rules/joins/sent_rows.h"
-#include "rules/offload/offload.h"
 #include "rules/unions/unions.h"
 #include "writer/writer.h"
 

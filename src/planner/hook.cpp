@@ -1,11 +1,9 @@
 #include "planner/hook.h"
 
 #include "catalog/declarations.h"
-#include "catalog/stored/registry.h"
 #include "catalog/tables.h"
 #include "executor/reader.h"
 #include "executor/relied_facts.h"
-#include "executor/stored_use.h"
 #include "executor/writes.h"
 #include "planner/optimize.h"
 #include "planner/parts.h"
@@ -18,6 +16,8 @@
 #include "query/lift.h"
 #include "query/partitions.h"
 #include "query/settings.h"
+#include "stored/catalog/registry.h"
+#include "stored/checks/plan_check.h"
 
 extern "C" {
 #include <catalog/pg_class_d.h>

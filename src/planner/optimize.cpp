@@ -4,19 +4,19 @@
 
 #include "cost/constants.h"
 #include "cost/time.h"
+#include "offload/choice.h"
+#include "offload/move_to_engine.h"
 #include "planner/lower.h"
-#include "planner/offload.h"
 #include "planner/place.h"
 #include "query/lift.h"
 #include "query/reliance.h"
 #include "query/settings.h"
 #include "remote/traits.h"
 #include "rules/normalize/normalize.h"
-#include "rules/offload/offload.h"
-#include "rules/stored/record.h"
-#include "rules/stored/stored.h"
 #include "rules/subqueries/subqueries.h"
 #include "rules/unions/unions.h"
+#include "stored/advisor/record.h"
+#include "stored/rules/rules.h"
 #include "writer/writer.h"
 
 namespace braid::planner {

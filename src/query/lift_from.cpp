@@ -2,12 +2,12 @@
 
 #include "catalog/columns.h"
 #include "catalog/declarations.h"
-#include "catalog/stored/registry.h"
 #include "catalog/tables.h"
 #include "pg/compat_tables.h"
 #include "query/build.h"
 #include "query/lift_scope.h"
 #include "query/partitions.h"
+#include "stored/catalog/registry.h"
 
 extern "C" {
 #include <access/sysattr.h>

@@ -3,7 +3,7 @@
 CREATE SCHEMA braid_stored;
 GRANT USAGE ON SCHEMA braid_stored TO PUBLIC;
 
--- Read and written by src/catalog/stored/state.cpp alone.
+-- Read and written by src/stored/catalog/state.cpp alone.
 CREATE TABLE braid.stored_state (
     relid oid PRIMARY KEY, version bigint NOT NULL, generation bigint NOT NULL, fingerprint text NOT NULL,
     context text NOT NULL, location text NOT NULL, replaced text NOT NULL, rows bigint NOT NULL,

@@ -1,7 +1,7 @@
 // Writes what a statement reads from: tables, subqueries, sent rows and their joins.
 
-#include "catalog/offload.h"
 #include "catalog/tables.h"
+#include "offload/permissions.h"
 #include "pg/types.h"
 #include "writer/printer.h"
 

@@ -4,10 +4,10 @@
 
 #include "catalog/columns.h"
 #include "catalog/declarations.h"
-#include "catalog/stored/registry.h"
 #include "query/facts.h"
 #include "query/subquery.h"
 #include "rules/normalize/normalize.h"
+#include "stored/catalog/registry.h"
 
 namespace braid {
 namespace {

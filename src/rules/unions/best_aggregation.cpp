@@ -5,9 +5,9 @@
 #include "cost/time.h"
 #include "query/expr.h"
 #include "query/split.h"
-#include "query/stored_choice.h"
 #include "rules/branches.h"
 #include "rules/unions/unions.h"
+#include "stored/matching/choice.h"
 #include "writer/writer.h"
 
 namespace braid {

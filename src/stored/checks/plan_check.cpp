@@ -1,0 +1,214 @@
+#include "stored/checks/plan_check.h"
+
+#include "executor/reader.h"
+#include "stored/catalog/activity.h"
+#include "stored/checks/trust.h"
+#include "stored/checks/write_guard.h"
+#include "stored/matching/access.h"
+#include "stored/matching/at_source.h"
+
+extern "C" {
+#include <executor/executor.h>
+#include <nodes/extensible.h>
+#include <storage/lmgr.h>
+#include <utils/plancache.h>
+#include <utils/timestamp.h>
+}
+
+namespace braid::executor {
+namespace {
+
+ExecutorStart_hook_type next_start = nullptr;
+
+// The positions in the node's private list.
+enum Part { uses_part, refusals_part, notes_part, query_part, options_part, obstructed_part };
+
+Node* number_node(int64 value) {
+    return node_of(makeString(psprintf(INT64_FORMAT, value)));
+}
+
+int64 number_at(const List* list, int index) {
+    return pg_strtoint64(strVal(list_nth(list, index)));
+}
+
+Vec<StoredUse> uses_in(const CustomScan* node) {
+    return vec_of<List>(nth<List>(node->custom_private, uses_part)).map([](const List* use) {
+        return StoredUse{static_cast<Oid>(number_at(use, 0)), number_at(use, 1), number_at(use, 2)};
+    });
+}
+
+Vec<StoredRefusal> refusals_in(const CustomScan* node) {
+    return vec_of<List>(nth<List>(node->custom_private, refusals_part)).map([](const List* refusal) {
+        return StoredRefusal{static_cast<Oid>(number_at(refusal, 0)), strVal(lsecond(refusal)), nth<Expr>(refusal, 2)};
+    });
+}
+
+Text age_of(TimestampTz loaded_at) {
+    if (loaded_at == stored::never_ages)
+        return "frozen";
+    const Interval age{.time = (GetCurrentTimestamp() - loaded_at) / USECS_PER_SEC * USECS_PER_SEC};
+    return concat("age ", DatumGetCString(DirectFunctionCall1(interval_out, IntervalPGetDatum(&age))));
+}
+
+void explain_lines(Text label, const Vec<Text>& lines, ExplainState* output) {
+    if (output->format != EXPLAIN_FORMAT_TEXT && !lines.empty())
+        return ExplainPropertyList(label, list_from(lines), output);
+    for (Text line : lines)
+        ExplainPropertyText(label, line, output);
+}
+
+// COSTS OFF leaves out the age, which changes from run to run.
+void explain(CustomScanState* state, List* /*ancestors*/, ExplainState* output) {
+    const auto* node = castNode(CustomScan, state->ss.ps.plan);
+    Vec<Text> summaries;
+    Vec<Text> caches;
+    Vec<Text> unused;
+    Vec<Oid> shown;
+    for (const StoredUse& use : uses_in(node)) {
+        const stored::Entry* entry = shown.contains(use.relid) ? nullptr : stored::entry_for(use.relid);
+        shown.push(use.relid);
+        if (entry != nullptr)
+            (entry->is_cache() ? caches : summaries)
+                .push(output->costs ? concat(entry->name, " (", age_of(use.loaded_at), ")") : entry->name);
+    }
+    for (const StoredRefusal& refusal : refusals_in(node)) {
+        const stored::Entry* entry = shown.contains(refusal.relid) ? nullptr : stored::entry_for(refusal.relid);
+        shown.push(refusal.relid);
+        if (entry != nullptr)
+            unused.push(concat(entry->name, ": ", refusal.reason));
+    }
+    explain_lines("Summary", summaries, output);
+    explain_lines("Cache", caches, output);
+    explain_lines("Not Used", unused, output);
+    if (const List* notes = nth<List>(node->custom_private, notes_part))
+        explain_notes(*unpack_notes(notes), output);
+}
+
+const CustomExecMethods exec_methods = {
+    .CustomName = "Braid Stored Results",
+    .BeginCustomScan = [](CustomScanState*, EState*, int) {},
+    .ExecCustomScan = [](CustomScanState*) -> TupleTableSlot* { return nullptr; },
+    .EndCustomScan = [](CustomScanState*) {},
+    .ReScanCustomScan = [](CustomScanState*) {},
+    .ExplainCustomScan = explain,
+};
+
+const CustomScanMethods node_methods = {"Braid Stored Results", [](CustomScan*) {
+                                            CustomScanState* state = makeNode(CustomScanState);
+                                            state->methods = &exec_methods;
+                                            return node_of(state);
+                                        }};
+
+const CustomScan* choice_node(const PlannedStmt* plan) {
+    const CustomScan* node = plan->subplans != NIL ? AS(CustomScan, llast(plan->subplans)) : nullptr;
+    return node != nullptr && node->methods == &node_methods ? node : nullptr;
+}
+
+Text obstacle_to(const StoredUse& use, const QueryDesc* query, bool is_run) {
+    const stored::Entry* entry = stored::entry_for(use.relid);
+    const stored::State* state = stored::read_state(use.relid, query->snapshot);
+    if (entry == nullptr || state == nullptr || state->version != use.version)
+        return "it has changed since the statement was planned";
+    if (!stored::is_fresh(*entry, use.loaded_at))
+        return "it is older than its max_staleness";
+    if (const Text obstacle = stored::obstacle_to(*entry, state))
+        return obstacle;
+    if (!may_be_trusted(stored::current_meaning(*entry), query->plannedstmt))
+        return "you do not own all its tables, and another role's view, policy or function may rely on them";
+    return is_run && !stored::is_readable(*state) ? stored::obstacle_to(*entry, state) : nullptr;
+}
+
+StoredChoice refusals_of_uses(const QueryDesc* query, bool is_run) {
+    StoredChoice refused;
+    if (const CustomScan* node = choice_node(query->plannedstmt))
+        for (const StoredUse& use : uses_in(node))
+            if (const Text obstacle = obstacle_to(use, query, is_run))
+                refused.refusals.push({use.relid, obstacle});
+    return refused;
+}
+
+// No invalidation tells that a server is back, or that a transaction which wrote has ended.
+void replan_if_obstacle_is_gone(const CustomScan* node, Snapshot snapshot) {
+    const List* obstructed = nth<List>(node->custom_private, obstructed_part);
+    for (int index = 0; index < list_length(obstructed); ++index) {
+        const stored::Entry* entry = stored::entry_for(static_cast<Oid>(number_at(obstructed, index)));
+        if (entry != nullptr && ConditionalLockRelationOid(entry->relid, AccessShareLock)) {
+            if (stored::obstacle_to(*entry, stored::read_state(entry->relid, snapshot)) == nullptr)
+                ResetPlanCache();
+            UnlockRelationOid(entry->relid, AccessShareLock);
+        }
+    }
+}
+
+void record_activity(const CustomScan* node) {
+    for (const StoredUse& use : uses_in(node))
+        stored::change_activity(use.relid, [](stored::Activity& activity) { ++activity.hits; });
+    for (const StoredRefusal& refusal : refusals_in(node))
+        if (refusal.missed_rows != nullptr)
+            stored::record_miss(refusal.relid, nodeToString(refusal.missed_rows));
+}
+
+// A second plan may find another copy, or rows that are still young. The third uses none, so it cannot be refused.
+void check_choice(QueryDesc* query, int flags) {
+    const bool is_run = (flags & EXEC_FLAG_EXPLAIN_ONLY) == 0;
+    const CustomScan* first = choice_node(query->plannedstmt);
+    replan_if_obstacle_is_gone(first, query->snapshot);
+    const int options = intVal(list_nth(first->custom_private, options_part)) |
+                        ((flags & EXEC_FLAG_BACKWARD) != 0 ? CURSOR_OPT_SCROLL : 0);
+    for (const bool may_use_stored : {true, false}) {
+        const StoredChoice refused = refusals_of_uses(query, is_run);
+        if (refused.refusals.empty())
+            break;
+        query->plannedstmt = plan_again(deep_copy(nth<Query>(first->custom_private, query_part)), query->sourceText,
+                                        options, query->params, may_use_stored);
+        if (!may_use_stored)
+            attach_stored_choice(query->plannedstmt, refused, NIL, nullptr, 0);
+    }
+    if (const CustomScan* node = is_run ? choice_node(query->plannedstmt) : nullptr)
+        record_activity(node);
+}
+
+void start(QueryDesc* query, int flags) {
+    if (choice_node(query->plannedstmt) != nullptr)
+        check_choice(query, flags);
+    (next_start != nullptr ? next_start : standard_ExecutorStart)(query, flags);
+    // Or EXPLAIN ANALYZE would call it "never executed".
+    if ((flags & EXEC_FLAG_EXPLAIN_ONLY) == 0 && query->instrument_options != 0 &&
+        choice_node(query->plannedstmt) != nullptr)
+        ExecProcNode(static_cast<PlanState*>(llast(query->estate->es_subplanstates)));
+}
+
+} // namespace
+
+void attach_stored_choice(PlannedStmt* plan, const StoredChoice& choice, List* notes, Query* query, int options) {
+    plan->relationOids = lappend_oid(plan->relationOids, stored::watched_state_table());
+    if (choice.uses.empty() && choice.refusals.empty())
+        return;
+    List* uses = NIL;
+    for (const StoredUse& use : choice.uses)
+        uses = lappend(uses, list_of(number_node(use.relid), number_node(use.version), number_node(use.loaded_at)));
+    List* refusals = NIL;
+    for (const StoredRefusal& refusal : choice.refusals)
+        refusals = lappend(
+            refusals, list_of(number_node(refusal.relid), makeString(pstrdup(refusal.reason)), refusal.missed_rows));
+    CustomScan* node = makeNode(CustomScan);
+    node->methods = &node_methods;
+    node->custom_private = list_of(uses, refusals, notes, uses != NIL ? query : nullptr, makeInteger(options),
+                                   list_from(choice.obstructed.map(number_node)));
+    plan->subplans = lappend(plan->subplans, node);
+
+    // An initial plan that sets no parameter is shown, and never run.
+    SubPlan* mention = makeNode(SubPlan);
+    mention->subLinkType = EXISTS_SUBLINK;
+    mention->plan_id = list_length(plan->subplans);
+    mention->plan_name = pstrdup("Stored Results");
+    plan->planTree->initPlan = lappend(plan->planTree->initPlan, mention);
+}
+
+void install_stored_check() {
+    RegisterCustomScanMethods(&node_methods);
+    next_start = std::exchange(ExecutorStart_hook, start);
+    install_stored_guard();
+}
+
+} // namespace braid::executor

@@ -1,0 +1,142 @@
+#include "stored/commands/ddl.h"
+
+#include "catalog/columns.h"
+#include "catalog/declaration_text.h"
+#include "pg/fixed_settings.h"
+#include "pg/subtransaction.h"
+#include "stored/catalog/registry.h"
+#include "stored/loading/conditions.h"
+#include "stored/loading/indexes.h"
+#include "stored/loading/summary_query.h"
+
+extern "C" {
+#include <utils/ruleutils.h>
+}
+
+namespace braid::stored {
+namespace {
+
+struct Remembered {
+    const Node* statement;
+    Oid relid;
+    Text name;
+    Oid owner;
+    Query* query;
+    Expr* frozen; // of a cache, over its relation's columns
+};
+
+Vec<Remembered>* remembered = nullptr; // in the transaction's memory
+
+// Reading a definition locks its tables, so only those that may hold the old name are read.
+bool may_mention(const Entry& entry, const Vec<Text>& names) {
+    const Text text = entry.is_cache()
+                          ? join_text(Vec<Text>{entry.query, entry.frozen, entry.indexes, entry.incremental_key}.where(
+                                          [](Text part) { return part != nullptr; }),
+                                      " ")
+                          : entry.query;
+    return names.empty() ||
+           names.any([&](Text name) { return strcasestr(text, name) != nullptr || strchr(name, '"') != nullptr; });
+}
+
+Remembered remember(const Node* statement, const Entry& entry) {
+    Remembered known{statement, entry.relid, pstrdup(entry.name), GetUserId(), parse_select(entry.query)};
+    if (entry.is_cache() && entry.frozen != nullptr)
+        known.frozen = read_condition(cached_relation(known.query), entry.frozen);
+    return known;
+}
+
+// A cache's columns are named after those of its relation, and its arguments name them.
+void rename_in_cache(Definition& cache, const Remembered& known) {
+    const Oid relation = cached_relation(known.query);
+    const auto renamed = [&](Text name) -> Text {
+        for (const TargetEntry* output : each<TargetEntry>(known.query->targetList))
+            if (same_text(output->resname, name))
+                return get_attname(relation, output->resorigcol, false);
+        return name;
+    };
+    cache.query = cache_query(relation);
+    cache.incremental_key = renamed(cache.incremental_key);
+    if (known.frozen != nullptr)
+        cache.frozen = catalog::write_condition(relation, known.frozen);
+    if (cache.indexes != nullptr)
+        cache.indexes =
+            indexes_as_text(given_indexes(cache).map([&](const Vec<Text>& names) { return names.map(renamed); }));
+}
+
+// A refresh that the statement waited for may have moved the result to another table.
+const Entry* current_entry(const Remembered& known) {
+    if (const Entry* entry = entry_for(known.relid))
+        return entry;
+    for (const Entry& entry : all_entries())
+        if (same_text(entry.name, known.name) && catalog::owner_of(entry.relid) == known.owner)
+            return &entry;
+    return nullptr;
+}
+
+Definition with_new_names(const Entry& entry, const Remembered& known) {
+    Definition definition = entry;
+    if (entry.is_cache())
+        rename_in_cache(definition, known);
+    else
+        definition.query = pg::with_fixed_settings([&] { return pg_get_querydef(deep_copy(known.query), false); });
+    return definition;
+}
+
+// Only a result that the new name concerns is waited for.
+void follow_names(const Remembered& known) {
+    Oid locked = InvalidOid;
+    while (const Entry* entry = current_entry(known)) {
+        const Definition definition = with_new_names(*entry, known);
+        if (is_same_definition(definition, *entry))
+            return;
+        if (entry->relid == locked)
+            return write_definition(definition);
+        locked = entry->relid;
+        lock_changes(locked);
+    }
+}
+
+} // namespace
+
+void remember_definitions(const Node* statement, const Vec<Text>& old_names) {
+    const Vec<Entry>& entries = all_entries();
+    if (entries.empty())
+        return;
+    MemoryContext caller = MemoryContextSwitchTo(TopTransactionContext);
+    if (remembered == nullptr) {
+        remembered = make<Vec<Remembered>>();
+        MemoryContextRegisterResetCallback(TopTransactionContext,
+                                           make<MemoryContextCallback>([](void*) { remembered = nullptr; }));
+    }
+    *remembered = remembered->where([&](const Remembered& known) { return known.statement != statement; });
+    for (const Entry& entry : entries)
+        if (may_mention(entry, old_names) && OidIsValid(catalog::owner_of(entry.relid)))
+            pg::attempt([&] {
+                as_role(catalog::owner_of(entry.relid),
+                        [&] { remembered->push(pg::with_fixed_settings([&] { return remember(statement, entry); })); });
+            });
+    MemoryContextSwitchTo(caller);
+}
+
+void rewrite_definitions(const Node* statement) {
+    for (int index = 0; remembered != nullptr && index < remembered->size(); ++index) {
+        Remembered& known = (*remembered)[index];
+        if (known.statement != statement)
+            continue;
+        known.statement = nullptr;
+        follow_names(known);
+    }
+}
+
+void after_drop() {
+    for (const Oid relid : read_states().map([](const State* state) { return state->relid; }))
+        if (!OidIsValid(catalog::owner_of(relid)))
+            erase_state(relid);
+}
+
+void before_extension_is_dropped() {
+    for (const Definition& definition : read_definitions())
+        erase_definition(definition.relid);
+}
+
+} // namespace braid::stored

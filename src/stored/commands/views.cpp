@@ -1,0 +1,116 @@
+// The functions behind braid.stored and braid.progress. Each role sees the results that it owns.
+
+#include "pg/result_rows.h"
+#include "stored/catalog/activity.h"
+#include "stored/catalog/registry.h"
+#include "stored/loading/storage.h"
+#include "stored/matching/coverage.h"
+#include "stored/schedule/due_work.h"
+
+extern "C" {
+#include <catalog/pg_authid_d.h>
+#include <foreign/foreign.h>
+#include <storage/procarray.h>
+#include <utils/acl.h>
+#include <utils/timestamp.h>
+}
+
+namespace braid::stored {
+namespace {
+
+bool is_monitor() {
+    return has_privs_of_role(GetUserId(), ROLE_PG_READ_ALL_STATS);
+}
+
+Text number(int64 value) {
+    return psprintf(INT64_FORMAT, value);
+}
+
+Text flag(bool value) {
+    return value ? "true" : "false";
+}
+
+Text time_text(TimestampTz time) {
+    return time == 0 || TIMESTAMP_NOT_FINITE(time) ? nullptr : pstrdup(timestamptz_to_str(time));
+}
+
+Text duration(int64 microseconds) {
+    return microseconds == 0 ? nullptr
+                             : psprintf(INT64_FORMAT " days " INT64_FORMAT " microseconds",
+                                        microseconds / USECS_PER_DAY, microseconds % USECS_PER_DAY);
+}
+
+// Empty if it has not been loaded under today's definitions.
+Vec<Piece> current_pieces(const Entry& entry, bool& is_current) {
+    is_current = entry.latest != nullptr && same_text(current_meaning(entry).fingerprint, entry.latest->fingerprint);
+    return is_current ? unpack_pieces(entry.latest->pieces).list : Vec<Piece>();
+}
+
+Text last_error(const Entry& entry, const Activity& activity) {
+    Vec<Text> parts;
+    if (activity.last_error[0] != '\0')
+        parts.push(pstrdup(activity.last_error));
+    if (const Text reason = why_unattended(entry))
+        parts.push(reason);
+    return parts.empty() ? nullptr : join_text(parts, "; ");
+}
+
+Vec<Text> row_for(const Entry& entry) {
+    bool is_current = false;
+    const Vec<Piece> pieces = current_pieces(entry, is_current);
+    const bool is_partial = entry.kind == Kind::partial_cache;
+    const auto is_invalid = [](const Piece& piece) { return piece.loaded_at == invalidated; };
+    const bool is_valid =
+        is_current && !(is_partial ? !pieces.empty() && is_invalid(pieces.back()) : pieces.any(is_invalid));
+    const auto is_young = [&](const Piece& piece) { return is_fresh(entry, piece.loaded_at); };
+    const Activity activity = activity_of(entry.relid);
+    const Oid server = place_of(entry.relid).server;
+    return {entry.name,
+            entry.noun(),
+            OidIsValid(server) ? GetForeignServer(server)->servername : nullptr,
+            flag(is_valid),
+            entry.latest != nullptr ? time_text(entry.latest->refreshed_at) : nullptr,
+            entry.latest != nullptr ? number(entry.latest->rows) : nullptr,
+            number(activity.hits),
+            last_error(entry, activity),
+            flag(is_valid && (is_partial ? pieces.any(is_young) : pieces.all(is_young))),
+            flag(entry.is_enabled),
+            !entry.is_cache() ? nullptr
+            : is_partial      ? "partial"
+                              : "full",
+            duration(entry.max_staleness),
+            duration(entry.refresh_every),
+            time_text(next_refresh(entry)),
+            number(catalog::owner_of(entry.relid)),
+            pg::relation_value(entry.relid),
+            entry.query};
+}
+
+} // namespace
+} // namespace braid::stored
+
+using namespace braid;
+using namespace braid::stored;
+
+BRAID_SQL_FUNCTION(braid_list_stored) {
+    pg::ResultRows rows(fcinfo);
+    for (const Entry& entry : all_entries())
+        if (OidIsValid(catalog::owner_of(entry.relid)) && (is_monitor() || catalog::is_own(entry.relid)))
+            rows.add(row_for(entry));
+    return 0;
+}
+
+BRAID_SQL_FUNCTION(braid_list_progress) {
+    Vec<Activity> loads;
+    activities.each([&](const Activity& activity) {
+        if (activity.database == MyDatabaseId && activity.loader_pid != 0 && activity.load_started_at > PgStartTime)
+            loads.push(activity);
+    });
+    pg::ResultRows rows(fcinfo);
+    for (const Activity& load : loads)
+        if (BackendPidGetProc(load.loader_pid) != nullptr &&
+            (is_monitor() || has_privs_of_role(GetUserId(), load.owner)))
+            rows.add({number(load.loader_pid), load.name, load.phase, number(load.rows_loaded),
+                      time_text(load.load_started_at)});
+    return 0;
+}

@@ -1,0 +1,18 @@
+// Rules that read a summary or a cache in place of the sources. They run on the lifted query, before any other.
+#pragma once
+
+#include "query/rule.h"
+#include "query/subquery.h"
+#include "stored/catalog/state.h"
+#include "stored/matching/choice.h"
+
+namespace braid::stored {
+
+// Each looks at a whole query. They are credited where a stored result is read.
+extern const Rule<Subtree> use_summaries;
+extern const Rule<Subtree> use_caches;
+
+// Sets the state's outline and tables.
+void outline_summary(const Subquery& definition, State& state);
+
+} // namespace braid::stored

@@ -1,0 +1,202 @@
+// Reads a cache in place of its table or view.
+//   before: SELECT name FROM customer WHERE country = 'NO'
+//   after:  SELECT name FROM cache WHERE country = 'NO'
+// Requires: the cache holds every row that can meet the conditions above it, young enough. Policies and barriers
+// stay where they are.
+
+#include "catalog/columns.h"
+#include "query/facts.h"
+#include "query/settings.h"
+#include "rules/normalize/normalize.h"
+#include "stored/matching/block.h"
+#include "stored/matching/coverage.h"
+#include "stored/matching/row_key.h"
+#include "stored/matching/view_order.h"
+#include "stored/rules/rules.h"
+
+extern "C" {
+#include <access/transam.h>
+#include <catalog/pg_inherits.h>
+}
+
+namespace braid::stored {
+namespace {
+
+// The owner's worker will evaluate it, so it must be harmless whoever wrote it.
+bool is_worth_loading(const Expr* condition, Cols columns) {
+    if (is_andclause(condition) || is_orclause(condition))
+        return vec_of<Expr>(AS(BoolExpr, condition)->args).all([&](Expr* arm) {
+            return is_worth_loading(arm, columns);
+        });
+    if (const NullTest* test = AS(NullTest, condition))
+        return test->nulltesttype == IS_NULL && columns.has(as_column(test->arg));
+    const Comparison comparison = as_comparison(condition, columns);
+    return comparison && columns.has(as_relabeled_column(comparison.left)) && IsA(comparison.right, Const) &&
+           comparison.family < FirstNormalObjectId && !contain_mutable_functions(node_of(condition));
+}
+
+class CacheReader {
+public:
+    CacheReader(Rel* rel, const Candidate& candidate) : rel_(rel), candidate_(candidate) {
+        const Oid relid = candidate.entry->relid;
+        // A cache has the columns of its table in the same order, without the dropped ones.
+        const Vec<catalog::Column> originals = catalog::columns_of(rel->table->relid);
+        for (const catalog::Column& column : catalog::columns_of(relid)) {
+            const AttrNumber origin = originals[columns_.size()].number;
+            const Col known = column_at(rel, origin);
+            columns_.push(known != 0 ? known
+                                     : new_column({column.type, column.typmod, column.collation, column.name, relid}));
+            attributes_.push(column.number);
+            origins_.push(origin);
+        }
+    }
+
+    Rel* run(const Vec<Expr*>& conditions) {
+        const Entry& entry = *candidate_.entry;
+        if (!Cols::of(rel_->columns).within(Cols::of(columns_)) || !shows_reader_the_same())
+            return nullptr;
+        if (!can_restore_order(rel_, columns_)) {
+            note_refusal(entry, "its view is ordered by something that is not among its columns");
+            return nullptr;
+        }
+        const TimestampTz loaded_at = oldest_load(pieces_over(candidate_, columns_), conditions);
+        if (!is_fresh(entry, loaded_at)) {
+            note_refusal(entry, why_not_fresh(loaded_at),
+                         entry.kind == Kind::partial_cache ? missed_rows(conditions) : nullptr);
+            return nullptr;
+        }
+        Rel* rows = with_newer_rows(read_stored(candidate_, columns_, attributes_, role_));
+        // What is declared of the table holds of its cache.
+        Rel* view = new_rel(Op::view, {sort(rows, promised_order(rel_))});
+        view->table = make<Table>(rel_->table->relid, rel_->table->role, true);
+        view->columns = rel_->columns;
+        view->origins = rel_->origins;
+        note_use(candidate_, loaded_at);
+        return view;
+    }
+
+private:
+    // Below a view, a table without a role of its own is read as the reader, and may have policies for the reader.
+    bool shows_reader_the_same() {
+        bool is_same = true;
+        const auto check = [&](const Rel* part) {
+            if (part->op != Op::table)
+                return;
+            const bool is_inside = part != rel_;
+            role_ = part->table->role;
+            is_same &= (!is_inside || part->entry->securityQuals == NIL) &&
+                       (is_inside || part->table->with_children || !has_subclass(part->table->relid)) &&
+                       shows_same_rows(part, is_inside ? part->table->role : InvalidOid, candidate_);
+        };
+        for (const int id : subqueries_below(rel_))
+            each_rel(subquery_at(id)->rel, check);
+        each_rel(rel_, check);
+        return is_same;
+    }
+
+    Expr* missed_rows(const Vec<Expr*>& conditions) const {
+        const Vec<Expr*> own =
+            conditions.where([&](const Expr* condition) { return is_worth_loading(condition, outputs(rel_)); });
+        return own.empty() ? nullptr : replace_nodes(all_of(own), [&](Node* node) -> Expr* {
+            const Var* column = AS(Var, node);
+            return column == nullptr ? nullptr
+                                     : expr_of(makeVar(1, static_cast<AttrNumber>(columns_.index_of(column->varno) + 1),
+                                                       column->vartype, column->vartypmod, column->varcollid, 0));
+        });
+    }
+
+    // The source's version of a row takes the place of the cached one.
+    Rel* without_replaced(Rel* cached, Rel* newer, const Vec<AttrNumber>& key) const {
+        Vec<Def> renames;
+        Member replacements{renumbered(newer, renames), JoinKind::anti};
+        for (const AttrNumber number : key) {
+            const Col column = columns_[number - 1];
+            replacements.on.push(equals(column, as_column(definition_of(renames, column))));
+        }
+        return join({{cached}, replacements}, {});
+    }
+
+    Rel* with_newer_rows(Rel* cached) const {
+        if (!candidate_.entry->adds_newer_rows || candidate_.pieces.settled == nullptr)
+            return cached;
+        const AttrNumber incremental_key = get_attnum(candidate_.entry->relid, candidate_.entry->incremental_key);
+        const Vec<AttrNumber> key = row_key(rel_->table->relid, candidate_.definition, incremental_key);
+        if (key.empty()) // an updated row would come twice
+            return cached;
+        Expr* settled = over_columns(candidate_.pieces.settled, [&](int number) { return columns_[number - 1]; });
+        Rel* source = edit(rel_);
+        source->columns = columns_;
+        source->origins = origins_;
+        if (!try_to_rely_on_row_key(candidate_.definition, key))
+            return source;
+        Rel* newer = filter(source, conjuncts(complement(settled)));
+        cached = filter(cached, conjuncts(settled));
+        if (key.contains(incremental_key))
+            return new_rel(Op::union_all, {cached, newer});
+        return new_rel(Op::union_all, {without_replaced(cached, newer, key), newer});
+    }
+
+    Rel* rel_;
+    const Candidate& candidate_;
+    Vec<Col> columns_;
+    Vec<int> attributes_; // in the cache
+    Vec<int> origins_;    // in the table
+    Oid role_ = InvalidOid;
+};
+
+Rel* cache_for(Rel* rel, const Vec<Expr*>& conditions) {
+    Vec<const Entry*> entries;
+    for (const Entry& entry : all_entries())
+        if (entry.is_cache() && entry.latest != nullptr && entry.latest->outline.anchor == rel->table->relid)
+            entries.push(&entry);
+    entries = preferred_first(entries);
+    for (int index = 0; index < entries.size(); ++index) {
+        const Candidate* candidate = open_candidate(*entries[index]);
+        Rel* cached = candidate != nullptr ? CacheReader(rel, *candidate).run(conditions) : nullptr;
+        while (cached != nullptr && ++index < entries.size())
+            workspace->stored->rivals.push_unique(entries[index]->relid);
+        if (cached != nullptr)
+            return cached;
+    }
+    return nullptr;
+}
+
+// Rows that fail the conditions may be left out of the node's result, as nothing above would keep or count them.
+Rel* visit(Rel* rel, const Vec<Expr*>& conditions) {
+    check_stack_depth();
+    if (Rel* cached = rel->op == Op::table || rel->op == Op::view ? cache_for(rel, conditions) : nullptr)
+        return cached;
+    const auto steady = [](const Vec<Expr*>& terms) {
+        return terms.where([](Expr* term) { return !is_volatile(term); });
+    };
+    if (rel->op == Op::project)
+        return with_inputs(rel, {visit(rel->input(), steady(substitute(conditions, rel->defs)))});
+    if (rel->op == Op::filter)
+        return with_inputs(rel, {visit(rel->input(), conditions + steady(rel->conditions))});
+    if (rel->op != Op::join)
+        return map_inputs(rel, [&](Rel* input) {
+            return visit(input, conditions.where([&](Expr* term) { return lets_through(rel, term); }));
+        });
+    Region region{members_of(rel), conditions + steady(rel->conditions)};
+    const RuleSet fired = workspace->fired;
+    rewrite_joins(infer_filters, region);
+    workspace->fired = fired;
+    return with_inputs(rel, region.members.map([&](const Member& member) {
+        const Vec<Expr*> known = member.kind == JoinKind::inner ? region.conditions : steady(member.on);
+        return visit(member.rel, known.where([&](Expr* term) { return columns_in(term).within(outputs(member.rel)); }));
+    }));
+}
+
+Rel* rewrite(const Subtree& query) {
+    const auto has_cache = [](const Rel* part) { return part->table != nullptr && is_cached(part->table->relid); };
+    if (!settings::use_caches || !any_rel(query.rel, has_cache))
+        return nullptr;
+    Rel* result = visit(query.rel, {});
+    return result != query.rel ? result : nullptr;
+}
+
+} // namespace
+
+const Rule<Subtree> use_caches{RuleName("use_caches"), rewrite, Credit::where_marked};
+
+} // namespace braid::stored
