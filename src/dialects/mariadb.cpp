@@ -161,19 +161,20 @@ constexpr Spelling spellings[] = {
     "SET time_zone = '+00:00', max_sort_length = 1100, sql_auto_is_null = 0, sql_safe_updates = 0, "                   \
     "sql_select_limit = 18446744073709551615, div_precision_increment = 4, default_week_format = 0, "                  \
     "lc_time_names = 'en_US', group_concat_max_len = 1073741823, "                                                     \
-    "optimizer_switch = 'default', sql_mode = 'STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO,NO_ENGINE_SUBSTITUTION"
+    "sql_mode = 'STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO,NO_ENGINE_SUBSTITUTION"
 constexpr Text mariadb_setup[] = {
     SETTINGS ",SIMULTANEOUS_ASSIGNMENT', system_versioning_asof = DEFAULT, max_recursive_iterations = 4294967295, "
              "old_mode = IF(@@old_mode LIKE '%UTF8_IS_UTF8MB3%', 'UTF8_IS_UTF8MB3', ''), "
              // The cache would give one result for outer values that differ only in case.
-             "optimizer_switch = 'subquery_cache=off,mrr=off,join_cache_bka=on', "
+             "optimizer_switch = 'default,subquery_cache=off,mrr=off,join_cache_bka=on', "
              // With those switches, this level hashes only where there is no index. Levels 3 and 4 also hash in place
              // of looking up, and then lose the rows that IS NULL finds.
              "join_cache_level = 8",
     "SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ",
 };
 constexpr Text mysql_setup[] = {
-    SETTINGS "', windowing_use_high_precision = ON",
+    // A semi join that scans a materialized subquery loses its condition if both sides are expressions.
+    SETTINGS "', windowing_use_high_precision = ON, optimizer_switch = 'default,materialization=off'",
     "SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ",
 };
 
@@ -189,7 +190,7 @@ constexpr Dialect shared{
     .digest = "UNHEX(SHA2({0}, 256))",
     .concatenation = "CONCAT({0})",
     // In an index, LIKE alone misses a tab or an emoji after the prefix, and the range alone a pair such as Czech ch.
-    .starts_with = "{0} LIKE {1} ESCAPE '!' OR {0} BETWEEN {2} AND {3}",
+    .starts_with = "{0} LIKE {1} ESCAPE _ascii'!' OR {0} BETWEEN {2} AND {3}",
     .loose_match = "(LOWER({0}) LIKE {1} ESCAPE '!')",
     .digits = 65,
     .most_scale = 30,
