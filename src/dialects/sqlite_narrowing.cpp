@@ -8,6 +8,7 @@
 extern "C" {
 #include <utils/date.h>
 #include <utils/formatting.h>
+#include <utils/timestamp.h>
 }
 
 namespace braid::dialects {
