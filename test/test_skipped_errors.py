@@ -57,6 +57,8 @@ def test_rows_that_a_join_or_a_condition_drops(hub, same):
                   "SELECT (SELECT coalesce(100 / t.plan, 0) FROM t WHERE t.id = p.id) FROM plan p",
                   "SELECT q FROM plan p, LATERAL (SELECT 9 / min(plan) q FROM t WHERE plan = p.id GROUP BY price) s",
                   "SELECT q FROM plan LEFT JOIN (SELECT id, 100 / plan AS q FROM t) s USING (id)",
+                  "SELECT EXISTS (SELECT FROM t WHERE t.plan = p.id AND 100 / t.plan > 5) FROM plan p WHERE id < 3",
+                  "SELECT sum((SELECT count(*) FROM t WHERE id = 99 / (p.id - 1))) FILTER (WHERE id > 1) FROM plan p",
                   f"WITH c AS (SELECT t.id, t.plan {joined}) SELECT a.id FROM c a, c b"
                   " WHERE 100 / a.plan > 50 AND a.id < 60 AND b.id = 7"):
         for strategy in ("", "send_keys,send_rows"):
@@ -110,6 +112,13 @@ def test_a_value_that_no_row_asks_for(hub, same):
     for value in ("(SELECT id FROM plan)", "(SELECT sum(1 / (id - 30)) FROM plan)"):
         assert same(f"SELECT id FROM none WHERE plan = {value}") == []
         assert same(f"SELECT sum(plan + {value}) FROM t WHERE id < 0") == [(None,)]
+        halves = "(SELECT * FROM t WHERE plan < 9 UNION ALL SELECT * FROM t WHERE plan >= 9) u"
+        assert same(f"SELECT count(*) FROM {halves} WHERE id < 0 AND plan = {value}") == [(0,)]
+        assert isinstance(same(f"SELECT count(*) FROM {halves} WHERE plan = {value}"), str)
+        assert isinstance(same(f"SELECT count(*) FROM t WHERE {value} > 0 AND plan = 1"), str)
+        kept = "WITH plan AS MATERIALIZED (SELECT id + 0 / (id - 20) AS id FROM plan)"
+        assert same(f"{kept} SELECT id FROM none WHERE plan = {value} UNION ALL TABLE plan") == "22012"
+        assert same(f"{kept} SELECT id FROM none WHERE plan = {value}") == []
         assert same(f"DELETE FROM none WHERE plan = {value} RETURNING id") == []
         assert hub.plan(f"SELECT id FROM none WHERE plan = {value}", analyze=True).remote_sql
         assert isinstance(same(f"SELECT id FROM t WHERE plan = {value}"), str)

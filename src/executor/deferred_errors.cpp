@@ -109,23 +109,24 @@ void make_parameter_fail(remote::Statement& statement, int parameter, Text marke
 
 } // namespace
 
-bool DeferredErrors::attempt(const Evaluation& evaluation, const Deferrable& deferrable, remote::Statement& statement) {
+ErrorData* deferrable_error_of(const Evaluation& evaluation) {
     const Vec<PendingSubquery> pending = pending_subqueries(evaluation);
     // PostgreSQL may have put subqueries among the arguments that the planner has not vouched for.
-    const bool has_unknown_subquery = (!pending.empty() && !deferrable.has_subqueries) ||
+    const bool has_unknown_subquery = (!pending.empty() && !evaluation.has_subqueries) ||
                                       any_node(evaluation.arguments, [](Node* node) { return IsA(node, SubPlan); });
     if (has_unknown_subquery || IsInParallelMode()) {
         evaluation.compute(evaluation.context);
-        return true;
+        return nullptr;
     }
     ErrorData* error = error_of(evaluation, pending);
-    if (error == nullptr)
-        return true;
-    if (!depends_on_data(error))
+    if (error != nullptr && !depends_on_data(error))
         ReThrowError(error);
-    make_parameter_fail(statement, deferrable.parameter, marker_of(errors_.size()));
+    return error;
+}
+
+void DeferredErrors::keep(ErrorData* error, int parameter, remote::Statement& statement) {
+    make_parameter_fail(statement, parameter, marker_of(errors_.size()));
     errors_.push(error);
-    return false;
 }
 
 bool DeferredErrors::next_row_or_kept_error(remote::Stream* stream, Datum* values, bool* nulls) const {

@@ -15,15 +15,19 @@ namespace braid::executor {
 // What evaluating a parameter involves.
 struct Evaluation {
     EState* state;
-    List* arguments; // of the plan node, as far as the value reads them
+    List* arguments;     // of the plan node, as far as the value reads them
+    bool has_subqueries; // which the planner has found to be recoverable
     void (*compute)(void* context);
     void* context;
 };
 
+// Evaluates it, and returns its error if that may be put off; else null. Any other error is raised.
+ErrorData* deferrable_error_of(const Evaluation& evaluation);
+
 class DeferredErrors {
 public:
-    // False if the evaluation failed; the statement is changed then. What is kept is in the current memory context.
-    bool attempt(const Evaluation& evaluation, const Deferrable& deferrable, remote::Statement& statement);
+    // Makes the parameter fail in the statement. The error must last as long as the statement runs.
+    void keep(ErrorData* error, int parameter, remote::Statement& statement);
 
     bool next_row(remote::Stream* stream, Datum* values, bool* nulls) const {
         return likely(errors_.empty()) ? remote::next_row(stream, values, nulls)

@@ -45,6 +45,7 @@ template <typename Archive> void fields(Archive& archive, StreamedInput& input) 
 
 template <typename Archive> void fields(Archive& archive, Fragment& fragment) {
     archive(fragment.routes, fragment.gate, fragment.is_offloaded, fragment.inputs, fragment.direct_sources);
+    archive(fragment.second_gate, fragment.gate_has_subqueries);
 }
 
 template <typename Archive> void fields(Archive& archive, SortColumn& column) {

@@ -32,6 +32,10 @@ struct Fragment {
     Vec<Route> routes; // the best first; the others read replicas, should its server be unreachable
     int gate = -1;     // the value that must be true for it to run
 
+    // If the gate fails on a value that no row may need, this one decides instead.
+    int second_gate = -1;
+    bool gate_has_subqueries = false;
+
     bool is_offloaded = false;
     Vec<StreamedInput> inputs;
     Vec<remote::Endpoint> direct_sources; // those that the engine reads with its own login

@@ -124,9 +124,9 @@ bool Reader::is_true(int position) {
     return !result.isnull && DatumGetBool(result.value);
 }
 
-bool Reader::try_value(int position, const Deferrable& deferrable, remote::Statement& statement) {
+ErrorData* Reader::error_of_value(int position, bool has_subqueries) {
     if (values_[position].is_known)
-        return true;
+        return nullptr;
     List* arguments = NIL;
     each_node(set_->values[position], [&](Node* node) {
         if (const Param* argument = AS(Param, node))
@@ -134,14 +134,25 @@ bool Reader::try_value(int position, const Deferrable& deferrable, remote::State
     });
     auto compute = [&] { value(position); };
     const auto call = [](void* context) { (*static_cast<decltype(compute)*>(context))(); };
-    return deferred_.attempt({node_->ps.state, arguments, call, &compute}, deferrable, statement);
+    return deferrable_error_of({node_->ps.state, arguments, has_subqueries, call, &compute});
+}
+
+bool Reader::passes_gate(const Fragment& fragment) {
+    if (fragment.gate < 0)
+        return true;
+    const bool has_failed =
+        fragment.second_gate >= 0 && error_of_value(fragment.gate, fragment.gate_has_subqueries) != nullptr;
+    return is_true(has_failed ? fragment.second_gate : fragment.gate);
 }
 
 void Reader::fill_parameters(const Route& route, remote::Statement& statement) {
     Vec<int> failed;
-    for (const Deferrable& deferrable : route.deferrable)
-        if (!try_value(route.parameters[deferrable.parameter], deferrable, statement))
+    for (const Deferrable& deferrable : route.deferrable) {
+        if (ErrorData* error = error_of_value(route.parameters[deferrable.parameter], deferrable.has_subqueries)) {
+            deferred_.keep(error, deferrable.parameter, statement);
             failed.push(deferrable.parameter);
+        }
+    }
     for (int index = 0; index < route.parameters.size(); ++index) {
         const NullableDatum parameter =
             failed.contains(index) ? NullableDatum{0, true} : value(route.parameters[index]);
@@ -191,7 +202,7 @@ void Reader::start() {
     is_started_ = true;
     MemoryContext caller = MemoryContextSwitchTo(run_context_);
     for (int index = 0; index < runs_.size(); ++index)
-        if (set_->fragments[index].gate < 0 || is_true(set_->fragments[index].gate))
+        if (passes_gate(set_->fragments[index]))
             active_.push(index);
     if (!active_.empty() && set_->overflow >= 0 && is_true(set_->overflow))
         fall_back("too many rows to send; joined on the hub");

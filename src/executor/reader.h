@@ -78,7 +78,8 @@ private:
 
     NullableDatum value(int position);
     bool is_true(int position);
-    bool try_value(int position, const Deferrable& deferrable, remote::Statement& statement);
+    ErrorData* error_of_value(int position, bool has_subqueries);
+    bool passes_gate(const Fragment& fragment);
     void fill_parameters(const Route& route, remote::Statement& statement);
     bool starts_at_once() const;
     void check_not_overtaken(const remote::Statement& statement) const;

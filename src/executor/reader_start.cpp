@@ -36,7 +36,7 @@ Vec<remote::PlannedRead> Reader::likely_reads() {
     Vec<remote::PlannedRead> reads;
     for (const Fragment& fragment : set_->fragments) {
         const Route& route = likely_route(fragment);
-        const bool is_skipped = starts_at_once() && fragment.gate >= 0 && !is_true(fragment.gate);
+        const bool is_skipped = starts_at_once() && !passes_gate(fragment);
         if (!is_skipped && !route.statement.locks_rows)
             reads.push({route.endpoint, &route.statement});
     }

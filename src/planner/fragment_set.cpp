@@ -129,6 +129,18 @@ Route FragmentSetBuilder::route_for(const RemoteSql& written, const Rel* branch,
     return route;
 }
 
+Fragment FragmentSetBuilder::gated_fragment(Expr* gate, Rel* branch, Site site) {
+    if (gate == nullptr)
+        return {};
+    Fragment fragment{.gate = add_value(gate)};
+    if (has_deferrable_error(gate, site)) {
+        Expr* own = own_gate(branch, site);
+        fragment.second_gate = add_value(own != nullptr ? own : boolean(true));
+        fragment.gate_has_subqueries = !subqueries_in(gate).empty();
+    }
+    return fragment;
+}
+
 Text FragmentSetBuilder::add(Rel* branch, const Vec<Expr*>& above, Notes& notes) {
     const Vec<Site> sites = with_a_way_out(branch, ranked_sites(branch, Cols::of(columns_)));
     note_replicas(branch, sites[0], notes);
@@ -141,7 +153,7 @@ Text FragmentSetBuilder::add(Rel* branch, const Vec<Expr*>& above, Notes& notes)
         gate = all_of({gate, gated.gate});
     gate = gate != nullptr ? gate : gated.gate;
 
-    Fragment fragment{.gate = gate != nullptr ? add_value(gate) : -1};
+    Fragment fragment = gated_fragment(gate, branch, sites[0]);
     for (const Site site : sites) {
         const RemoteSql written = write_sql(with_prefilters(gated.rel, above, site), columns_, site);
         if (written.refusal != nullptr && site == sites[0])

@@ -15,6 +15,8 @@ public:
     [[nodiscard]] Text add(Rel* branch, const Vec<Expr*>& above, Notes& notes);
 
     // Runs a statement that was written for these rows.
+    // Without routes yet. The gate may be null.
+    Fragment gated_fragment(Expr* gate, Rel* branch, Site site);
     Route route_for(const RemoteSql& written, const Rel* branch, Site site);
 
     // The position of a value that the hub computes from the node's arguments.

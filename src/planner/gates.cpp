@@ -75,4 +75,8 @@ Gated with_gate(Rel* fragment, Site site) {
     return Gates(fragment, site).extract(statement);
 }
 
+Expr* own_gate(Rel* fragment, Site site) {
+    return Gates(fragment, site).extract(fragment).gate;
+}
+
 } // namespace braid::planner

@@ -14,4 +14,7 @@ struct Gated {
 // The statement also gets its keys in the form that the source reads.
 Gated with_gate(Rel* fragment, Site site);
 
+// The part of that gate which the query itself demands, and does not merely follow from bounds; or null.
+Expr* own_gate(Rel* fragment, Site site);
+
 } // namespace braid::planner

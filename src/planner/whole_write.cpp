@@ -305,8 +305,9 @@ private:
         const RemoteSql written = write_statement(branch, gated.rel, site);
         if (written.refusal != nullptr)
             return false;
-        const int gate = gated.gate != nullptr ? builder.add_value(gated.gate) : -1;
-        builder.set->fragments.push({{builder.route_for(written, branch.rows, site)}, gate});
+        Fragment fragment = builder.gated_fragment(gated.gate, branch.rows, site);
+        fragment.routes = {builder.route_for(written, branch.rows, site)};
+        builder.set->fragments.push(fragment);
         return true;
     }
 

@@ -34,7 +34,9 @@ Expr* lift_sublink(SubLink* link, Scope& scope) {
             return lifted;
     if (link->subLinkType == MULTIEXPR_SUBLINK || link->subLinkType == CTE_SUBLINK)
         return placeholder(node_of(link), scope, "it assigns a row from a subquery");
-    Subquery subquery = lift_query(castNode(Query, link->subselect), &scope, link->subLinkType != EXISTS_SUBLINK);
+    const bool is_value = link->subLinkType != EXISTS_SUBLINK ||
+                          any_node(scope.query->targetList, [&](Node* node) { return node == node_of(link); });
+    Subquery subquery = lift_query(castNode(Query, link->subselect), &scope, is_value);
     if (link->subLinkType == EXISTS_SUBLINK)
         subquery.columns = {};
     Expr* lifted = use_subquery(link->subLinkType, add_subquery(subquery), fold(lift_expr(link->testexpr, scope)));

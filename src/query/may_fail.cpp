@@ -211,9 +211,13 @@ bool subquery_may_fail(int id) {
 // Whether an error in it can leave nothing behind but its own plan, stopped half way.
 bool is_self_contained(const SubPlan* use) {
     const Subquery* subquery = subquery_at(use->plan_id);
+    // What Braid shares in order to send it is needed by the join anyway.
+    const bool sends_rows = subquery->on_hub || subqueries_below(subquery->rel).any([](int id) {
+        return subquery_at(id)->on_hub || subquery_at(id)->is_keys;
+    });
     bool holds = use->args == NIL && use->testexpr == nullptr && !shape_of(subquery->rel).is_volatile;
     each_rel_and_subquery(subquery->rel, [&](const Rel* part) {
-        holds &= part->op != Op::shared && !any_expression(part, calls_users_function);
+        holds &= !any_expression(part, calls_users_function) && !(part->op == Op::shared && sends_rows);
         if (part->op != Op::local || part->table == nullptr)
             return;
         const Oid relid = part->table->relid;

@@ -5,6 +5,7 @@
 #include "cost/time.h"
 #include "query/build.h"
 #include "query/facts.h"
+#include "query/may_fail.h"
 #include "query/select.h"
 #include "query/subquery.h"
 #include "rules/subqueries/subqueries.h"
@@ -101,8 +102,9 @@ std::pair<Member, Expr*> as_lateral(const SubPlan* use) {
 // Whether joining could raise an error for a row whose subquery would never have been evaluated.
 bool may_fail_unasked(const SubPlan* use, const Expr* within) {
     const bool is_guarded = any_node(within, [&](Node* node) {
-        return (IsA(node, CaseExpr) || IsA(node, CoalesceExpr) || is_orclause(node)) &&
-               subqueries_in(expr_of(node)).has(use->plan_id);
+        return any_node(guarded_parts(node), [&](Node* part) {
+            return IsA(part, SubPlan) && castNode(SubPlan, part)->plan_id == use->plan_id;
+        });
     });
     return is_guarded && any_rel(subquery_at(use->plan_id)->rel, [](const Rel* part) {
                bool fails = false;
