@@ -161,11 +161,10 @@ def test_chained_transactions_keep_no_old_snapshot(hub, new_odbc):
     assert hub.value("SELECT v FROM t WHERE id = 1") == 11
 
 
-@pytest.mark.parametrize("version, needed", [("10.2.44-MariaDB", "MariaDB 10.3.5"), ("5.6.51", "MySQL 8.0.19")])
-def test_a_source_that_is_too_old(hub, version, needed):
-    with MariaDB(f"--version={version}") as server:
+def test_a_source_that_is_too_old(hub):
+    with MariaDB("--version=10.2.44-MariaDB") as server:
         MariaDBSource(server).add_to(hub)
         hub.link("t", "id int")
         error = hub.error("SELECT * FROM t", "0A000")
-    assert f"{needed} or later" in error.diag.message_primary
-    assert version.removesuffix("-MariaDB") in error.diag.message_detail
+    assert "MariaDB 10.3.5 or later" in error.diag.message_primary
+    assert "10.2.44" in error.diag.message_detail

@@ -3,6 +3,7 @@
 #include "catalog/columns.h"
 #include "catalog/options.h"
 #include "catalog/tables.h"
+#include "dialects/write_habits.h"
 #include "pg/types.h"
 #include "query/workspace.h"
 #include "remote/expansion.h"
@@ -82,6 +83,32 @@ Text returned_value(Text column, Oid type) {
     return type == TEXTARRAYOID ? concat(column, "::text[]") : column;
 }
 
+// As a scan would fetch it from a source that is not PostgreSQL.
+Text fetched_value(const Names& names, Oid relid, AttrNumber number) {
+    const dialects::Dialect& dialect = names.dialect();
+    const remote::ResultColumn column = value_column(relid, number);
+    const dialects::Family family = dialects::family_of(column.type);
+    const dialects::Type* type = dialect.type(family);
+    if (type == nullptr)
+        return names.column(number);
+    const Text value = Extents(dialect).as_read(column.type, column.typmod, names.column(number));
+    const int scale = Extents(dialect).of_type(column.type, column.typmod).scale;
+    if (family == dialects::Family::decimal && dialect.scales_decimals && scale > 0)
+        return psprintf("(%s || 'e-%d')", value, scale);
+    return type->result != nullptr ? dialects::filled(type->result, {value}) : value;
+}
+
+// Describes the write's `returned` columns in the statement, and lists them.
+Text add_outputs(remote::Statement& statement, const RowWrite& write, const Names& names) {
+    Vec<Text> values;
+    for (const AttrNumber number : write.returned) {
+        statement.columns.push(value_column(write.relid, number));
+        values.push(names.dialect().is_postgres ? returned_value(names.column(number), statement.columns.back().type)
+                                                : fetched_value(names, write.relid, number));
+    }
+    return join_text(values, ", ");
+}
+
 // Everything up to the rows of an INSERT, the assignments of an UPDATE or the conditions of a DELETE.
 remote::Statement opening(const RowWrite& write, const Names& names) {
     const Text verb = write.command == CMD_INSERT   ? "INSERT INTO "
@@ -97,13 +124,12 @@ remote::Statement opening(const RowWrite& write, const Names& names) {
 }
 
 void add_ending(remote::Statement& statement, const RowWrite& write, const Names& names) {
-    Vec<Text> values;
-    for (const AttrNumber number : write.returned) {
-        statement.columns.push(value_column(write.relid, number));
-        values.push(returned_value(names.column(number), statement.columns.back().type));
-    }
-    statement.sql = concat(statement.sql, write.ignores_conflicts ? " ON CONFLICT DO NOTHING" : "",
-                           values.empty() ? "" : " RETURNING ", join_text(values, ", "));
+    if (write.ignores_conflicts)
+        statement.sql = concat(statement.sql, " ON CONFLICT DO NOTHING");
+    if (write.returned.empty() || write.is_read_back)
+        return;
+    const Text outputs = add_outputs(statement, write, names);
+    statement.sql = concat(statement.sql, " RETURNING ", outputs);
 }
 
 Text values_clause(int columns, int rows, const dialects::Dialect& dialect) {
@@ -115,17 +141,25 @@ Text values_clause(int columns, int rows, const dialects::Dialect& dialect) {
     return concat(clause->data, ")");
 }
 
-Text assignments_and_conditions(const RowWrite& write, const Names& names) {
-    int parameter = 0;
-    const auto with_parameter = [&](Text column) -> Text { return psprintf("%s = $%d", column, ++parameter); };
-    const Vec<Text> assignments =
-        names.columns(write.columns).map(with_parameter) +
-        names.columns(write.recomputed).map([](Text column) { return concat(column, " = DEFAULT"); });
+// Their parameters follow `parameter`.
+Vec<Text> row_conditions(const RowWrite& write, const Names& names, int parameter) {
     Vec<Text> conditions = write.identity.map([&](AttrNumber number) { return names.equality(number, ++parameter); });
     for (const AttrNumber number : write.guards) {
         const Text equality = names.equality(number, ++parameter);
         conditions.push(psprintf("(%s OR %s IS NULL AND $%d IS NULL)", equality, names.read(number), parameter));
     }
+    return conditions;
+}
+
+Text assignments_and_conditions(const RowWrite& write, const Names& names) {
+    Vec<Text> assignments;
+    for (const AttrNumber number : write.columns)
+        assignments.push(psprintf("%s = $%d", names.column(number), assignments.size() + 1));
+    for (int index = 0; index < write.recomputed.size(); ++index) {
+        const Text value = write.defaults.empty() ? "DEFAULT" : write.defaults[index];
+        assignments.push(concat(names.column(write.recomputed[index]), " = ", value));
+    }
+    const Vec<Text> conditions = row_conditions(write, names, write.columns.size());
     return concat(assignments.empty() ? "" : " SET ", join_text(assignments, ", "), conditions.empty() ? "" : " WHERE ",
                   join_text(conditions, " AND "));
 }
@@ -179,6 +213,20 @@ remote::Statement write_rows(const RowWrite& write, int rows) {
         concat(statement.sql, write.command == CMD_INSERT ? values_clause(write.columns.size(), rows, names.dialect())
                                                           : assignments_and_conditions(write, names));
     add_ending(statement, write, names);
+    return statement;
+}
+
+remote::Statement write_read_back(const RowWrite& row, Text counter) {
+    const Names names(row);
+    const dialects::Dialect& dialect = names.dialect();
+    remote::Statement statement{.locks_rows = true};
+    const Text outputs = add_outputs(statement, row, names);
+    const Text condition = counter != nullptr
+                               ? concat(dialect.quoted(counter), " = ", dialects::write_habits(dialect).counted_value)
+                               : join_text(row_conditions(row, names, 0), " AND ");
+    // An UPDATE that changes nothing leaves the row as the transaction's snapshot has it. A lock reads the latest.
+    const Text lock = row.command == CMD_UPDATE && dialect.lock != nullptr ? dialect.lock : "";
+    statement.sql = concat("SELECT ", outputs, " FROM ", names.table(), " WHERE ", condition, lock);
     return statement;
 }
 

@@ -35,11 +35,17 @@ struct RowWrite {
     Vec<AttrNumber> returned;
     bool ignores_conflicts;
     bool overrides_identity;
-    Oid user; // whose user mapping may be used to find the dialect; InvalidOid for the current user
+    Oid user;           // whose user mapping may be used to find the dialect; InvalidOid for the current user
+    bool is_read_back;  // the source cannot return the row, so the statement does not ask
+    Vec<Text> defaults; // for each of `recomputed`, where the source's UPDATE has no DEFAULT
 };
 
 // Only an INSERT that has columns takes several rows. The statement has no parameter values.
 remote::Statement write_rows(const RowWrite& write, int rows = 1);
+
+// Reads the `returned` columns of a row that has just been written. The parameters are its `identity` and `guards`.
+// With `counter`, a column's name at the source, the row is the one whose value there the session counted out last.
+remote::Statement write_read_back(const RowWrite& row, Text counter);
 
 remote::LoadTarget load_target(const RowWrite& write);
 

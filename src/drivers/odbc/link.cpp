@@ -170,6 +170,9 @@ bool Link::needs_end_mark() const {
 }
 
 bool Link::send_for_rows(const Handle& statement, const std::string& sql) {
+    // SQLite's driver judges by the first word whether a statement has rows, and drops those of an INSERT or UPDATE.
+    if (address_.library == Library::sqlite && task_->script->returns_written_rows)
+        return send(statement, "WITH braid_unused AS (SELECT 1) " + sql);
     return send(statement, needs_end_mark() ? with_end_mark(sql) : after_waiting(sql), task_->script->names);
 }
 

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "catalog/system_scan.h"
+#include "dialects/write_habits.h"
 #include "drivers/odbc/address.h"
 #include "drivers/odbc/driver.h"
 #include "drivers/odbc/sql_text.h"
@@ -129,13 +130,21 @@ void note_lookup(Script& script, const remote::Expansion& statement) {
     script.described_lookup = in_utf8(described.c_str());
 }
 
+// Without a lock, the hub would overwrite what another session has changed since it read the row.
 void note_locks(Script& script, const remote::Statement& statement) {
+    const dialects::Dialect& dialect = *script.dialect;
+    const bool has_locks =
+        dialect.is_postgres || dialect.lock != nullptr || dialects::write_habits(dialect).locks_whole_database;
     for (const remote::TableUse& use : statement.tables) {
         const catalog::RemoteTable* table = pg::call([&] { return catalog::remote_table(use.relid); });
-        if (table->query != nullptr)
-            continue;
-        script.locked_tables.push_back({table->schema_name != nullptr ? in_utf8(table->schema_name) : "",
-                                        in_utf8(table->table_name), pg::call([&] { return get_rel_name(use.relid); })});
+        const std::string label = pg::call([&] { return get_rel_name(use.relid); });
+        if (!has_locks)
+            throw pg::Error(ERRCODE_FEATURE_NOT_SUPPORTED, "cannot lock rows of foreign table \"" + label + '"',
+                            std::string("The dialect \"") + dialect.name + "\" has no clause that locks rows.",
+                            "Leave out FOR UPDATE, or write an UPDATE or DELETE that the source can run whole.");
+        if (is_mysql_family(dialect) && table->query == nullptr)
+            script.locked_tables.push_back(
+                {table->schema_name != nullptr ? in_utf8(table->schema_name) : "", in_utf8(table->table_name), label});
     }
 }
 
@@ -208,7 +217,7 @@ std::unique_ptr<Work> make_work(const dialects::Dialect& dialect, const remote::
     }
     if (script->is_verbatim && is_mysql_family(dialect))
         require_statement_with_rows(statement.sql);
-    if (statement.locks_rows && is_mysql_family(dialect))
+    if (statement.locks_rows)
         note_locks(*script, statement);
     script->returns_written_rows = writes && !statement.columns.empty();
 

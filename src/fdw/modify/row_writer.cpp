@@ -2,11 +2,13 @@
 
 #include "catalog/columns.h"
 #include "catalog/tables.h"
+#include "dialects/write_habits.h"
 #include "executor/writes.h"
 #include "fdw/modify/statement.h"
 #include "pg/arrays.h"
 #include "pg/compat_writes.h"
 #include "pg/walk.h"
+#include "remote/traits.h"
 
 extern "C" {
 #include <foreign/fdwapi.h>
@@ -121,7 +123,20 @@ RowWrite RowWriter::statement_for(const Vec<AttrNumber>& columns) const {
         identity_->describe(write);
     if (abilities_.returns_rows)
         write.returned = columns_to_return();
+    else if (!abilities_.only_loads && command_ != CMD_DELETE && (is_row_needed() || has_awaited_checks()))
+        ask_for_stored_row(write);
     return write;
+}
+
+bool RowWriter::has_awaited_checks() const {
+    return checks_ != nullptr && !checks_->awaited_columns(false).empty();
+}
+
+void RowWriter::ask_for_stored_row(RowWrite& write) const {
+    const dialects::WriteHabits& habits = dialects::write_habits(remote::dialect_of(endpoint_));
+    const bool can_return = command_ == CMD_INSERT ? habits.returns_inserted_rows : habits.returns_updated_rows;
+    write.returned = columns_to_return();
+    write.is_read_back = !can_return && !write.returned.empty();
 }
 
 // What is left out keeps its value, or gets the source's default.
@@ -146,7 +161,7 @@ void RowWriter::use_columns(const Vec<AttrNumber>& columns) {
             return !columns.contains(number);
         });
     checks_->leave_to_source(defaulted.empty() ? defaulted : defaulted + recomputed_);
-    if (!abilities_.returns_rows &&
+    if (abilities_.only_loads &&
         (!checks_->awaited_columns(false).empty() || (target_->ri_projectReturning != nullptr && !defaulted.empty())))
         refuse_feature("report the defaults of omitted columns", relation_);
     if (abilities_.only_loads && columns.empty())
@@ -157,7 +172,13 @@ void RowWriter::use_columns(const Vec<AttrNumber>& columns) {
         MemoryContextDelete(GetMemoryChunkContext(sender_));
     MemoryContext caller = MemoryContextSwitchTo(
         AllocSetContextCreate(node_->ps.state->es_query_cxt, "Braid write", ALLOCSET_DEFAULT_SIZES));
-    const RowWrite write = statement_for(columns);
+    RowWrite write = with_source_defaults(endpoint_, statement_for(columns));
+    // Triggers and check options make do with the row that was sent, if the stored one cannot be found.
+    const bool must_be_found = target_->ri_projectReturning != nullptr || has_awaited_checks();
+    if (write.is_read_back && !must_be_found && !ReadBack(endpoint_, write).is_possible()) {
+        write.is_read_back = false;
+        write.returned = {};
+    }
     sender_ = make<Sender>(endpoint_, write, checks_);
     parameters_ = new_row(write.columns.size() + write.identity.size() + write.guards.size());
     MemoryContextSwitchTo(caller);
@@ -193,7 +214,7 @@ bool RowWriter::send(TupleTableSlot* row, TupleTableSlot* plan_row) {
             use_columns(columns);
     checks_->check_before_sending(row);
     gather_parameters(row, plan_row);
-    if (may_wait_) {
+    if (may_wait_ && !sender_->write().is_read_back) {
         sender_->queue(parameters_.values, parameters_.nulls);
         return true;
     }

@@ -29,6 +29,8 @@ private:
     bool has_after_trigger() const;
     bool is_row_needed() const;
     Vec<AttrNumber> columns_to_return() const;
+    bool has_awaited_checks() const;
+    void ask_for_stored_row(RowWrite& write) const;
     RowWrite statement_for(const Vec<AttrNumber>& columns) const;
     Vec<AttrNumber> columns_to_send(TupleTableSlot* row, TupleTableSlot* plan_row) const;
     void use_columns(const Vec<AttrNumber>& columns);

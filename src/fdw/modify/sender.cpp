@@ -1,5 +1,7 @@
 #include "fdw/modify/sender.h"
 
+#include <algorithm>
+
 #include "fdw/modify/target_facts.h"
 
 extern "C" {
@@ -76,9 +78,27 @@ bool Sender::send(const Datum* values, const bool* nulls, remote::Row result) {
         one_row_ = make<remote::Statement>(write_rows(write_));
         MemoryContextSwitchTo(caller);
     }
+    if (write_.is_read_back)
+        return send_and_read_back(parameters(values, nulls, 1), result);
     remote::Stream* stream = remote::open_batch(endpoint_, *one_row_, {parameters(values, nulls, 1)});
-    next_returned(stream, result);
-    return changed_rows(stream) > 0;
+    const bool has_row = next_returned(stream, result);
+    const bool is_written = changed_rows(stream) > 0;
+    if (is_written && !has_row && !write_.returned.empty())
+        ereport(
+            ERROR, errcode(ERRCODE_FDW_ERROR),
+            errmsg("source of foreign table \"%s\" did not return the row that it wrote", get_rel_name(write_.relid)));
+    return is_written;
+}
+
+bool Sender::send_and_read_back(const Vec<remote::Parameter>& values, remote::Row result) {
+    const remote::Statement lookup = read_back_.lookup_for(values);
+    if (changed_rows(remote::open_batch(endpoint_, *one_row_, {values})) == 0)
+        return false;
+    const remote::Row stored = read_back_.fetch(lookup);
+    std::copy_n(stored.values, write_.returned.size(), result.values);
+    std::copy_n(stored.nulls, write_.returned.size(), result.nulls);
+    checks_->check_returned(write_.returned, result);
+    return true;
 }
 
 void Sender::queue(const Datum* values, const bool* nulls) {

@@ -1,6 +1,7 @@
 // Sends the rows of one RowWrite to its source: at once, or gathered into batches and bulk loads.
 #pragma once
 
+#include "fdw/modify/read_back.h"
 #include "fdw/modify/row_checks.h"
 #include "writer/writes.h"
 
@@ -41,6 +42,7 @@ private:
     };
 
     Vec<remote::Parameter> parameters(const Datum* values, const bool* nulls, int rows) const;
+    bool send_and_read_back(const Vec<remote::Parameter>& values, remote::Row result);
     bool is_batch_full() const;
     bool should_load();
     void begin_load();
@@ -56,6 +58,7 @@ private:
     Vec<Type> types_;
     MemoryContext context_ = CurrentMemoryContext;
     remote::Statement* one_row_ = nullptr;
+    ReadBack read_back_{endpoint_, write_};
 
     // One batch is filled while the source works on the one before.
     MemoryContext filling_ = nullptr;

@@ -1,9 +1,10 @@
 #include "fdw/modify/target_facts.h"
 
 #include "catalog/tables.h"
+#include "dialects/write_habits.h"
+#include "fdw/ask.h"
 #include "pg/arrays.h"
 #include "remote/traits.h"
-#include "writer/writes.h"
 
 namespace braid::fdw {
 namespace {
@@ -37,6 +38,34 @@ TargetFacts ask_about_target(remote::Endpoint endpoint, Oid relid) {
                    .is_alone = true})[0];
     return {DatumGetBool(answer.values[0]), DatumGetBool(answer.values[1]), columns_named(relid, answer.values[2]),
             columns_named(relid, answer.values[3])};
+}
+
+RowWrite with_source_defaults(remote::Endpoint endpoint, RowWrite write) {
+    if (write.recomputed.empty())
+        return write;
+    const dialects::Dialect& dialect = remote::dialect_of(endpoint);
+    const Text defaults_question = dialects::write_habits(dialect).defaults_question;
+    if (defaults_question == nullptr)
+        return write;
+    const catalog::RemoteTable* table = catalog::remote_table(write.relid);
+    const Vec<pg::TextRow> defaults = ask(endpoint, defaults_question, 2, {table->schema_name, table->table_name});
+    for (const AttrNumber number : std::exchange(write.recomputed, {})) {
+        const Text name = table->column_names[number - 1];
+        Text value = "NULL"; // for a column that is gone, which the source will name in its error
+        for (const pg::TextRow& column : defaults)
+            if (pg_strcasecmp(column[0], name) == 0)
+                value = column[1];
+        if (value == nullptr)
+            continue;
+        write.recomputed.push(number);
+        write.defaults.push(value);
+    }
+    // Only generated columns were named, and an UPDATE must set something.
+    if (write.columns.empty() && write.recomputed.empty()) {
+        write.recomputed.push(write.identity[0]);
+        write.defaults.push(dialect.quoted(table->column_names[write.identity[0] - 1]));
+    }
+    return write;
 }
 
 } // namespace braid::fdw

@@ -1,0 +1,24 @@
+// How an engine other than PostgreSQL tells what a write has stored, and what it lacks for one.
+#pragma once
+
+#include "dialects/dialect.h"
+
+namespace braid::dialects {
+
+// Each question takes a schema as $1, which is null for the default one, and a table as $2.
+struct WriteHabits {
+    bool returns_inserted_rows = false; // INSERT ... RETURNING
+    bool returns_updated_rows = false;
+    bool locks_whole_database = false; // a transaction cannot write once what it has read has changed
+
+    Text counter_question = nullptr; // gives the column whose values the table counts out
+    Text counted_value = nullptr;    // the latest of those in this session
+    Text forget_counted_value = nullptr;
+
+    // Where an UPDATE cannot say DEFAULT: gives each column's name and default, which is null if it is generated.
+    Text defaults_question = nullptr;
+};
+
+const WriteHabits& write_habits(const Dialect& dialect);
+
+} // namespace braid::dialects
