@@ -245,7 +245,7 @@ def test_a_repeatable_read_sees_one_snapshot(hub, odbc):
     assert hub.value("SELECT count(*) FROM t") == 0
 
 
-@engines("mariadb")
+@engines("mariadb", "myodbc")
 def test_queries_and_procedures(hub, odbc):
     odbc.execute("CREATE PROCEDURE words (n int) SELECT id, word FROM t WHERE id <= n")
     hub.link("called", "id int, word text", query="CALL words(2)", query_wrap="false")

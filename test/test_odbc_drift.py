@@ -1,5 +1,8 @@
 """A column's type at an ODBC source is checked with every statement."""
 
+from contextlib import suppress
+
+import psycopg
 import pytest
 
 from odbc_tables import MYSQL_FAMILY, engines
@@ -67,3 +70,18 @@ def test_a_large_table_with_a_year(hub, odbc):
     hub.execute("UPDATE pg_class SET reltuples = 1e6, relpages = 1e6 WHERE oid = 'film'::regclass")
     assert len(hub.rows("TABLE film")) == 3000
     assert hub.column("SELECT made FROM film WHERE id = 24") == [2004]
+
+
+@engines("mariadb")
+@pytest.mark.parametrize("declared, remote, value", [
+    ("numeric(4,2)", "decimal(30,2)", "123456789012345678901234.5"), ("int", "bigint", "5000000000"),
+    ("varchar(2)", "varchar(9)", "'abcdef'")])
+def test_a_wider_column_gives_the_sources_answer_or_an_error(hub, odbc, declared, remote, value):
+    odbc.execute(f"CREATE TABLE wide (x {remote}, KEY (x)); INSERT INTO wide VALUES ({value})")
+    hub.link("wide", f"x {declared}")
+    conditions = [f"x = {value}", f"x >= {value}", f"x IN ({value}, {value})", f"NOT x < {value}"]
+    if "char" not in declared:
+        conditions += ["x + 0 > 0", "x * 2 > x"]
+    for condition in conditions:
+        with suppress(psycopg.DataError, psycopg.errors.FdwInvalidDataType):
+            assert hub.value(f"SELECT count(*) FROM wide WHERE {condition}") == 1, condition

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from odbc_tables import ROWS, SHAPE, assert_same, engines
+from odbc_tables import ENGINES, MYSQL_FAMILY, ROWS, SHAPE, assert_same, engines
 
 
 def write_both(hub, sql):
@@ -16,7 +16,7 @@ def sent_whole(hub, sql):
     return "send_whole_writes" in hub.plan(sql).rules
 
 
-@engines()
+@engines(*ENGINES, "myodbc")
 def test_inserts_are_batched(hub, odbc):
     write_both(hub, "INSERT INTO t VALUES (7, E'a\\\\b''😀', 1.005, '2024-02-29', NULL)")
     before = hub.value("SELECT sum(round_trips) FROM braid.connections")
@@ -53,7 +53,7 @@ def test_a_key_finds_one_row_where_the_source_ignores_case(hub, odbc):
     assert sorted(hub.column("SELECT v FROM loose")) == [2, 3]
 
 
-@engines()
+@engines(*ENGINES, "mysql", "myodbc")
 def test_transactions_and_savepoints(hub, odbc):
     hub.execute("BEGIN; DELETE FROM t WHERE id = 1; SAVEPOINT a; DELETE FROM t WHERE id = 2; SAVEPOINT b")
     hub.error("INSERT INTO t (id) VALUES (3)", "23505")
@@ -74,7 +74,7 @@ def test_a_second_database_needs_atomic_commit_off(hub, odbc):
     assert_same(hub, "SELECT * FROM t")
 
 
-@engines("mariadb", "sqlite")
+@engines(*MYSQL_FAMILY, "sqlite")
 def test_values_survive_the_round_trip_or_are_refused(hub, odbc):
     columns = [("b", "boolean"), ("f", "float8"), ("r", "float4"), ("at", "timestamptz"), ("ts", "timestamp"),
                ("data", "bytea"), ("c", "char(4)"), ("big", "bigint"), ("j", "jsonb"), ("p", "numeric(20,2)")]
@@ -101,7 +101,7 @@ def test_nothing_is_cut_to_fit_and_defaults_apply(hub, odbc):
     assert hub.rows("SELECT id > 0, word FROM short ORDER BY id") == [(True, None), (True, "😀😀")]
 
 
-@engines("mariadb", "postgresql")
+@engines(*MYSQL_FAMILY, "postgresql")
 def test_rows_are_locked_at_the_source(hub, odbc):
     hub.execute("BEGIN; SELECT * FROM t WHERE id = 1 FOR UPDATE")
     with hub.another() as other:
@@ -111,7 +111,7 @@ def test_rows_are_locked_at_the_source(hub, odbc):
     hub.execute("COMMIT")
 
 
-@engines()
+@engines(*ENGINES, "myodbc")
 def test_results_are_stored_on_the_source(hub, odbc, new_source):
     far = new_source()
     hub.add_server("far", far)
