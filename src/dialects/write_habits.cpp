@@ -5,13 +5,17 @@ namespace {
 
 constexpr WriteHabits unknown_habits{};
 
-constexpr WriteHabits mariadb_habits{.returns_inserted_rows = true};
+// A key has at most 3072 bytes, and a character takes four.
+constexpr Text mysql_prefix = "(64)";
+
+constexpr WriteHabits mariadb_habits{.returns_inserted_rows = true, .string_prefix = mysql_prefix};
 
 constexpr WriteHabits mysql_habits{
     .counter_question = "SELECT column_name FROM information_schema.columns WHERE table_schema = "
                         "COALESCE($1, DATABASE()) AND table_name = $2 AND extra LIKE '%auto_increment%'",
     .counted_value = "NULLIF(LAST_INSERT_ID(), 0)",
     .forget_counted_value = "DO LAST_INSERT_ID(0)",
+    .string_prefix = mysql_prefix,
 };
 
 // As a default, a lone name is a string, with or without quotes.

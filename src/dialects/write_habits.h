@@ -15,6 +15,8 @@ struct WriteHabits {
     Text counted_value = nullptr;    // the latest of those in this session
     Text forget_counted_value = nullptr;
 
+    Text string_prefix = ""; // after a string column in CREATE INDEX, where an index cannot hold long values whole
+
     // Where an UPDATE cannot say DEFAULT: gives each column's name and default, which is null if it is generated.
     Text defaults_question = nullptr;
 };

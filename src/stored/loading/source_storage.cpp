@@ -165,9 +165,9 @@ private:
         int number = 0;
         for (const Vec<Text>& columns :
              catalog::wrapper_of(table_->server) != catalog::Wrapper::trino ? indexes_to_build(definition) : Indexes())
-            execute(concat("CREATE INDEX ", dialect_.quoted(psprintf("%s_%d", name, ++number)), " ON ", qualified(name),
-                           " (", join_text(columns.map([&](Text column) { return dialect_.quoted(column); }), ", "),
-                           ")"));
+            execute(concat(
+                "CREATE INDEX ", dialect_.quoted(psprintf("%s_%d", name, ++number)), " ON ", qualified(name), " (",
+                join_text(columns.map([&](Text column) { return index_part(dialect_, relid_, column); }), ", "), ")"));
         catalog::store_options(relid_, catalog::with_option(catalog::stored_options(relid_), "table_name", name));
         if (is_private)
             drop(state.location);

@@ -1,5 +1,6 @@
 #include "stored/loading/source_types.h"
 
+#include "dialects/write_habits.h"
 #include <cfloat>
 
 #include "catalog/tables.h"
@@ -86,6 +87,13 @@ Text type_at(Oid server, const dialects::Dialect& dialect, const catalog::Column
                             ? "Give the numbers a precision and a scale, or store them on the hub."
                             : "Leave the column out, or store the result on the hub."));
     return type;
+}
+
+Text index_part(const dialects::Dialect& dialect, Oid relid, Text column) {
+    using enum dialects::Family;
+    const dialects::Family family = dialects::family_of(get_atttype(relid, get_attnum(relid, column)));
+    const bool is_string = Vec<dialects::Family>{none, uuid, text, padded, bytes}.contains(family);
+    return concat(dialect.quoted(column), is_string ? dialects::write_habits(dialect).string_prefix : "");
 }
 
 } // namespace braid::stored

@@ -13,4 +13,7 @@ Vec<catalog::Column> columns_for(const Query* query, Oid server);
 // Raises an error if the server has no type that holds the column's values without loss.
 Text type_at(Oid server, const dialects::Dialect& dialect, const catalog::Column& column);
 
+// The column as CREATE INDEX names it.
+Text index_part(const dialects::Dialect& dialect, Oid relid, Text column);
+
 } // namespace braid::stored
