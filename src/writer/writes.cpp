@@ -86,12 +86,14 @@ Text returned_value(Text column, Oid type) {
 // As a scan would fetch it from a source that is not PostgreSQL.
 Text fetched_value(const Names& names, Oid relid, AttrNumber number) {
     const dialects::Dialect& dialect = names.dialect();
-    const remote::ResultColumn column = value_column(relid, number);
+    const StoredColumn column = stored_column(names.column(number), relid, number);
     const dialects::Family family = dialects::family_of(column.type);
     const dialects::Type* type = dialect.type(family);
     if (type == nullptr)
-        return names.column(number);
-    const Text value = Extents(dialect).as_read(column.type, column.typmod, names.column(number));
+        return column.sql;
+    if (type->fetched != nullptr)
+        return in_form(dialect, type->fetched, column);
+    const Text value = as_read(dialect, column);
     const int scale = Extents(dialect).of_type(column.type, column.typmod).scale;
     if (family == dialects::Family::decimal && dialect.scales_decimals && scale > 0)
         return psprintf("(%s || 'e-%d')", value, scale);
