@@ -83,6 +83,23 @@ def test_a_constant_under_a_left_join(hub, odbc):
 
 
 @both
+def test_a_semi_join_of_two_expressions(hub, odbc):
+    attach(hub, odbc, """
+        CREATE TABLE stock (id int PRIMARY KEY, shelf int) SELECT n AS id, n % 50 AS shelf FROM numbers WHERE n <= 300;
+        CREATE VIEW v AS SELECT id, coalesce(shelf, NULL) AS shelf FROM stock; ANALYZE TABLE stock""")
+    assert answer(hub, "SELECT count(*) FROM f.v WHERE shelf IN (SELECT shelf FROM f.v WHERE id < 4)") == [(18,)]
+
+
+@both
+def test_bits_declared_as_bytes(hub, odbc):
+    odbc.execute("""CREATE TABLE flags (bits bit(16), bytes binary(2));
+                    INSERT INTO flags VALUES (X'6162', X'6162'), (X'0001', X'6162')""")
+    hub.link("flags", "bits bytea, bytes bytea")
+    assert hub.value("SELECT count(*) FROM flags a JOIN flags b ON a.bits = b.bytes WHERE a.bits = 'ab'") == 2
+    assert sorted(hub.column("SELECT bits FROM flags GROUP BY 1")) == [b"\0\1", b"ab"]
+
+
+@both
 def test_computed_columns_of_a_view(hub, odbc):
     attach(hub, odbc, """
         CREATE TABLE line (id int PRIMARY KEY, price decimal(8, 2), quantity int);

@@ -48,6 +48,11 @@ constexpr Text long_sum =
     " > 0 THEN printf('%d%09d', " HIGH " - (" LOW " < 0), (1000000000 + " LOW ") % 1000000000) WHEN " HIGH
     " < 0 THEN printf('%d%09d', " HIGH " + (" LOW " > 0), (1000000000 - " LOW ") % 1000000000) END";
 
+// A week belongs to the year of its Thursday.
+#define THURSDAY "substr({0}, 1, 10), '-3 days', 'weekday 4'"
+#define WEEK "((strftime('%j', " THURSDAY ") + 6) / 7)"
+#define QUARTER "((CAST(substr({0}, 6, 2) AS INTEGER) + 2) / 3)"
+
 constexpr Spelling spellings[] = {
     {"+", {integer, integer}, "({0} + {1})"},
     {"-", {integer, integer}, "({0} - {1})"},
@@ -88,15 +93,34 @@ constexpr Spelling spellings[] = {
     {"date", {timestamp}, "substr({0}, 1, 10)"},
     {"timestamp", {date}, "({0} || ' 00:00:00.000000')"},
     {"extract year", {any}, "CAST(substr({0}, 1, 4) AS INTEGER)"},
-    {"extract quarter", {any}, "((CAST(substr({0}, 6, 2) AS INTEGER) + 2) / 3)"},
+    {"extract quarter", {any}, QUARTER},
     {"extract month", {any}, "CAST(substr({0}, 6, 2) AS INTEGER)"},
     {"extract day", {any}, "CAST(substr({0}, 9, 2) AS INTEGER)"},
     {"extract dow", {any}, "CAST(strftime('%w', substr({0}, 1, 10)) AS INTEGER)"},
+    {"extract week", {any}, WEEK},
+    {"extract isoyear", {any}, "CAST(strftime('%Y', " THURSDAY ") AS INTEGER)"},
     {"extract hour", {timestamp}, "CAST(substr({0}, 12, 2) AS INTEGER)"},
     {"extract minute", {timestamp}, "CAST(substr({0}, 15, 2) AS INTEGER)"},
     {"date_trunc year", {timestamp}, "(substr({0}, 1, 4) || '-01-01 00:00:00.000000')"},
+    {"date_trunc quarter",
+     {timestamp},
+     "(substr({0}, 1, 5) || substr('01040710', " QUARTER " * 2 - 1, 2) || '-01 00:00:00.000000')"},
     {"date_trunc month", {timestamp}, "(substr({0}, 1, 7) || '-01 00:00:00.000000')"},
+    {"date_trunc week", {timestamp}, "(date(substr({0}, 1, 10), '-6 days', 'weekday 1') || ' 00:00:00.000000')"},
     {"date_trunc day", {timestamp}, "(substr({0}, 1, 10) || ' 00:00:00.000000')"},
+    {"date_trunc hour", {timestamp}, "(substr({0}, 1, 13) || ':00:00.000000')"},
+    {"date_trunc minute", {timestamp}, "(substr({0}, 1, 16) || ':00.000000')"},
+    {"to_char YYYY", {timestamp}, "substr({0}, 1, 4)"},
+    {"to_char YY", {timestamp}, "substr({0}, 3, 2)"},
+    {"to_char MM", {timestamp}, "substr({0}, 6, 2)"},
+    {"to_char DD", {timestamp}, "substr({0}, 9, 2)"},
+    {"to_char HH24", {timestamp}, "substr({0}, 12, 2)"},
+    {"to_char MI", {timestamp}, "substr({0}, 15, 2)"},
+    {"to_char SS", {timestamp}, "substr({0}, 18, 2)"},
+    {"to_char US", {timestamp}, "substr({0}, 21, 6)"},
+    {"to_char Q", {timestamp}, "CAST(" QUARTER " AS TEXT)"},
+    {"to_char IYYY", {timestamp}, "strftime('%Y', " THURSDAY ")"},
+    {"to_char IW", {timestamp}, "substr(100 + " WEEK ", 2)"},
     {"count", {}, "count(*){over}"},
     {"count", {any}, "count({distinct}{0}){over}"},
     {"sum", {integer}, "sum({distinct}{0}){over}", When::short_sum},
@@ -123,6 +147,9 @@ constinit const Dialect sqlite{
     .product = "SQLite",
     .was_run = true,
     .patterns = Patterns::glob,
+    .concatenation = "({0})",
+    .concatenation_separator = " || ",
+    .loose_match = "(lower({0}) LIKE {1} ESCAPE '!')",
     .scales_decimals = true,
     // An integer that overflows turns into a double. The absolute value of the lowest integer is the error to hand.
     .checked = {"CASE WHEN {0} NOT BETWEEN -32768 AND 32767 THEN abs(-9223372036854775808) ELSE {0} END",

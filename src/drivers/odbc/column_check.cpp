@@ -4,6 +4,7 @@
 #include <map>
 #include <sstream>
 
+#include "catalog/tables.h"
 #include "dialects/literals.h"
 #include "drivers/odbc/handle.h"
 #include "drivers/odbc/sql_text.h"
@@ -215,26 +216,51 @@ public:
             const std::string alias = 't' + std::to_string(probe.width);
             const std::span<const Declared> columns =
                 add_columns(use, {Family::boolean, Family::integer, Family::decimal, Family::real, Family::date,
-                                  Family::timestamp, Family::instant});
+                                  Family::timestamp, Family::instant, Family::bytes});
             for (const Declared& column : columns) {
-                add_to_list(outputs, alias + '.' + quoted(column.name.c_str()));
-                add_to_list(probe.columns, column.reference);
+                add_to_list(outputs, described(column, alias + '.' + quoted(column.name.c_str())));
+                add_to_list(probe.columns, described(column, column.reference));
+                if (may_hide_digits(column, use))
+                    rounded_.push_back(column.reference);
             }
             if (!columns.empty())
                 add_to_list(inputs, sql_.substr(use.offset, use.length) + ' ' + alias);
         }
+        for (const std::string& reference : rounded_)
+            probe.declared += ' ' + reference;
         probe.sql = inputs.empty() ? "" : "SELECT " + outputs + " FROM " + inputs + " WHERE 1 = 0";
     }
 
 private:
+    // A lookup would otherwise carry each large object twice.
+    static std::string described(const Declared& column, const std::string& reference) {
+        return column.family == Family::bytes ? "CASE WHEN 1 = 0 THEN " + reference + " END" : reference;
+    }
+
+    // The writer rounds a view's column to its declared scale, so this is for one that declares none.
+    bool may_hide_digits(const Declared& column, const remote::TableUse& use) const {
+        if (dialect_.shown_digits == nullptr || column.family != Family::decimal || column.typmod >= 0)
+            return false;
+        return use.tested.contains(column.number) &&
+               pg::call([&] { return catalog::remote_indexes(use.relid).empty(); });
+    }
+
     std::string converted(const Declared& column, const std::string& type, std::string_view /*rest*/) const override {
         int code = 0;
         int scale = 0;
         std::istringstream(type) >> code >> scale;
+        if (column.family == Family::bytes) // a BIT would be compared and grouped as a number
+            return strcasestr(type.c_str(), " bit") != nullptr ? "CAST(" + column.reference + " AS BINARY)"
+                                                               : column.reference;
         if (const Text kind = unfit_kind(column.family, code))
             throw remote::type_mismatch(column.relid, column.number, column.type, kind);
         if (const int kept = declared_scale(column, code); scale > kept)
             return with_fewer_digits(column, kept, scale);
+        const bool is_decimal = code == SQL_DECIMAL || code == SQL_NUMERIC;
+        if (is_decimal && scale >= dialect_.least_hiding_scale && std::ranges::count(rounded_, column.reference) > 0)
+            return pg::call([&] {
+                return dialects::filled(dialect_.shown_digits, {column.reference.c_str(), psprintf("%d", scale)});
+            });
         // Beside MariaDB's YEAR, 24 would mean 2024.
         return strcasestr(type.c_str(), " year") != nullptr ? '(' + column.reference + " + 0)" : column.reference;
     }
@@ -282,6 +308,8 @@ private:
         return is_approximate && (family == Family::integer || family == Family::decimal) ? "a floating-point type"
                                                                                           : nullptr;
     }
+
+    std::vector<std::string> rounded_; // the references of the columns that may hide digits
 };
 
 } // namespace
