@@ -232,7 +232,7 @@ def _calls_of(function: Function, element: str) -> Iterator[Call]:
         if guards or function.name.startswith("regexp_"):
             most = 6500
         else:
-            most = 200 if element else 1800 if len(types) < 3 else 800
+            most = 200 if element else 2400 if len(types) < 3 else 800
         for sql in _forms(function, len(types)):
             yield Call(function, element, sql, types, _combinations(choices, most), guards)
 

@@ -51,7 +51,7 @@ IN_EVERY_VERSION = [
     Variant(applies=_has_text, database="LC_COLLATE 'C.utf8' LC_CTYPE 'C.utf8'"),
 ]
 IN_THE_NEWEST = [
-    Variant("encoding", _has_text, database="ENCODING 'LATIN1'"),
+    Variant("encoding", _has_text, database="ENCODING 'WIN1252'"),  # which orders € before é
     Variant("encoding", _has_text, database="ENCODING 'SQL_ASCII'"),
     Variant("collation", _is_collated, collation="en-x-icu"),
     Variant("database_locale", _has_text, database=f"LOCALE '{LOCALE}'", collation="C"),
@@ -156,13 +156,13 @@ def _judge(call: Call, by_version: dict[int, list[Outcomes | None]], by_variant:
             own[guard].examples.setdefault(variant.need, example)
 
 
-def survey(bindirs: list[Path], most_inputs: int | None = None) -> Findings:
+def survey(bindirs: list[Path], is_wanted: Callable[[Call], bool], most_inputs: int | None = None) -> Findings:
     """`most_inputs` makes it quick, by trying each call on only so many of its inputs."""
     with ExitStack() as stack, ThreadPoolExecutor(8) as pool:
         with _locale_installed():
             servers = [stack.enter_context(Postgres("survey", bindir=bindir)) for bindir in bindirs]
         servers.sort(key=lambda server: server.major)
-        calls = _all_calls(servers)
+        calls = list(filter(is_wanted, _all_calls(servers)))
         for call in calls:
             if most_inputs is not None and len(call.inputs) > most_inputs:
                 call.inputs = random.Random(0).sample(call.inputs, most_inputs)

@@ -42,6 +42,17 @@ def write(findings: Findings) -> None:
     PATH.write_text(HEADER + "".join(lines))
 
 
+def merged(findings: Findings, earlier: Findings) -> Findings:
+    """Many calls are tried on a sample of their inputs, and a difference stays true when the next sample misses it."""
+    for subject, finding in findings.items():
+        before = earlier.get(subject) or earlier.get(Subject(subject.oid, subject.element, Guard()))
+        if before is not None:
+            finding.changes |= before.changes
+            finding.needs |= before.needs
+            finding.ever_succeeds = True
+    return earlier | findings
+
+
 def read() -> Findings:
     findings = {}
     for line in PATH.read_text().removeprefix(HEADER).splitlines():
@@ -51,5 +62,5 @@ def read() -> Findings:
         guard = Guard(kind, tuple(map(int, re.findall(r"\d+", positions))), word or "")
         subject = Subject(int(oid), "" if element == "0" else element.removesuffix("OID").lower(), guard)
         findings[subject] = Finding(signature, {(int(newer) - 1, int(newer)) for newer in re.findall(r"\d+", changes)},
-                                    set(needs.split(" | ")) - {"0"})
+                                    set(needs.split(" | ")) - {"0"}, ever_succeeds=True)
     return findings

@@ -1,5 +1,7 @@
 """The values on which functions are tried. Each is spelled so that every version that can hold it reads it alike."""
 
+NULL = "NULL"  # stands for the null value
+
 # What is_ordinary in src/writer/survey.cpp accepts, up to its limits.
 ORDINARY = {
     "int2": ["0", "1", "-1", "2", "7", "-1000", "1000"],
@@ -26,9 +28,9 @@ SPECIAL = {
     "text": ["", "a", "B", "a ", " Ab c", "é", "É", "ß", "İı", "ǆ", "日本", "e\u0301", "😀", "\U0001e4ec", "a,b,,é", "%",
              "_", "a%", "\\", "\\w", "[[:upper:]]", "(a)|(b)", "[^\\d]", "\\W+", "\\1", "g", "i", "1", "it's \"x\"",
              "%s %L", "%I", "a\nb", "user", "json", "system_user", "n", "hex", "base64", "escape", "NFC", "10 kB",
-             "1 PB"],
-    "bpchar": ["", "a", "a  ", "B", "é", "É ", "日本", "%"],
-    "varchar": ["", "a", "a  ", "B", "é", "日本", "abcdefgh"],
+             "1 PB", "éa", "€", "%3s", "\\00e9", "é" * 40, NULL],
+    "bpchar": ["", "a", "a  ", "B", "é", "É ", "日本", "%", "€", "é" * 40],
+    "varchar": ["", "a", "a  ", "B", "é", "日本", "abcdefgh", "é" * 40],
     "name": ["", "a", "B", "é", "É", "a b"],
     "char": ["", "a", "B", "\\351"],
     "bytea": ["\\x", "\\x00", "\\x61", "\\xc3a9", "\\xe9", "\\xff00275c", "\\x0102030405060708"],
@@ -46,9 +48,11 @@ SPECIAL = {
     "uuid": ["00000000-0000-0000-0000-000000000000", "a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11",
              "c232ab00-9414-11ec-b3c8-9f6bdeced846", "017f22e2-79b0-7cc3-98c4-dc0c0c07398f"],
     "json": ["null", "1.50", '"a"', '"\\u00e9"', '"\\u65e5"', "[]", '[1, "a", null]', '{"a": 1, "a": {"n": null}}',
-             '{"é": "É", "B": [true]}'],
+             '{"é": "É", "B": [true]}', '["\\u65e5"]', '{"a": "\\u65e5", "\\u65e5": 1}'],
     "jsonb": ["null", "true", "1", "1.50", "1e20", '"a"', '"B"', '"é"', '"2020-01-01"', "[]", "{}", '["a"]', '["B"]',
-              '[1, "a", null, [2]]', '{"a": 1, "n": null}', '{"B": 1}', '{"a": {"a": "é"}, "é": [true, "É"]}'],
+              '[1, "a", null, [2]]', '{"a": 1, "n": null}', '{"B": 1}', '{"a": {"a": "é"}, "é": [true, "É"]}',
+              # Keys are ordered by their length in bytes.
+              '{"é": 1, "aa": 2}', '{"a": {"é": 1, "aa": 2}}', '[{"é": 1, "aa": 2}]'],
     "jsonpath": ["$", "$.a", "strict $.a", "$[*]", "$[last]", "$.**", "$.size()", "$.double()", '$ ? (@ > "a")',
                  '$ > "a"', '$ like_regex "É" flag "i"', '$ like_regex "^\\\\w$"', "$ + 1", "$.keyvalue().key",
                  '$ ? (@ like_regex "É" flag "i")',
@@ -69,7 +73,7 @@ SPECIAL = {
     "path": ["[(0,0),(1,2)]", "((0,0),(1,2),(3,0))", "((1,1))", "[(NaN,0),(1e300,2)]"],
     "polygon": ["((0,0),(1,2),(3,0))", "((1,1))", "((-1,-1),(-1,5),(5,5),(5,-1))", "((NaN,0),(1e300,2))"],
     "circle": ["<(0,0),0>", "<(1,2),3>", "<(1e300,0),NaN>"],
-    "tsvector": ["", "a B", "a:1A b:2,3 é:4", "'a b':16383"],
+    "tsvector": ["", "a B", "a:1A b:2,3 é:4", "'a b':16383", "é €"],
     "tsquery": ["a", "!a", "a & B", "a <-> b", "a:*A | é", "!(a <2> b)", "!a:B"],
     "int4range": ["empty", "(,)", "[1,3)", "[3,7)", "[-2147483648,2147483647)"],
     "int8range": ["empty", "(,)", "[1,3)", "[3,9223372036854775807)"],
@@ -120,6 +124,8 @@ def _array(*elements: str) -> str:
 
 def quoted(value: str) -> str:
     """As an element of an array literal."""
+    if value == NULL:
+        return value
     return '"' + value.replace("\\", "\\\\").replace('"', '\\"') + '"'
 
 
@@ -137,7 +143,7 @@ def values_of(type_name: str) -> list[str]:
     if type_name == "_text":
         elements = ["a", "B", "é", "0", "n", ""]
     elif type_name == "_jsonb":
-        elements = ['"a"', '"B"', '"é"', "null", "[]", "1"]
+        elements = ['"a"', '"B"', '"é"', "null", "[]", '{"é": 1, "aa": 2}']
     first, second, last = elements[0], elements[1], elements[-1]
     return ["{}", "{NULL}", _array(first), _array(second), _array(second, first), _array(*elements[:3]),
             _array(last, first, first), "[0:1]=" + _array(first, second),
