@@ -71,3 +71,16 @@ def test_merge_obeys_the_required_filter_of_a_view(hub, source):
     assert hub.execute("""MERGE INTO l USING (SELECT * FROM v WHERE id < 3) s ON s.id = l.id
         WHEN NOT MATCHED THEN INSERT VALUES (s.id)""").rowcount == 1
     assert hub.execute("MERGE INTO l USING v ON v.id = l.id AND v.id = 2 WHEN MATCHED THEN DELETE").rowcount == 1
+
+
+@pytest.mark.parametrize("engine, serial", [("sqlite", "INTEGER PRIMARY KEY"),
+                                            ("mariadb", "int PRIMARY KEY AUTO_INCREMENT")])
+def test_a_default_of_another_kind_of_source_is_held_to_not_null(hub, new_odbc, engine, serial):
+    source = new_odbc(engine)
+    source.add_to(hub)
+    source.execute(f"CREATE TABLE t (id {serial}, n int, given int DEFAULT 7)")
+    hub.link("t", "id int NOT NULL, n int NOT NULL, given int NOT NULL", primary_key="id")
+    assert hub.execute("INSERT INTO t (n, given) SELECT generate_series(1, 3), 0").rowcount == 3
+    assert hub.execute("INSERT INTO t (n) VALUES (4)").rowcount == 1
+    assert hub.error("INSERT INTO t (given) VALUES (1)", "23502").diag.column_name == "n"
+    assert hub.column("SELECT given FROM t ORDER BY id") == [0, 0, 0, 7]

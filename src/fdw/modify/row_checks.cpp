@@ -4,6 +4,7 @@
 
 #include "executor/constraint_errors.h"
 #include "executor/writes.h"
+#include "fdw/modify/source_not_null.h"
 #include "fdw/restriction.h"
 #include "query/partitions.h"
 #include "query/workspace.h"
@@ -49,10 +50,16 @@ void RowChecks::leave_to_source(const Vec<AttrNumber>& columns) {
         check.waits = reads_any(check.constraint, columns);
 }
 
-Vec<AttrNumber> RowChecks::awaited_columns(bool with_not_null) const {
+void RowChecks::trust_not_null_of(remote::Endpoint endpoint) {
+    for (Check& check : checks_)
+        if (check.waits && check.constraint.is_not_null && check.test == nullptr)
+            check.is_at_source = is_not_null_at_source(endpoint, relid_, check.constraint.columns[0]);
+}
+
+Vec<AttrNumber> RowChecks::awaited_columns() const {
     Vec<AttrNumber> columns;
     for (const Check& check : checks_)
-        if (check.waits && (with_not_null || !check.constraint.is_not_null))
+        if (check.waits && !check.is_at_source)
             for (const AttrNumber number : check.constraint.columns)
                 columns.push_unique(number);
     return columns;

@@ -17,8 +17,10 @@ public:
 
     // The source fills these columns in. A check that reads one waits for the row that the source returns.
     void leave_to_source(const Vec<AttrNumber>& columns);
-    // What the waiting checks read. NOT NULL alone does not count unless `with_not_null`.
-    Vec<AttrNumber> awaited_columns(bool with_not_null) const;
+    // Where rows are dear to get back: awaits nothing for a NOT NULL that the source has too.
+    void trust_not_null_of(remote::Endpoint endpoint);
+    // What the waiting checks read.
+    Vec<AttrNumber> awaited_columns() const;
 
     void check_before_sending(TupleTableSlot* row) const;
     // `columns` are those of the row, and include the awaited ones.
@@ -29,6 +31,7 @@ private:
         catalog::RowConstraint constraint; // without a name for the bounds
         ExprState* test;
         bool waits;
+        bool is_at_source;
     };
 
     void enforce(const Check& check, TupleTableSlot* row) const;

@@ -101,7 +101,7 @@ Vec<AttrNumber> RowWriter::columns_to_return() const {
     if (has_after_trigger())
         return stored_;
     const List* readers = list_of(target_->ri_returningList, target_->ri_WithCheckOptions);
-    Vec<AttrNumber> read = checks_ != nullptr ? checks_->awaited_columns(true) : Vec<AttrNumber>();
+    Vec<AttrNumber> read = checks_ != nullptr ? checks_->awaited_columns() : Vec<AttrNumber>();
     // In a finished plan, the Vars of other tables have special numbers.
     each_node(readers, [&](Node* node) {
         if (const Var* column = AS(Var, node); column != nullptr && !IS_SPECIAL_VARNO(column->varno))
@@ -129,7 +129,7 @@ RowWrite RowWriter::statement_for(const Vec<AttrNumber>& columns) const {
 }
 
 bool RowWriter::has_awaited_checks() const {
-    return checks_ != nullptr && !checks_->awaited_columns(false).empty();
+    return checks_ != nullptr && !checks_->awaited_columns().empty();
 }
 
 void RowWriter::ask_for_stored_row(RowWrite& write) const {
@@ -161,8 +161,10 @@ void RowWriter::use_columns(const Vec<AttrNumber>& columns) {
             return !columns.contains(number);
         });
     checks_->leave_to_source(defaulted.empty() ? defaulted : defaulted + recomputed_);
+    if (!abilities_.returns_rows)
+        checks_->trust_not_null_of(endpoint_);
     if (abilities_.only_loads &&
-        (!checks_->awaited_columns(false).empty() || (target_->ri_projectReturning != nullptr && !defaulted.empty())))
+        (!checks_->awaited_columns().empty() || (target_->ri_projectReturning != nullptr && !defaulted.empty())))
         refuse_feature("report the defaults of omitted columns", relation_);
     if (abilities_.only_loads && columns.empty())
         refuse_feature("insert a row without values", relation_);
