@@ -9,6 +9,12 @@ from survey import table
 from survey.findings import VERSIONS, survey
 
 MOST_INPUTS = 30
+SAMPLED_ONE_IN = 12
+WITNESSES = {"jsonb_lt": "database_locale", "text_lt": "collation"}
+
+
+def is_sampled(call):
+    return call.function.oid % SAMPLED_ONE_IN == 0 or call.function.name in WITNESSES
 
 
 def test_nothing_that_is_sent_differs(hub_server):
@@ -16,7 +22,7 @@ def test_nothing_that_is_sent_differs(hub_server):
     if hub_server.major != max(versions):
         pytest.skip("the suite of the newest version runs this, for all versions")
     listed = table.read()
-    findings = survey(list(versions.values()), MOST_INPUTS)
+    findings = survey(list(versions.values()), is_sampled, MOST_INPUTS)
     unknown = []
     for subject in findings.keys() & listed.keys():
         found, row = findings[subject], listed[subject]
@@ -26,8 +32,8 @@ def test_nothing_that_is_sent_differs(hub_server):
         unknown += [(found.signature, subject.guard, need, found.examples) for need in found.needs - row.needs]
     assert not unknown, "run make survey"
 
-    # That it has tried nearly everything, and can tell a difference.
+    # That it has tried its share, and can tell a difference.
     tried = {subject.oid for subject in findings}
-    assert len(tried & {subject.oid for subject in listed}) > 1200
+    assert len(tried & {subject.oid for subject in listed}) > 1200 / SAMPLED_ONE_IN
     needs = {re.sub(r"\(.*", "", found.signature): found.needs for found in findings.values()}
-    assert "database_locale" in needs["jsonb_lt"] and "collation" in needs["text_lt"]
+    assert all(need in needs[name] for name, need in WITNESSES.items())

@@ -140,17 +140,17 @@
 {238, 0, always, in(), 0}, // int2(float4) int2
 {239, 0, always, in(), 0}, // line_distance(line, line) float8
 {240, 0, always, in(), 0}, // nameeqtext(name, text) bool
-{241, 0, always, in(), collation}, // namelttext(name, text) bool
-{242, 0, always, in(), collation}, // nameletext(name, text) bool
-{243, 0, always, in(), collation}, // namegetext(name, text) bool
-{244, 0, always, in(), collation}, // namegttext(name, text) bool
+{241, 0, always, in(), collation | encoding}, // namelttext(name, text) bool
+{242, 0, always, in(), collation | encoding}, // nameletext(name, text) bool
+{243, 0, always, in(), collation | encoding}, // namegetext(name, text) bool
+{244, 0, always, in(), collation | encoding}, // namegttext(name, text) bool
 {245, 0, always, in(), 0}, // namenetext(name, text) bool
 {246, 0, always, in(), collation | encoding}, // btnametextcmp(name, text) int4
 {247, 0, always, in(), 0}, // texteqname(text, name) bool
-{248, 0, always, in(), collation}, // textltname(text, name) bool
-{249, 0, always, in(), collation}, // textlename(text, name) bool
-{250, 0, always, in(), collation}, // textgename(text, name) bool
-{251, 0, always, in(), collation}, // textgtname(text, name) bool
+{248, 0, always, in(), collation | encoding}, // textltname(text, name) bool
+{249, 0, always, in(), collation | encoding}, // textlename(text, name) bool
+{250, 0, always, in(), collation | encoding}, // textgename(text, name) bool
+{251, 0, always, in(), collation | encoding}, // textgtname(text, name) bool
 {252, 0, always, in(), 0}, // textnename(text, name) bool
 {253, 0, always, in(), collation | encoding}, // bttextnamecmp(text, name) int4
 {266, 0, always, in(), 0}, // nameconcatoid(name, oid) name
@@ -235,16 +235,16 @@
 {371, 0, always, in(), 0}, // dist_ppath(point, path) float8
 {372, 0, always, in(), 0}, // on_sb(lseg, box) bool
 {373, 0, always, in(), 0}, // inter_sb(lseg, box) bool
-{376, 0, always, in(), 0}, // string_to_array(text, text, text) _text
+{376, 0, always, in(), encoding}, // string_to_array(text, text, text) _text
 {378, INT4OID, always, in(), 0}, // array_append(anyarray, anyelement) anyarray
 {378, INTERVALOID, always, in(), 0}, // array_append(anyarray, anyelement) anyarray
-{378, JSONBOID, always, in(), 0}, // array_append(anyarray, anyelement) anyarray
+{378, JSONBOID, always, in(), encoding}, // array_append(anyarray, anyelement) anyarray
 {378, NUMERICOID, always, in(), 0}, // array_append(anyarray, anyelement) anyarray
 {378, TEXTOID, always, in(), 0}, // array_append(anyarray, anyelement) anyarray
 {378, TIMESTAMPTZOID, always, in(), 0}, // array_append(anyarray, anyelement) anyarray
 {379, INT4OID, always, in(), 0}, // array_prepend(anyelement, anyarray) anyarray
 {379, INTERVALOID, always, in(), 0}, // array_prepend(anyelement, anyarray) anyarray
-{379, JSONBOID, always, in(), 0}, // array_prepend(anyelement, anyarray) anyarray
+{379, JSONBOID, always, in(), encoding}, // array_prepend(anyelement, anyarray) anyarray
 {379, NUMERICOID, always, in(), 0}, // array_prepend(anyelement, anyarray) anyarray
 {379, TEXTOID, always, in(), 0}, // array_prepend(anyelement, anyarray) anyarray
 {379, TIMESTAMPTZOID, always, in(), 0}, // array_prepend(anyelement, anyarray) anyarray
@@ -258,13 +258,13 @@
 {382, TIMESTAMPTZOID, always, in(), 0}, // btarraycmp(anyarray, anyarray) int4
 {383, INT4OID, always, in(), 0}, // array_cat(anyarray, anyarray) anyarray
 {383, INTERVALOID, always, in(), 0}, // array_cat(anyarray, anyarray) anyarray
-{383, JSONBOID, always, in(), 0}, // array_cat(anyarray, anyarray) anyarray
+{383, JSONBOID, always, in(), encoding}, // array_cat(anyarray, anyarray) anyarray
 {383, NUMERICOID, always, in(), 0}, // array_cat(anyarray, anyarray) anyarray
 {383, TEXTOID, always, in(), 0}, // array_cat(anyarray, anyarray) anyarray
 {383, TIMESTAMPTZOID, always, in(), 0}, // array_cat(anyarray, anyarray) anyarray
 {384, INT4OID, always, in(), 0}, // array_to_string(anyarray, text, text) text
 {384, INTERVALOID, always, in(), 0}, // array_to_string(anyarray, text, text) text
-{384, JSONBOID, always, in(), 0}, // array_to_string(anyarray, text, text) text
+{384, JSONBOID, always, in(), encoding}, // array_to_string(anyarray, text, text) text
 {384, NUMERICOID, always, in(), 0}, // array_to_string(anyarray, text, text) text
 {384, TEXTOID, always, in(), 0}, // array_to_string(anyarray, text, text) text
 {384, TIMESTAMPTZOID, always, in(), 0}, // array_to_string(anyarray, text, text) text
@@ -292,10 +292,10 @@
 {393, NUMERICOID, always, in(), 0}, // array_le(anyarray, anyarray) bool
 {393, TEXTOID, always, in(), collation}, // array_le(anyarray, anyarray) bool
 {393, TIMESTAMPTZOID, always, in(), 0}, // array_le(anyarray, anyarray) bool
-{394, 0, always, in(), 0}, // string_to_array(text, text) _text
+{394, 0, always, in(), encoding}, // string_to_array(text, text) _text
 {395, INT4OID, always, in(), 0}, // array_to_string(anyarray, text) text
 {395, INTERVALOID, always, in(), 0}, // array_to_string(anyarray, text) text
-{395, JSONBOID, always, in(), 0}, // array_to_string(anyarray, text) text
+{395, JSONBOID, always, in(), encoding}, // array_to_string(anyarray, text) text
 {395, NUMERICOID, always, in(), 0}, // array_to_string(anyarray, text) text
 {395, TEXTOID, always, in(), 0}, // array_to_string(anyarray, text) text
 {395, TIMESTAMPTZOID, always, in(), 0}, // array_to_string(anyarray, text) text
@@ -309,9 +309,9 @@
 {400, 0, always, in(), encoding}, // hashtext(text) int4
 {401, 0, always, in(), 0}, // text(bpchar) text
 {406, 0, always, in(), 0}, // text(name) text
-{407, 0, always, in(), 0}, // name(text) name
+{407, 0, always, in(), encoding}, // name(text) name
 {408, 0, always, in(), 0}, // bpchar(name) bpchar
-{409, 0, always, in(), 0}, // name(bpchar) name
+{409, 0, always, in(), encoding}, // name(bpchar) name
 {421, 0, always, in(13), 0}, // dist_pathp(path, point) float8
 {422, 0, always, in(), 0}, // hashinet(inet) int4
 {425, 0, always, in(), 0}, // hashint4extended(int4, int8) int8
@@ -345,8 +345,8 @@
 {453, 0, always, in(), 0}, // hashoid(oid) int4
 {454, 0, always, in(15), 0}, // hashchar(char) int4
 {455, 0, always, in(), encoding}, // hashname(name) int4
-{458, 0, always, in(), collation}, // text_larger(text, text) text
-{459, 0, always, in(), collation}, // text_smaller(text, text) text
+{458, 0, always, in(), collation | encoding}, // text_larger(text, text) text
+{459, 0, always, in(), collation | encoding}, // text_smaller(text, text) text
 {460, 0, always, in(16), 0}, // int8 from text(text) int8
 {461, 0, always, in(), 0}, // int8 to text(int8) text
 {462, 0, always, in(), 0}, // int8um(int8) int8
@@ -372,13 +372,13 @@
 {483, 0, always, in(), 0}, // int8(float8) int8
 {515, INT4OID, always, in(), 0}, // array_larger(anyarray, anyarray) anyarray
 {515, INTERVALOID, always, in(), 0}, // array_larger(anyarray, anyarray) anyarray
-{515, JSONBOID, always, in(), database_locale}, // array_larger(anyarray, anyarray) anyarray
+{515, JSONBOID, always, in(), database_locale | encoding}, // array_larger(anyarray, anyarray) anyarray
 {515, NUMERICOID, always, in(), 0}, // array_larger(anyarray, anyarray) anyarray
 {515, TEXTOID, always, in(), collation}, // array_larger(anyarray, anyarray) anyarray
 {515, TIMESTAMPTZOID, always, in(), 0}, // array_larger(anyarray, anyarray) anyarray
 {516, INT4OID, always, in(), 0}, // array_smaller(anyarray, anyarray) anyarray
 {516, INTERVALOID, always, in(), 0}, // array_smaller(anyarray, anyarray) anyarray
-{516, JSONBOID, always, in(), database_locale}, // array_smaller(anyarray, anyarray) anyarray
+{516, JSONBOID, always, in(), database_locale | encoding}, // array_smaller(anyarray, anyarray) anyarray
 {516, NUMERICOID, always, in(), 0}, // array_smaller(anyarray, anyarray) anyarray
 {516, TEXTOID, always, in(), collation}, // array_smaller(anyarray, anyarray) anyarray
 {516, TIMESTAMPTZOID, always, in(), 0}, // array_smaller(anyarray, anyarray) anyarray
@@ -423,10 +423,10 @@
 {728, 0, always, in(), 0}, // dist_cpoly(circle, polygon) float8
 {729, 0, always, in(15), 0}, // poly_distance(polygon, polygon) float8
 {730, 0, always, in(), 0}, // text(inet) text
-{740, 0, always, in(), collation}, // text_lt(text, text) bool
-{741, 0, always, in(), collation}, // text_le(text, text) bool
-{742, 0, always, in(), collation}, // text_gt(text, text) bool
-{743, 0, always, in(), collation}, // text_ge(text, text) bool
+{740, 0, always, in(), collation | encoding}, // text_lt(text, text) bool
+{741, 0, always, in(), collation | encoding}, // text_le(text, text) bool
+{742, 0, always, in(), collation | encoding}, // text_gt(text, text) bool
+{743, 0, always, in(), collation | encoding}, // text_ge(text, text) bool
 {744, INT4OID, always, in(), 0}, // array_eq(anyarray, anyarray) bool
 {744, INTERVALOID, always, in(), 0}, // array_eq(anyarray, anyarray) bool
 {744, JSONBOID, always, in(), 0}, // array_eq(anyarray, anyarray) bool
@@ -448,13 +448,13 @@
 {749, 0, always, in(), 0}, // overlay(bytea, bytea, int4, int4) bytea
 {750, INT4OID, always, in(17), 0}, // array from text(text) _int4
 {750, INTERVALOID, always, in(17), 0}, // array from text(text) _interval
-{750, JSONBOID, always, in(17), 0}, // array from text(text) _jsonb
+{750, JSONBOID, always, in(17), encoding}, // array from text(text) _jsonb
 {750, NUMERICOID, always, in(17), 0}, // array from text(text) _numeric
 {750, TEXTOID, always, in(17), 0}, // array from text(text) _text
 {750, TIMESTAMPTZOID, always, in(17), 0}, // array from text(text) _timestamptz
 {751, INT4OID, always, in(), 0}, // array to text(_int4) text
 {751, INTERVALOID, always, in(), 0}, // array to text(_interval) text
-{751, JSONBOID, always, in(), 0}, // array to text(_jsonb) text
+{751, JSONBOID, always, in(), encoding}, // array to text(_jsonb) text
 {751, NUMERICOID, always, in(), 0}, // array to text(_numeric) text
 {751, TEXTOID, always, in(), 0}, // array to text(_text) text
 {751, TIMESTAMPTZOID, always, in(), 0}, // array to text(_timestamptz) text
@@ -490,7 +490,7 @@
 {840, 0, always, in(), 0}, // int82div(int8, int2) int8
 {841, 0, always, in(), 0}, // int28pl(int2, int8) int8
 {842, 0, always, in(), 0}, // btint8cmp(int8, int8) int4
-{849, 0, always, in(), 0}, // position(text, text) int4
+{849, 0, always, in(), encoding}, // position(text, text) int4
 {850, 0, always, in(), encoding}, // textlike(text, text) bool
 {851, 0, always, in(), encoding}, // textnlike(text, text) bool
 {852, 0, always, in(), 0}, // int48eq(int4, int8) bool
@@ -502,7 +502,7 @@
 {858, 0, always, in(), encoding}, // namelike(name, text) bool
 {859, 0, always, in(), encoding}, // namenlike(name, text) bool
 {860, 0, always, in(15), encoding}, // bpchar(char) bpchar
-{868, 0, always, in(), 0}, // strpos(text, text) int4
+{868, 0, always, in(), encoding}, // strpos(text, text) int4
 {870, 0, always, in(), collation}, // lower(text) text
 {871, 0, always, in(), collation}, // upper(text) text
 {872, 0, always, in(), collation}, // initcap(text) text
@@ -584,13 +584,13 @@
 {1046, 0, always, in(), 0}, // varchar from text(text) varchar
 {1047, 0, always, in(), 0}, // varchar to text(varchar) text
 {1048, 0, always, in(), 0}, // bpchareq(bpchar, bpchar) bool
-{1049, 0, always, in(), collation}, // bpcharlt(bpchar, bpchar) bool
-{1050, 0, always, in(), collation}, // bpcharle(bpchar, bpchar) bool
-{1051, 0, always, in(), collation}, // bpchargt(bpchar, bpchar) bool
-{1052, 0, always, in(), collation}, // bpcharge(bpchar, bpchar) bool
+{1049, 0, always, in(), collation | encoding}, // bpcharlt(bpchar, bpchar) bool
+{1050, 0, always, in(), collation | encoding}, // bpcharle(bpchar, bpchar) bool
+{1051, 0, always, in(), collation | encoding}, // bpchargt(bpchar, bpchar) bool
+{1052, 0, always, in(), collation | encoding}, // bpcharge(bpchar, bpchar) bool
 {1053, 0, always, in(), 0}, // bpcharne(bpchar, bpchar) bool
-{1063, 0, always, in(), collation}, // bpchar_larger(bpchar, bpchar) bpchar
-{1064, 0, always, in(), collation}, // bpchar_smaller(bpchar, bpchar) bpchar
+{1063, 0, always, in(), collation | encoding}, // bpchar_larger(bpchar, bpchar) bpchar
+{1064, 0, always, in(), collation | encoding}, // bpchar_smaller(bpchar, bpchar) bpchar
 {1066, 0, always, in(), 0}, // generate_series(int4, int4, int4) int4
 {1067, 0, always, in(), 0}, // generate_series(int4, int4) int4
 {1068, 0, always, in(), 0}, // generate_series(int8, int8, int8) int8
@@ -733,7 +733,7 @@
 {1192, TIMESTAMPTZOID, always, in(), 0}, // generate_subscripts(anyarray, int4) int4
 {1193, INT4OID, always, in(13), 0}, // array_fill(anyelement, _int4) anyarray
 {1193, INTERVALOID, always, in(13), 0}, // array_fill(anyelement, _int4) anyarray
-{1193, JSONBOID, always, in(13), 0}, // array_fill(anyelement, _int4) anyarray
+{1193, JSONBOID, always, in(13), encoding}, // array_fill(anyelement, _int4) anyarray
 {1193, NUMERICOID, always, in(13), 0}, // array_fill(anyelement, _int4) anyarray
 {1193, TEXTOID, always, in(13), 0}, // array_fill(anyelement, _int4) anyarray
 {1193, TIMESTAMPTZOID, always, in(13), 0}, // array_fill(anyelement, _int4) anyarray
@@ -912,7 +912,7 @@
 {1285, INT4OID, always, in(), 0}, // quote_literal(anyelement) text
 {1285, INTERVALOID, always, in(15), 0}, // quote_literal(anyelement) text
 {1285, INTERVALOID, ordinary(0), in(), 0}, // quote_literal(anyelement) text
-{1285, JSONBOID, always, in(), 0}, // quote_literal(anyelement) text
+{1285, JSONBOID, always, in(), encoding}, // quote_literal(anyelement) text
 {1285, NUMERICOID, always, in(), 0}, // quote_literal(anyelement) text
 {1285, TEXTOID, always, in(), 0}, // quote_literal(anyelement) text
 {1285, TIMESTAMPTZOID, always, in(), 0}, // quote_literal(anyelement) text
@@ -928,7 +928,7 @@
 {1290, INT4OID, always, in(), 0}, // quote_nullable(anyelement) text
 {1290, INTERVALOID, always, in(15), 0}, // quote_nullable(anyelement) text
 {1290, INTERVALOID, ordinary(0), in(), 0}, // quote_nullable(anyelement) text
-{1290, JSONBOID, always, in(), 0}, // quote_nullable(anyelement) text
+{1290, JSONBOID, always, in(), encoding}, // quote_nullable(anyelement) text
 {1290, NUMERICOID, always, in(), 0}, // quote_nullable(anyelement) text
 {1290, TEXTOID, always, in(), 0}, // quote_nullable(anyelement) text
 {1290, TIMESTAMPTZOID, always, in(), 0}, // quote_nullable(anyelement) text
@@ -1059,7 +1059,7 @@
 {1396, 0, always, in(), 0}, // abs(int8) int8
 {1397, 0, always, in(), 0}, // abs(int4) int4
 {1398, 0, always, in(), 0}, // abs(int2) int2
-{1400, 0, always, in(), 0}, // name(varchar) name
+{1400, 0, always, in(), encoding}, // name(varchar) name
 {1401, 0, always, in(), 0}, // varchar(name) varchar
 {1404, 0, always, in(), encoding}, // overlay(text, text, int4, int4) text
 {1405, 0, always, in(), encoding}, // overlay(text, text, int4) text
@@ -1465,10 +1465,10 @@
 {1776, 0, word(1, "sg"), in(), 0}, // to_char(float8, text) text
 {1776, 0, word(1, "th"), in(), 0}, // to_char(float8, text) text
 {1776, 0, word(1, "v"), in(), 0}, // to_char(float8, text) text
-{1777, 0, always, in(16, 18), own_settings}, // to_number(text, text) numeric
-{1777, 0, word(1, "0"), in(), 0}, // to_number(text, text) numeric
-{1777, 0, word(1, "9"), in(), 0}, // to_number(text, text) numeric
-{1777, 0, word(1, "d"), in(), own_settings}, // to_number(text, text) numeric
+{1777, 0, always, in(16, 18), encoding | own_settings}, // to_number(text, text) numeric
+{1777, 0, word(1, "0"), in(), encoding}, // to_number(text, text) numeric
+{1777, 0, word(1, "9"), in(), encoding}, // to_number(text, text) numeric
+{1777, 0, word(1, "d"), in(), encoding | own_settings}, // to_number(text, text) numeric
 {1777, 0, word(1, "eeee"), in(), 0}, // to_number(text, text) numeric
 {1777, 0, word(1, "fm"), in(), 0}, // to_number(text, text) numeric
 {1777, 0, word(1, "g"), in(), 0}, // to_number(text, text) numeric
@@ -1639,14 +1639,14 @@
 {2003, INT4OID, always, in(), 0}, // textanycat(text, anynonarray) text
 {2003, INTERVALOID, always, in(15), 0}, // textanycat(text, anynonarray) text
 {2003, INTERVALOID, ordinary(1), in(), 0}, // textanycat(text, anynonarray) text
-{2003, JSONBOID, always, in(), 0}, // textanycat(text, anynonarray) text
+{2003, JSONBOID, always, in(), encoding}, // textanycat(text, anynonarray) text
 {2003, NUMERICOID, always, in(), 0}, // textanycat(text, anynonarray) text
 {2003, TEXTOID, always, in(), 0}, // textanycat(text, anynonarray) text
 {2003, TIMESTAMPTZOID, always, in(), 0}, // textanycat(text, anynonarray) text
 {2004, INT4OID, always, in(), 0}, // anytextcat(anynonarray, text) text
 {2004, INTERVALOID, always, in(15), 0}, // anytextcat(anynonarray, text) text
 {2004, INTERVALOID, ordinary(0), in(), 0}, // anytextcat(anynonarray, text) text
-{2004, JSONBOID, always, in(), 0}, // anytextcat(anynonarray, text) text
+{2004, JSONBOID, always, in(), encoding}, // anytextcat(anynonarray, text) text
 {2004, NUMERICOID, always, in(), 0}, // anytextcat(anynonarray, text) text
 {2004, TEXTOID, always, in(), 0}, // anytextcat(anynonarray, text) text
 {2004, TIMESTAMPTZOID, always, in(), 0}, // anytextcat(anynonarray, text) text
@@ -1793,7 +1793,7 @@
 {2049, 0, word(1, "yyyy"), in(), 0}, // to_char(timestamp, text) text
 {2050, INT4OID, always, in(), 0}, // max(anyarray) anyarray
 {2050, INTERVALOID, always, in(), 0}, // max(anyarray) anyarray
-{2050, JSONBOID, always, in(), database_locale}, // max(anyarray) anyarray
+{2050, JSONBOID, always, in(), database_locale | encoding}, // max(anyarray) anyarray
 {2050, NUMERICOID, always, in(), 0}, // max(anyarray) anyarray
 {2050, TEXTOID, always, in(), collation}, // max(anyarray) anyarray
 {2050, TIMESTAMPTZOID, always, in(), 0}, // max(anyarray) anyarray
@@ -1865,7 +1865,7 @@
 {2126, 0, always, in(), 0}, // max(timestamp) timestamp
 {2127, 0, always, in(), 0}, // max(timestamptz) timestamptz
 {2128, 0, always, in(), 0}, // max(interval) interval
-{2129, 0, always, in(), collation}, // max(text) text
+{2129, 0, always, in(), collation | encoding}, // max(text) text
 {2130, 0, always, in(), 0}, // max(numeric) numeric
 {2131, 0, always, in(), 0}, // min(int8) int8
 {2132, 0, always, in(), 0}, // min(int4) int4
@@ -1899,26 +1899,26 @@
 {2157, 0, always, in(), 0}, // stddev(float4) float8
 {2158, 0, always, in(), 0}, // stddev(float8) float8
 {2159, 0, always, in(), 0}, // stddev(numeric) numeric
-{2160, 0, always, in(), 0}, // text_pattern_lt(text, text) bool
-{2161, 0, always, in(), 0}, // text_pattern_le(text, text) bool
-{2163, 0, always, in(), 0}, // text_pattern_ge(text, text) bool
-{2164, 0, always, in(), 0}, // text_pattern_gt(text, text) bool
+{2160, 0, always, in(), encoding}, // text_pattern_lt(text, text) bool
+{2161, 0, always, in(), encoding}, // text_pattern_le(text, text) bool
+{2163, 0, always, in(), encoding}, // text_pattern_ge(text, text) bool
+{2164, 0, always, in(), encoding}, // text_pattern_gt(text, text) bool
 {2166, 0, always, in(), encoding}, // bttext_pattern_cmp(text, text) int4
 {2167, 0, always, in(), 0}, // ceiling(numeric) numeric
 {2169, 0, always, in(13, 16), 0}, // power(numeric, numeric) numeric
 {2170, 0, always, in(14, 16), 0}, // width_bucket(numeric, numeric, numeric, int4) int4
 {2170, 0, ordinary(1), in(), 0}, // width_bucket(numeric, numeric, numeric, int4) int4
 {2170, 0, ordinary(1, 2, 3), in(), 0}, // width_bucket(numeric, numeric, numeric, int4) int4
-{2174, 0, always, in(), 0}, // bpchar_pattern_lt(bpchar, bpchar) bool
-{2175, 0, always, in(), 0}, // bpchar_pattern_le(bpchar, bpchar) bool
+{2174, 0, always, in(), encoding}, // bpchar_pattern_lt(bpchar, bpchar) bool
+{2175, 0, always, in(), encoding}, // bpchar_pattern_le(bpchar, bpchar) bool
 {2176, INT4OID, always, in(), 0}, // array_length(anyarray, int4) int4
 {2176, INTERVALOID, always, in(), 0}, // array_length(anyarray, int4) int4
 {2176, JSONBOID, always, in(), 0}, // array_length(anyarray, int4) int4
 {2176, NUMERICOID, always, in(), 0}, // array_length(anyarray, int4) int4
 {2176, TEXTOID, always, in(), 0}, // array_length(anyarray, int4) int4
 {2176, TIMESTAMPTZOID, always, in(), 0}, // array_length(anyarray, int4) int4
-{2177, 0, always, in(), 0}, // bpchar_pattern_ge(bpchar, bpchar) bool
-{2178, 0, always, in(), 0}, // bpchar_pattern_gt(bpchar, bpchar) bool
+{2177, 0, always, in(), encoding}, // bpchar_pattern_ge(bpchar, bpchar) bool
+{2178, 0, always, in(), encoding}, // bpchar_pattern_gt(bpchar, bpchar) bool
 {2180, 0, always, in(), encoding}, // btbpchar_pattern_cmp(bpchar, bpchar) int4
 {2188, 0, always, in(), 0}, // btint48cmp(int4, int8) int4
 {2189, 0, always, in(), 0}, // btint84cmp(int8, int4) int4
@@ -1938,8 +1938,8 @@
 {2241, 0, always, in(), 0}, // bit_or(int8) int8
 {2242, 0, always, in(), 0}, // bit_and(bit) bit
 {2243, 0, always, in(), 0}, // bit_or(bit) bit
-{2244, 0, always, in(), collation}, // max(bpchar) bpchar
-{2245, 0, always, in(), collation}, // min(bpchar) bpchar
+{2244, 0, always, in(), collation | encoding}, // max(bpchar) bpchar
+{2245, 0, always, in(), collation | encoding}, // min(bpchar) bpchar
 {2284, 0, always, in(), collation | encoding}, // regexp_replace(text, text, text) text
 {2285, 0, always, in(14), collation | encoding}, // regexp_replace(text, text, text, text) text
 {2288, 0, always, in(15), 0}, // pg_size_pretty(int8) text
@@ -1954,13 +1954,13 @@
 {2321, 0, always, in(), 0}, // md5(bytea) text
 {2331, INT4OID, always, in(), 0}, // unnest(anyarray) anyelement
 {2331, INTERVALOID, always, in(), 0}, // unnest(anyarray) anyelement
-{2331, JSONBOID, always, in(), 0}, // unnest(anyarray) anyelement
+{2331, JSONBOID, always, in(), encoding}, // unnest(anyarray) anyelement
 {2331, NUMERICOID, always, in(), 0}, // unnest(anyarray) anyelement
 {2331, TEXTOID, always, in(), 0}, // unnest(anyarray) anyelement
 {2331, TIMESTAMPTZOID, always, in(), 0}, // unnest(anyarray) anyelement
 {2335, INT4OID, always, in(), 0}, // array_agg(anynonarray) anyarray
 {2335, INTERVALOID, always, in(), 0}, // array_agg(anynonarray) anyarray
-{2335, JSONBOID, always, in(), 0}, // array_agg(anynonarray) anyarray
+{2335, JSONBOID, always, in(), encoding}, // array_agg(anynonarray) anyarray
 {2335, NUMERICOID, always, in(), 0}, // array_agg(anynonarray) anyarray
 {2335, TEXTOID, always, in(), 0}, // array_agg(anynonarray) anyarray
 {2335, TIMESTAMPTZOID, always, in(), 0}, // array_agg(anynonarray) anyarray
@@ -2213,13 +2213,13 @@
 {3053, 0, always, in(), 0}, // xml_is_well_formed_content(text) bool
 {3058, INT4OID, always, in(), 0}, // concat(any) text
 {3058, INTERVALOID, always, in(15), 0}, // concat(any) text
-{3058, JSONBOID, always, in(), 0}, // concat(any) text
+{3058, JSONBOID, always, in(), encoding}, // concat(any) text
 {3058, NUMERICOID, always, in(), 0}, // concat(any) text
 {3058, TEXTOID, always, in(), 0}, // concat(any) text
 {3058, TIMESTAMPTZOID, always, in(), 0}, // concat(any) text
 {3059, INT4OID, always, in(), 0}, // concat_ws(text, any) text
 {3059, INTERVALOID, always, in(15), 0}, // concat_ws(text, any) text
-{3059, JSONBOID, always, in(), 0}, // concat_ws(text, any) text
+{3059, JSONBOID, always, in(), encoding}, // concat_ws(text, any) text
 {3059, NUMERICOID, always, in(), 0}, // concat_ws(text, any) text
 {3059, TEXTOID, always, in(), 0}, // concat_ws(text, any) text
 {3059, TIMESTAMPTZOID, always, in(), 0}, // concat_ws(text, any) text
@@ -2236,55 +2236,55 @@
 {3105, 0, always, in(), 0}, // ntile(int4) int4
 {3106, INT4OID, always, in(), 0}, // lag(anyelement) anyelement
 {3106, INTERVALOID, always, in(), 0}, // lag(anyelement) anyelement
-{3106, JSONBOID, always, in(), 0}, // lag(anyelement) anyelement
+{3106, JSONBOID, always, in(), encoding}, // lag(anyelement) anyelement
 {3106, NUMERICOID, always, in(), 0}, // lag(anyelement) anyelement
 {3106, TEXTOID, always, in(), 0}, // lag(anyelement) anyelement
 {3106, TIMESTAMPTZOID, always, in(), 0}, // lag(anyelement) anyelement
 {3107, INT4OID, always, in(), 0}, // lag(anyelement, int4) anyelement
 {3107, INTERVALOID, always, in(), 0}, // lag(anyelement, int4) anyelement
-{3107, JSONBOID, always, in(), 0}, // lag(anyelement, int4) anyelement
+{3107, JSONBOID, always, in(), encoding}, // lag(anyelement, int4) anyelement
 {3107, NUMERICOID, always, in(), 0}, // lag(anyelement, int4) anyelement
 {3107, TEXTOID, always, in(), 0}, // lag(anyelement, int4) anyelement
 {3107, TIMESTAMPTZOID, always, in(), 0}, // lag(anyelement, int4) anyelement
 {3108, INT4OID, always, in(), 0}, // lag(anyelement, int4, anyelement) anyelement
 {3108, INTERVALOID, always, in(), 0}, // lag(anyelement, int4, anyelement) anyelement
-{3108, JSONBOID, always, in(), 0}, // lag(anyelement, int4, anyelement) anyelement
+{3108, JSONBOID, always, in(), encoding}, // lag(anyelement, int4, anyelement) anyelement
 {3108, NUMERICOID, always, in(), 0}, // lag(anyelement, int4, anyelement) anyelement
 {3108, TEXTOID, always, in(), 0}, // lag(anyelement, int4, anyelement) anyelement
 {3108, TIMESTAMPTZOID, always, in(), 0}, // lag(anyelement, int4, anyelement) anyelement
 {3109, INT4OID, always, in(), 0}, // lead(anyelement) anyelement
 {3109, INTERVALOID, always, in(), 0}, // lead(anyelement) anyelement
-{3109, JSONBOID, always, in(), 0}, // lead(anyelement) anyelement
+{3109, JSONBOID, always, in(), encoding}, // lead(anyelement) anyelement
 {3109, NUMERICOID, always, in(), 0}, // lead(anyelement) anyelement
 {3109, TEXTOID, always, in(), 0}, // lead(anyelement) anyelement
 {3109, TIMESTAMPTZOID, always, in(), 0}, // lead(anyelement) anyelement
 {3110, INT4OID, always, in(), 0}, // lead(anyelement, int4) anyelement
 {3110, INTERVALOID, always, in(), 0}, // lead(anyelement, int4) anyelement
-{3110, JSONBOID, always, in(), 0}, // lead(anyelement, int4) anyelement
+{3110, JSONBOID, always, in(), encoding}, // lead(anyelement, int4) anyelement
 {3110, NUMERICOID, always, in(), 0}, // lead(anyelement, int4) anyelement
 {3110, TEXTOID, always, in(), 0}, // lead(anyelement, int4) anyelement
 {3110, TIMESTAMPTZOID, always, in(), 0}, // lead(anyelement, int4) anyelement
 {3111, INT4OID, always, in(), 0}, // lead(anyelement, int4, anyelement) anyelement
 {3111, INTERVALOID, always, in(), 0}, // lead(anyelement, int4, anyelement) anyelement
-{3111, JSONBOID, always, in(), 0}, // lead(anyelement, int4, anyelement) anyelement
+{3111, JSONBOID, always, in(), encoding}, // lead(anyelement, int4, anyelement) anyelement
 {3111, NUMERICOID, always, in(), 0}, // lead(anyelement, int4, anyelement) anyelement
 {3111, TEXTOID, always, in(), 0}, // lead(anyelement, int4, anyelement) anyelement
 {3111, TIMESTAMPTZOID, always, in(), 0}, // lead(anyelement, int4, anyelement) anyelement
 {3112, INT4OID, always, in(), 0}, // first_value(anyelement) anyelement
 {3112, INTERVALOID, always, in(), 0}, // first_value(anyelement) anyelement
-{3112, JSONBOID, always, in(), 0}, // first_value(anyelement) anyelement
+{3112, JSONBOID, always, in(), encoding}, // first_value(anyelement) anyelement
 {3112, NUMERICOID, always, in(), 0}, // first_value(anyelement) anyelement
 {3112, TEXTOID, always, in(), 0}, // first_value(anyelement) anyelement
 {3112, TIMESTAMPTZOID, always, in(), 0}, // first_value(anyelement) anyelement
 {3113, INT4OID, always, in(), 0}, // last_value(anyelement) anyelement
 {3113, INTERVALOID, always, in(), 0}, // last_value(anyelement) anyelement
-{3113, JSONBOID, always, in(), 0}, // last_value(anyelement) anyelement
+{3113, JSONBOID, always, in(), encoding}, // last_value(anyelement) anyelement
 {3113, NUMERICOID, always, in(), 0}, // last_value(anyelement) anyelement
 {3113, TEXTOID, always, in(), 0}, // last_value(anyelement) anyelement
 {3113, TIMESTAMPTZOID, always, in(), 0}, // last_value(anyelement) anyelement
 {3114, INT4OID, always, in(), 0}, // nth_value(anyelement, int4) anyelement
 {3114, INTERVALOID, always, in(), 0}, // nth_value(anyelement, int4) anyelement
-{3114, JSONBOID, always, in(), 0}, // nth_value(anyelement, int4) anyelement
+{3114, JSONBOID, always, in(), encoding}, // nth_value(anyelement, int4) anyelement
 {3114, NUMERICOID, always, in(), 0}, // nth_value(anyelement, int4) anyelement
 {3114, TEXTOID, always, in(), 0}, // nth_value(anyelement, int4) anyelement
 {3114, TIMESTAMPTZOID, always, in(), 0}, // nth_value(anyelement, int4) anyelement
@@ -2293,13 +2293,13 @@
 {3146, 0, always, in(), 0}, // macaddr_or(macaddr, macaddr) macaddr
 {3153, INT4OID, always, in(), 0}, // array_to_json(anyarray) json
 {3153, INTERVALOID, always, in(), 0}, // array_to_json(anyarray) json
-{3153, JSONBOID, always, in(), 0}, // array_to_json(anyarray) json
+{3153, JSONBOID, always, in(), encoding}, // array_to_json(anyarray) json
 {3153, NUMERICOID, always, in(), 0}, // array_to_json(anyarray) json
 {3153, TEXTOID, always, in(), 0}, // array_to_json(anyarray) json
 {3153, TIMESTAMPTZOID, always, in(), 0}, // array_to_json(anyarray) json
 {3154, INT4OID, always, in(), 0}, // array_to_json(anyarray, bool) json
 {3154, INTERVALOID, always, in(), 0}, // array_to_json(anyarray, bool) json
-{3154, JSONBOID, always, in(), 0}, // array_to_json(anyarray, bool) json
+{3154, JSONBOID, always, in(), encoding}, // array_to_json(anyarray, bool) json
 {3154, NUMERICOID, always, in(), 0}, // array_to_json(anyarray, bool) json
 {3154, TEXTOID, always, in(), 0}, // array_to_json(anyarray, bool) json
 {3154, TIMESTAMPTZOID, always, in(), 0}, // array_to_json(anyarray, bool) json
@@ -2308,26 +2308,26 @@
 {3166, 0, ordinary(0), in(), 0}, // pg_size_pretty(numeric) text
 {3167, INT4OID, always, in(), 0}, // array_remove(anyarray, anyelement) anyarray
 {3167, INTERVALOID, always, in(), 0}, // array_remove(anyarray, anyelement) anyarray
-{3167, JSONBOID, always, in(), 0}, // array_remove(anyarray, anyelement) anyarray
+{3167, JSONBOID, always, in(), encoding}, // array_remove(anyarray, anyelement) anyarray
 {3167, NUMERICOID, always, in(), 0}, // array_remove(anyarray, anyelement) anyarray
 {3167, TEXTOID, always, in(), 0}, // array_remove(anyarray, anyelement) anyarray
 {3167, TIMESTAMPTZOID, always, in(), 0}, // array_remove(anyarray, anyelement) anyarray
 {3168, INT4OID, always, in(), 0}, // array_replace(anyarray, anyelement, anyelement) anyarray
 {3168, INTERVALOID, always, in(), 0}, // array_replace(anyarray, anyelement, anyelement) anyarray
-{3168, JSONBOID, always, in(), 0}, // array_replace(anyarray, anyelement, anyelement) anyarray
+{3168, JSONBOID, always, in(), encoding}, // array_replace(anyarray, anyelement, anyelement) anyarray
 {3168, NUMERICOID, always, in(), 0}, // array_replace(anyarray, anyelement, anyelement) anyarray
 {3168, TEXTOID, always, in(), 0}, // array_replace(anyarray, anyelement, anyelement) anyarray
 {3168, TIMESTAMPTZOID, always, in(), 0}, // array_replace(anyarray, anyelement, anyelement) anyarray
 {3175, INT4OID, always, in(), 0}, // json_agg(anyelement) json
 {3175, INTERVALOID, always, in(15), 0}, // json_agg(anyelement) json
-{3175, JSONBOID, always, in(), 0}, // json_agg(anyelement) json
+{3175, JSONBOID, always, in(), encoding}, // json_agg(anyelement) json
 {3175, NUMERICOID, always, in(), 0}, // json_agg(anyelement) json
 {3175, TEXTOID, always, in(), 0}, // json_agg(anyelement) json
 {3175, TIMESTAMPTZOID, always, in(), 0}, // json_agg(anyelement) json
 {3176, INT4OID, always, in(), 0}, // to_json(anyelement) json
 {3176, INTERVALOID, always, in(15), 0}, // to_json(anyelement) json
 {3176, INTERVALOID, ordinary(0), in(), 0}, // to_json(anyelement) json
-{3176, JSONBOID, always, in(), 0}, // to_json(anyelement) json
+{3176, JSONBOID, always, in(), encoding}, // to_json(anyelement) json
 {3176, NUMERICOID, always, in(), 0}, // to_json(anyelement) json
 {3176, TEXTOID, always, in(), 0}, // to_json(anyelement) json
 {3176, TIMESTAMPTZOID, always, in(), 0}, // to_json(anyelement) json
@@ -2345,32 +2345,32 @@
 {3197, TIMESTAMPTZOID, always, in(), 0}, // json_object_agg(any, any) json
 {3198, INT4OID, always, in(), 0}, // json_build_array(any) json
 {3198, INTERVALOID, always, in(15), 0}, // json_build_array(any) json
-{3198, JSONBOID, always, in(), 0}, // json_build_array(any) json
+{3198, JSONBOID, always, in(), encoding}, // json_build_array(any) json
 {3198, NUMERICOID, always, in(), 0}, // json_build_array(any) json
 {3198, TEXTOID, always, in(), 0}, // json_build_array(any) json
 {3198, TIMESTAMPTZOID, always, in(), 0}, // json_build_array(any) json
 {3200, INT4OID, always, in(), 0}, // json_build_object(any) json
 {3200, INTERVALOID, always, in(15), 0}, // json_build_object(any) json
-{3200, JSONBOID, always, in(), 0}, // json_build_object(any) json
+{3200, JSONBOID, always, in(), encoding}, // json_build_object(any) json
 {3200, NUMERICOID, always, in(), 0}, // json_build_object(any) json
 {3200, TEXTOID, always, in(), 0}, // json_build_object(any) json
 {3200, TIMESTAMPTZOID, always, in(), 0}, // json_build_object(any) json
 {3202, 0, always, in(), 0}, // json_object(_text) json
 {3203, 0, always, in(), 0}, // json_object(_text, _text) json
 {3207, 0, always, in(), 0}, // jsonb_array_length(jsonb) int4
-{3208, 0, always, in(), 0}, // jsonb_each(jsonb) record
+{3208, 0, always, in(), encoding}, // jsonb_each(jsonb) record
 {3210, 0, always, in(), 0}, // jsonb_typeof(jsonb) text
-{3214, 0, always, in(), 0}, // jsonb_object_field_text(jsonb, text) text
-{3215, 0, always, in(), 0}, // jsonb_array_element(jsonb, int4) jsonb
-{3216, 0, always, in(), 0}, // jsonb_array_element_text(jsonb, int4) text
-{3217, 0, always, in(), 0}, // jsonb_extract_path(jsonb, _text) jsonb
+{3214, 0, always, in(), encoding}, // jsonb_object_field_text(jsonb, text) text
+{3215, 0, always, in(), encoding}, // jsonb_array_element(jsonb, int4) jsonb
+{3216, 0, always, in(), encoding}, // jsonb_array_element_text(jsonb, int4) text
+{3217, 0, always, in(), encoding}, // jsonb_extract_path(jsonb, _text) jsonb
 {3218, INT4OID, always, in(), 0}, // width_bucket(anyelement, anyarray) int4
 {3218, INTERVALOID, always, in(), 0}, // width_bucket(anyelement, anyarray) int4
 {3218, JSONBOID, always, in(), database_locale}, // width_bucket(anyelement, anyarray) int4
 {3218, NUMERICOID, always, in(), 0}, // width_bucket(anyelement, anyarray) int4
-{3218, TEXTOID, always, in(), collation}, // width_bucket(anyelement, anyarray) int4
+{3218, TEXTOID, always, in(), collation | encoding}, // width_bucket(anyelement, anyarray) int4
 {3218, TIMESTAMPTZOID, always, in(), 0}, // width_bucket(anyelement, anyarray) int4
-{3219, 0, always, in(), 0}, // jsonb_array_elements(jsonb) jsonb
+{3219, 0, always, in(), encoding}, // jsonb_array_elements(jsonb) jsonb
 {3229, 0, always, in(), 0}, // pg_lsn from text(text) pg_lsn
 {3230, 0, always, in(), 0}, // pg_lsn to text(pg_lsn) text
 {3231, 0, always, in(), 0}, // pg_lsn_lt(pg_lsn, pg_lsn) bool
@@ -2387,12 +2387,12 @@
 {3259, 0, always, in(), 0}, // generate_series(numeric, numeric, numeric) numeric
 {3260, 0, always, in(), 0}, // generate_series(numeric, numeric) numeric
 {3261, 0, always, in(13, 14, 15, 16, 17, 18), encoding}, // json_strip_nulls(json, bool) json
-{3262, 0, always, in(13, 14, 15, 16, 17, 18), 0}, // jsonb_strip_nulls(jsonb, bool) jsonb
+{3262, 0, always, in(13, 14, 15, 16, 17, 18), encoding}, // jsonb_strip_nulls(jsonb, bool) jsonb
 {3263, 0, always, in(), 0}, // jsonb_object(_text) jsonb
 {3264, 0, always, in(), 0}, // jsonb_object(_text, _text) jsonb
 {3267, INT4OID, always, in(), 0}, // jsonb_agg(anyelement) jsonb
 {3267, INTERVALOID, always, in(15), 0}, // jsonb_agg(anyelement) jsonb
-{3267, JSONBOID, always, in(), 0}, // jsonb_agg(anyelement) jsonb
+{3267, JSONBOID, always, in(), encoding}, // jsonb_agg(anyelement) jsonb
 {3267, NUMERICOID, always, in(), 0}, // jsonb_agg(anyelement) jsonb
 {3267, TEXTOID, always, in(), 0}, // jsonb_agg(anyelement) jsonb
 {3267, TIMESTAMPTZOID, always, in(), 0}, // jsonb_agg(anyelement) jsonb
@@ -2404,13 +2404,13 @@
 {3270, TIMESTAMPTZOID, always, in(), 0}, // jsonb_object_agg(any, any) jsonb
 {3271, INT4OID, always, in(), 0}, // jsonb_build_array(any) jsonb
 {3271, INTERVALOID, always, in(15), 0}, // jsonb_build_array(any) jsonb
-{3271, JSONBOID, always, in(), 0}, // jsonb_build_array(any) jsonb
+{3271, JSONBOID, always, in(), encoding}, // jsonb_build_array(any) jsonb
 {3271, NUMERICOID, always, in(), 0}, // jsonb_build_array(any) jsonb
 {3271, TEXTOID, always, in(), 0}, // jsonb_build_array(any) jsonb
 {3271, TIMESTAMPTZOID, always, in(), 0}, // jsonb_build_array(any) jsonb
 {3273, INT4OID, always, in(), 0}, // jsonb_build_object(any) jsonb
 {3273, INTERVALOID, always, in(15), 0}, // jsonb_build_object(any) jsonb
-{3273, JSONBOID, always, in(), 0}, // jsonb_build_object(any) jsonb
+{3273, JSONBOID, always, in(), encoding}, // jsonb_build_object(any) jsonb
 {3273, NUMERICOID, always, in(), 0}, // jsonb_build_object(any) jsonb
 {3273, TEXTOID, always, in(), 0}, // jsonb_build_object(any) jsonb
 {3273, TIMESTAMPTZOID, always, in(), 0}, // jsonb_build_object(any) jsonb
@@ -2436,21 +2436,21 @@
 {3281, 0, always, in(), 0}, // scale(numeric) int4
 {3290, 0, always, in(), 0}, // dist_cpoint(circle, point) float8
 {3292, 0, always, in(), 0}, // dist_polyp(polygon, point) float8
-{3301, 0, always, in(13), 0}, // jsonb_concat(jsonb, jsonb) jsonb
-{3302, 0, always, in(), 0}, // jsonb_delete(jsonb, text) jsonb
-{3303, 0, always, in(), 0}, // jsonb_delete(jsonb, int4) jsonb
-{3304, 0, always, in(), 0}, // jsonb_delete_path(jsonb, _text) jsonb
-{3305, 0, always, in(), 0}, // jsonb_set(jsonb, _text, jsonb, bool) jsonb
-{3306, 0, always, in(), 0}, // jsonb_pretty(jsonb) text
+{3301, 0, always, in(13), encoding}, // jsonb_concat(jsonb, jsonb) jsonb
+{3302, 0, always, in(), encoding}, // jsonb_delete(jsonb, text) jsonb
+{3303, 0, always, in(), encoding}, // jsonb_delete(jsonb, int4) jsonb
+{3304, 0, always, in(), encoding}, // jsonb_delete_path(jsonb, _text) jsonb
+{3305, 0, always, in(), encoding}, // jsonb_set(jsonb, _text, jsonb, bool) jsonb
+{3306, 0, always, in(), encoding}, // jsonb_pretty(jsonb) text
 {3319, 0, always, in(), 0}, // ts_filter(tsvector, _char) tsvector
-{3320, 0, always, in(15), 0}, // setweight(tsvector, char, _text) tsvector
-{3321, 0, always, in(), 0}, // ts_delete(tsvector, text) tsvector
-{3322, 0, always, in(), 0}, // unnest(tsvector) record
-{3323, 0, always, in(15), 0}, // ts_delete(tsvector, _text) tsvector
-{3326, 0, always, in(), 0}, // tsvector_to_array(tsvector) _text
+{3320, 0, always, in(15), encoding}, // setweight(tsvector, char, _text) tsvector
+{3321, 0, always, in(), encoding}, // ts_delete(tsvector, text) tsvector
+{3322, 0, always, in(), encoding}, // unnest(tsvector) record
+{3323, 0, always, in(15), encoding}, // ts_delete(tsvector, _text) tsvector
+{3326, 0, always, in(), encoding}, // tsvector_to_array(tsvector) _text
 {3327, 0, always, in(15), 0}, // array_to_tsvector(_text) tsvector
 {3334, 0, always, in(15), 0}, // pg_size_bytes(text) int8
-{3343, 0, always, in(), 0}, // jsonb_delete(jsonb, _text) jsonb
+{3343, 0, always, in(), encoding}, // jsonb_delete(jsonb, _text) jsonb
 {3396, 0, always, in(), collation | encoding}, // regexp_match(text, text) _text
 {3397, 0, always, in(14), collation | encoding}, // regexp_match(text, text, text) _text
 {3409, 0, always, in(), 0}, // time_hash_extended(time, int8) int8
@@ -2477,16 +2477,16 @@
 {3461, 0, always, in(14), 0}, // make_timestamp(int4, int4, int4, int4, int4, float8) timestamp
 {3464, 0, always, in(15, 17), 0}, // make_interval(int4, int4, int4, int4, int4, int4, float8) interval
 {3464, 0, ordinary(1, 2, 3, 4, 5, 6), in(17), 0}, // make_interval(int4, int4, int4, int4, int4, int4, float8) interval
-{3465, 0, always, in(), 0}, // jsonb_array_elements_text(jsonb) text
-{3478, 0, always, in(), 0}, // jsonb_object_field(jsonb, text) jsonb
+{3465, 0, always, in(), encoding}, // jsonb_array_elements_text(jsonb) text
+{3478, 0, always, in(), encoding}, // jsonb_object_field(jsonb, text) jsonb
 {3480, 0, always, in(), encoding}, // gin_compare_jsonb(text, text) int4
 {3538, 0, always, in(), 0}, // string_agg(text, text) text
-{3539, INT4OID, always, in(), 0}, // format(text, any) text
-{3539, INTERVALOID, always, in(15), 0}, // format(text, any) text
+{3539, INT4OID, always, in(), encoding}, // format(text, any) text
+{3539, INTERVALOID, always, in(15), encoding}, // format(text, any) text
 {3539, JSONBOID, always, in(), 0}, // format(text, any) text
 {3539, NUMERICOID, always, in(), 0}, // format(text, any) text
-{3539, TEXTOID, always, in(), 0}, // format(text, any) text
-{3539, TIMESTAMPTZOID, always, in(), 0}, // format(text, any) text
+{3539, TEXTOID, always, in(), encoding}, // format(text, any) text
+{3539, TIMESTAMPTZOID, always, in(), encoding}, // format(text, any) text
 {3540, 0, always, in(), 0}, // format(text) text
 {3545, 0, always, in(), 0}, // string_agg(bytea, bytea) bytea
 {3546, 0, always, in(), 0}, // int8dec(int8) int8
@@ -2503,24 +2503,24 @@
 {3564, 0, always, in(), 0}, // max(inet) inet
 {3565, 0, always, in(), 0}, // min(inet) inet
 {3572, 0, always, in(), 0}, // int2int4_sum(_int8) int8
-{3579, 0, always, in(), 0}, // jsonb_insert(jsonb, _text, jsonb, bool) jsonb
-{3610, 0, always, in(), 0}, // tsvector from text(text) tsvector
-{3611, 0, always, in(), 0}, // tsvector to text(tsvector) text
+{3579, 0, always, in(), encoding}, // jsonb_insert(jsonb, _text, jsonb, bool) jsonb
+{3610, 0, always, in(), encoding}, // tsvector from text(text) tsvector
+{3611, 0, always, in(), encoding}, // tsvector to text(tsvector) text
 {3612, 0, always, in(), 0}, // tsquery from text(text) tsquery
 {3613, 0, always, in(), 0}, // tsquery to text(tsquery) text
-{3616, 0, always, in(), 0}, // tsvector_lt(tsvector, tsvector) bool
-{3617, 0, always, in(), 0}, // tsvector_le(tsvector, tsvector) bool
+{3616, 0, always, in(), encoding}, // tsvector_lt(tsvector, tsvector) bool
+{3617, 0, always, in(), encoding}, // tsvector_le(tsvector, tsvector) bool
 {3618, 0, always, in(), 0}, // tsvector_eq(tsvector, tsvector) bool
 {3619, 0, always, in(), 0}, // tsvector_ne(tsvector, tsvector) bool
-{3620, 0, always, in(), 0}, // tsvector_ge(tsvector, tsvector) bool
-{3621, 0, always, in(), 0}, // tsvector_gt(tsvector, tsvector) bool
-{3622, 0, always, in(), 0}, // tsvector_cmp(tsvector, tsvector) int4
-{3623, 0, always, in(), 0}, // strip(tsvector) tsvector
-{3624, 0, always, in(), 0}, // setweight(tsvector, char) tsvector
-{3625, 0, always, in(), 0}, // tsvector_concat(tsvector, tsvector) tsvector
+{3620, 0, always, in(), encoding}, // tsvector_ge(tsvector, tsvector) bool
+{3621, 0, always, in(), encoding}, // tsvector_gt(tsvector, tsvector) bool
+{3622, 0, always, in(), encoding}, // tsvector_cmp(tsvector, tsvector) int4
+{3623, 0, always, in(), encoding}, // strip(tsvector) tsvector
+{3624, 0, always, in(), encoding}, // setweight(tsvector, char) tsvector
+{3625, 0, always, in(), encoding}, // tsvector_concat(tsvector, tsvector) tsvector
 {3634, 0, always, in(), 0}, // ts_match_vq(tsvector, tsquery) bool
 {3635, 0, always, in(), 0}, // ts_match_qv(tsquery, tsvector) bool
-{3638, 0, always, in(), 0}, // tsvectorsend(tsvector) bytea
+{3638, 0, always, in(), encoding}, // tsvectorsend(tsvector) bytea
 {3639, 0, always, in(), 0}, // tsvector values() tsvector
 {3640, 0, always, in(), 0}, // tsquerysend(tsquery) bytea
 {3641, 0, always, in(), 0}, // tsquery values() tsquery
@@ -2549,12 +2549,12 @@
 {3787, INT4OID, always, in(), 0}, // to_jsonb(anyelement) jsonb
 {3787, INTERVALOID, always, in(15), 0}, // to_jsonb(anyelement) jsonb
 {3787, INTERVALOID, ordinary(0), in(), 0}, // to_jsonb(anyelement) jsonb
-{3787, JSONBOID, always, in(), 0}, // to_jsonb(anyelement) jsonb
+{3787, JSONBOID, always, in(), encoding}, // to_jsonb(anyelement) jsonb
 {3787, NUMERICOID, always, in(), 0}, // to_jsonb(anyelement) jsonb
 {3787, TEXTOID, always, in(), 0}, // to_jsonb(anyelement) jsonb
 {3787, TIMESTAMPTZOID, always, in(), 0}, // to_jsonb(anyelement) jsonb
-{3803, 0, always, in(), 0}, // jsonb_send(jsonb) bytea
-{3804, 0, always, in(), 0}, // jsonb to text(jsonb) text
+{3803, 0, always, in(), encoding}, // jsonb_send(jsonb) bytea
+{3804, 0, always, in(), encoding}, // jsonb to text(jsonb) text
 {3805, 0, always, in(), 0}, // jsonb values() jsonb
 {3806, 0, always, in(), encoding}, // jsonb from text(text) jsonb
 {3834, INT4OID, always, in(16), 0}, // range from text(text) int4range
@@ -2662,11 +2662,11 @@
 {3928, 0, always, in(), 0}, // int8range_canonical(int8range) int8range
 {3929, 0, always, in(), 0}, // tsrange_subdiff(timestamp, timestamp) float8
 {3930, 0, always, in(), 0}, // tstzrange_subdiff(timestamptz, timestamptz) float8
-{3931, 0, always, in(), 0}, // jsonb_object_keys(jsonb) text
-{3932, 0, always, in(), 0}, // jsonb_each_text(jsonb) record
+{3931, 0, always, in(), encoding}, // jsonb_object_keys(jsonb) text
+{3932, 0, always, in(), encoding}, // jsonb_each_text(jsonb) record
 {3933, 0, always, in(), 0}, // tsrange(timestamp, timestamp) tsrange
 {3937, 0, always, in(), 0}, // tstzrange(timestamptz, timestamptz) tstzrange
-{3940, 0, always, in(), 0}, // jsonb_extract_path_text(jsonb, _text) text
+{3940, 0, always, in(), encoding}, // jsonb_extract_path_text(jsonb, _text) text
 {3941, 0, always, in(), 0}, // daterange(date, date) daterange
 {3945, 0, always, in(), 0}, // int8range(int8, int8) int8range
 {3947, 0, always, in(), encoding}, // json_object_field(json, text) json
@@ -2677,14 +2677,14 @@
 {3953, 0, always, in(), encoding}, // json_extract_path_text(json, _text) text
 {3955, 0, always, in(), 0}, // json_array_elements(json) json
 {3956, 0, always, in(), 0}, // json_array_length(json) int4
-{3957, 0, always, in(), 0}, // json_object_keys(json) text
-{3958, 0, always, in(), 0}, // json_each(json) record
-{3959, 0, always, in(), 0}, // json_each_text(json) record
+{3957, 0, always, in(), encoding}, // json_object_keys(json) text
+{3958, 0, always, in(), encoding}, // json_each(json) record
+{3959, 0, always, in(), encoding}, // json_each_text(json) record
 {3968, 0, always, in(), 0}, // json_typeof(json) text
-{3969, 0, always, in(), 0}, // json_array_elements_text(json) text
+{3969, 0, always, in(), encoding}, // json_array_elements_text(json) text
 {3972, INT4OID, always, in(), 0}, // percentile_disc(float8, anyelement) anyelement
 {3972, INTERVALOID, always, in(), 0}, // percentile_disc(float8, anyelement) anyelement
-{3972, JSONBOID, always, in(), database_locale}, // percentile_disc(float8, anyelement) anyelement
+{3972, JSONBOID, always, in(), database_locale | encoding}, // percentile_disc(float8, anyelement) anyelement
 {3972, NUMERICOID, always, in(), 0}, // percentile_disc(float8, anyelement) anyelement
 {3972, TEXTOID, always, in(), collation}, // percentile_disc(float8, anyelement) anyelement
 {3972, TIMESTAMPTZOID, always, in(), 0}, // percentile_disc(float8, anyelement) anyelement
@@ -2692,15 +2692,15 @@
 {3976, 0, always, in(), 0}, // percentile_cont(float8, interval) interval
 {3978, INT4OID, always, in(), 0}, // percentile_disc(_float8, anyelement) anyarray
 {3978, INTERVALOID, always, in(), 0}, // percentile_disc(_float8, anyelement) anyarray
-{3978, JSONBOID, always, in(), database_locale}, // percentile_disc(_float8, anyelement) anyarray
+{3978, JSONBOID, always, in(), database_locale | encoding}, // percentile_disc(_float8, anyelement) anyarray
 {3978, NUMERICOID, always, in(), 0}, // percentile_disc(_float8, anyelement) anyarray
-{3978, TEXTOID, always, in(), collation}, // percentile_disc(_float8, anyelement) anyarray
+{3978, TEXTOID, always, in(), collation | encoding}, // percentile_disc(_float8, anyelement) anyarray
 {3978, TIMESTAMPTZOID, always, in(), 0}, // percentile_disc(_float8, anyelement) anyarray
 {3980, 0, always, in(), 0}, // percentile_cont(_float8, float8) _float8
 {3982, 0, always, in(), 0}, // percentile_cont(_float8, interval) _interval
 {3984, INT4OID, always, in(), 0}, // mode(anyelement) anyelement
 {3984, INTERVALOID, always, in(), 0}, // mode(anyelement) anyelement
-{3984, JSONBOID, always, in(), database_locale}, // mode(anyelement) anyelement
+{3984, JSONBOID, always, in(), database_locale | encoding}, // mode(anyelement) anyelement
 {3984, NUMERICOID, always, in(), 0}, // mode(anyelement) anyelement
 {3984, TEXTOID, always, in(), collation}, // mode(anyelement) anyelement
 {3984, TIMESTAMPTZOID, always, in(), 0}, // mode(anyelement) anyelement
@@ -2708,34 +2708,34 @@
 {3986, INTERVALOID, always, in(), 0}, // rank(any) int8
 {3986, JSONBOID, always, in(), database_locale}, // rank(any) int8
 {3986, NUMERICOID, always, in(), 0}, // rank(any) int8
-{3986, TEXTOID, always, in(), collation}, // rank(any) int8
+{3986, TEXTOID, always, in(), collation | encoding}, // rank(any) int8
 {3986, TIMESTAMPTZOID, always, in(), 0}, // rank(any) int8
 {3988, INT4OID, always, in(), 0}, // percent_rank(any) float8
 {3988, INTERVALOID, always, in(), 0}, // percent_rank(any) float8
 {3988, JSONBOID, always, in(), database_locale}, // percent_rank(any) float8
 {3988, NUMERICOID, always, in(), 0}, // percent_rank(any) float8
-{3988, TEXTOID, always, in(), collation}, // percent_rank(any) float8
+{3988, TEXTOID, always, in(), collation | encoding}, // percent_rank(any) float8
 {3988, TIMESTAMPTZOID, always, in(), 0}, // percent_rank(any) float8
 {3990, INT4OID, always, in(), 0}, // cume_dist(any) float8
 {3990, INTERVALOID, always, in(), 0}, // cume_dist(any) float8
 {3990, JSONBOID, always, in(), database_locale}, // cume_dist(any) float8
 {3990, NUMERICOID, always, in(), 0}, // cume_dist(any) float8
-{3990, TEXTOID, always, in(), collation}, // cume_dist(any) float8
+{3990, TEXTOID, always, in(), collation | encoding}, // cume_dist(any) float8
 {3990, TIMESTAMPTZOID, always, in(), 0}, // cume_dist(any) float8
 {3992, INT4OID, always, in(), 0}, // dense_rank(any) int8
 {3992, INTERVALOID, always, in(), 0}, // dense_rank(any) int8
 {3992, JSONBOID, always, in(), database_locale}, // dense_rank(any) int8
 {3992, NUMERICOID, always, in(), 0}, // dense_rank(any) int8
-{3992, TEXTOID, always, in(), collation}, // dense_rank(any) int8
+{3992, TEXTOID, always, in(), collation | encoding}, // dense_rank(any) int8
 {3992, TIMESTAMPTZOID, always, in(), 0}, // dense_rank(any) int8
 {4001, 0, always, in(13, 15, 16, 17), encoding}, // jsonpath from text(text) jsonpath
 {4002, 0, always, in(13, 17), 0}, // jsonpath values() jsonpath
 {4003, 0, always, in(15), 0}, // jsonpath to text(jsonpath) text
 {4004, 0, always, in(15), 0}, // jsonpath_send(jsonpath) bytea
 {4005, 0, always, in(), database_locale}, // jsonb_path_exists(jsonb, jsonpath, jsonb, bool) bool
-{4006, 0, always, in(), database_locale}, // jsonb_path_query(jsonb, jsonpath, jsonb, bool) jsonb
-{4007, 0, always, in(), database_locale}, // jsonb_path_query_array(jsonb, jsonpath, jsonb, bool) jsonb
-{4008, 0, always, in(), database_locale}, // jsonb_path_query_first(jsonb, jsonpath, jsonb, bool) jsonb
+{4006, 0, always, in(), database_locale | encoding}, // jsonb_path_query(jsonb, jsonpath, jsonb, bool) jsonb
+{4007, 0, always, in(), database_locale | encoding}, // jsonb_path_query_array(jsonb, jsonpath, jsonb, bool) jsonb
+{4008, 0, always, in(), database_locale | encoding}, // jsonb_path_query_first(jsonb, jsonpath, jsonb, bool) jsonb
 {4009, 0, always, in(), database_locale}, // jsonb_path_match(jsonb, jsonpath, jsonb, bool) bool
 {4010, 0, always, in(), database_locale}, // jsonb_path_exists_opr(jsonb, jsonpath) bool
 {4011, 0, always, in(), database_locale}, // jsonb_path_match_opr(jsonb, jsonpath) bool
@@ -2754,7 +2754,7 @@
 {4050, 0, always, in(), 0}, // jsonb_contained(jsonb, jsonb) bool
 {4053, INT4OID, always, in(), 0}, // array_agg(anyarray) anyarray
 {4053, INTERVALOID, always, in(), 0}, // array_agg(anyarray) anyarray
-{4053, JSONBOID, always, in(), 0}, // array_agg(anyarray) anyarray
+{4053, JSONBOID, always, in(), encoding}, // array_agg(anyarray) anyarray
 {4053, NUMERICOID, always, in(), 0}, // array_agg(anyarray) anyarray
 {4053, TEXTOID, always, in(), 0}, // array_agg(anyarray) anyarray
 {4053, TIMESTAMPTZOID, always, in(), 0}, // array_agg(anyarray) anyarray
@@ -2829,11 +2829,11 @@
 {5048, 0, always, in(13), 0}, // gcd(numeric, numeric) numeric
 {5049, 0, always, in(13), 0}, // lcm(numeric, numeric) numeric
 {5051, 0, always, in(13), 0}, // btequalimage(oid) bool
-{5054, 0, always, in(13), 0}, // jsonb_set_lax(jsonb, _text, jsonb, bool, text) jsonb
+{5054, 0, always, in(13), encoding}, // jsonb_set_lax(jsonb, _text, jsonb, bool, text) jsonb
 {6103, 0, always, in(13, 14), 0}, // pg_lsn(numeric) pg_lsn
 {6105, 0, always, in(13, 14, 15, 16, 17), encoding}, // unicode_assigned(text) bool
-{6160, 0, always, in(13, 14), 0}, // string_to_table(text, text) text
-{6161, 0, always, in(13, 14), 0}, // string_to_table(text, text, text) text
+{6160, 0, always, in(13, 14), encoding}, // string_to_table(text, text) text
+{6161, 0, always, in(13, 14), encoding}, // string_to_table(text, text, text) text
 {6162, 0, always, in(13, 14), 0}, // bit_count(bit) int8
 {6163, 0, always, in(13, 14), 0}, // bit_count(bytea) int8
 {6164, 0, always, in(13, 14), 0}, // bit_xor(int2) int2
@@ -2842,7 +2842,7 @@
 {6167, 0, always, in(13, 14), 0}, // bit_xor(bit) bit
 {6172, INT4OID, always, in(13, 14), 0}, // trim_array(anyarray, int4) anyarray
 {6172, INTERVALOID, always, in(13, 14), 0}, // trim_array(anyarray, int4) anyarray
-{6172, JSONBOID, always, in(13, 14), 0}, // trim_array(anyarray, int4) anyarray
+{6172, JSONBOID, always, in(13, 14), encoding}, // trim_array(anyarray, int4) anyarray
 {6172, NUMERICOID, always, in(13, 14), 0}, // trim_array(anyarray, int4) anyarray
 {6172, TEXTOID, always, in(13, 14), 0}, // trim_array(anyarray, int4) anyarray
 {6172, TIMESTAMPTZOID, always, in(13, 14), 0}, // trim_array(anyarray, int4) anyarray
@@ -2850,7 +2850,7 @@
 {6178, 0, always, in(13, 14), 0}, // date_bin(interval, timestamptz, timestamptz) timestamptz
 {6195, 0, always, in(13, 14), 0}, // ltrim(bytea, bytea) bytea
 {6196, 0, always, in(13, 14), 0}, // rtrim(bytea, bytea) bytea
-{6198, 0, always, in(13, 14), 0}, // unistr(text) text
+{6198, 0, always, in(13, 14), encoding}, // unistr(text) text
 {6199, 0, always, in(13, 14), 0}, // extract(text, date) numeric
 {6199, 0, word(0, "century"), in(13, 14), 0}, // extract(text, date) numeric
 {6199, 0, word(0, "day"), in(13, 14), 0}, // extract(text, date) numeric
@@ -3094,13 +3094,13 @@
 {6290, TIMESTAMPTZOID, always, in(13, 14, 15, 16), 0}, // jsonb_object_agg_unique_strict(any, any) jsonb
 {6291, INT4OID, always, in(13, 14, 15, 16), 0}, // any_value(anyelement) anyelement
 {6291, INTERVALOID, always, in(13, 14, 15, 16), 0}, // any_value(anyelement) anyelement
-{6291, JSONBOID, always, in(13, 14, 15, 16), 0}, // any_value(anyelement) anyelement
+{6291, JSONBOID, always, in(13, 14, 15, 16), encoding}, // any_value(anyelement) anyelement
 {6291, NUMERICOID, always, in(13, 14, 15, 16), 0}, // any_value(anyelement) anyelement
 {6291, TEXTOID, always, in(13, 14, 15, 16), 0}, // any_value(anyelement) anyelement
 {6291, TIMESTAMPTZOID, always, in(13, 14, 15, 16), 0}, // any_value(anyelement) anyelement
 {6292, INT4OID, always, in(13, 14, 15, 16), 0}, // any_value_transfn(anyelement, anyelement) anyelement
 {6292, INTERVALOID, always, in(13, 14, 15, 16), 0}, // any_value_transfn(anyelement, anyelement) anyelement
-{6292, JSONBOID, always, in(13, 14, 15, 16), 0}, // any_value_transfn(anyelement, anyelement) anyelement
+{6292, JSONBOID, always, in(13, 14, 15, 16), encoding}, // any_value_transfn(anyelement, anyelement) anyelement
 {6292, NUMERICOID, always, in(13, 14, 15, 16), 0}, // any_value_transfn(anyelement, anyelement) anyelement
 {6292, TEXTOID, always, in(13, 14, 15, 16), 0}, // any_value_transfn(anyelement, anyelement) anyelement
 {6292, TIMESTAMPTZOID, always, in(13, 14, 15, 16), 0}, // any_value_transfn(anyelement, anyelement) anyelement
@@ -3123,7 +3123,7 @@
 {6372, 0, always, in(13, 14, 15, 16, 17, 18), 0}, // int8(bytea) int8
 {6381, INT4OID, always, in(13, 14, 15, 16, 17, 18), 0}, // array_reverse(anyarray) anyarray
 {6381, INTERVALOID, always, in(13, 14, 15, 16, 17, 18), 0}, // array_reverse(anyarray) anyarray
-{6381, JSONBOID, always, in(13, 14, 15, 16, 17, 18), 0}, // array_reverse(anyarray) anyarray
+{6381, JSONBOID, always, in(13, 14, 15, 16, 17, 18), encoding}, // array_reverse(anyarray) anyarray
 {6381, NUMERICOID, always, in(13, 14, 15, 16, 17, 18), 0}, // array_reverse(anyarray) anyarray
 {6381, TEXTOID, always, in(13, 14, 15, 16, 17, 18), 0}, // array_reverse(anyarray) anyarray
 {6381, TIMESTAMPTZOID, always, in(13, 14, 15, 16, 17, 18), 0}, // array_reverse(anyarray) anyarray
@@ -3132,19 +3132,19 @@
 {6384, 0, always, in(13, 14, 15, 16, 17, 18), 0}, // lgamma(float8) float8
 {6388, INT4OID, always, in(13, 14, 15, 16, 17, 18), 0}, // array_sort(anyarray) anyarray
 {6388, INTERVALOID, always, in(13, 14, 15, 16, 17, 18), 0}, // array_sort(anyarray) anyarray
-{6388, JSONBOID, always, in(13, 14, 15, 16, 17, 18), database_locale}, // array_sort(anyarray) anyarray
+{6388, JSONBOID, always, in(13, 14, 15, 16, 17, 18), database_locale | encoding}, // array_sort(anyarray) anyarray
 {6388, NUMERICOID, always, in(13, 14, 15, 16, 17, 18), 0}, // array_sort(anyarray) anyarray
 {6388, TEXTOID, always, in(13, 14, 15, 16, 17, 18), collation}, // array_sort(anyarray) anyarray
 {6388, TIMESTAMPTZOID, always, in(13, 14, 15, 16, 17, 18), 0}, // array_sort(anyarray) anyarray
 {6389, INT4OID, always, in(13, 14, 15, 16, 17, 18), 0}, // array_sort(anyarray, bool) anyarray
 {6389, INTERVALOID, always, in(13, 14, 15, 16, 17, 18), 0}, // array_sort(anyarray, bool) anyarray
-{6389, JSONBOID, always, in(13, 14, 15, 16, 17, 18), database_locale}, // array_sort(anyarray, bool) anyarray
+{6389, JSONBOID, always, in(13, 14, 15, 16, 17, 18), database_locale | encoding}, // array_sort(anyarray, bool) anyarray
 {6389, NUMERICOID, always, in(13, 14, 15, 16, 17, 18), 0}, // array_sort(anyarray, bool) anyarray
 {6389, TEXTOID, always, in(13, 14, 15, 16, 17, 18), collation}, // array_sort(anyarray, bool) anyarray
 {6389, TIMESTAMPTZOID, always, in(13, 14, 15, 16, 17, 18), 0}, // array_sort(anyarray, bool) anyarray
 {6390, INT4OID, always, in(13, 14, 15, 16, 17, 18), 0}, // array_sort(anyarray, bool, bool) anyarray
 {6390, INTERVALOID, always, in(13, 14, 15, 16, 17, 18), 0}, // array_sort(anyarray, bool, bool) anyarray
-{6390, JSONBOID, always, in(13, 14, 15, 16, 17, 18), database_locale}, // array_sort(anyarray, bool, bool) anyarray
+{6390, JSONBOID, always, in(13, 14, 15, 16, 17, 18), database_locale | encoding}, // array_sort(anyarray, bool, bool) anyarray
 {6390, NUMERICOID, always, in(13, 14, 15, 16, 17, 18), 0}, // array_sort(anyarray, bool, bool) anyarray
 {6390, TEXTOID, always, in(13, 14, 15, 16, 17, 18), collation}, // array_sort(anyarray, bool, bool) anyarray
 {6390, TIMESTAMPTZOID, always, in(13, 14, 15, 16, 17, 18), 0}, // array_sort(anyarray, bool, bool) anyarray

@@ -13,6 +13,7 @@ from harness import Postgres, run, scratch_directory
 
 from .calls import COLLATABLE, Call, Guard, function_calls, read_functions, type_calls
 from .trials import FAILED, Outcomes, Trial
+from .values import NULL
 
 VERSIONS = range(12, 19)
 OLDEST_HUB = 15
@@ -51,6 +52,7 @@ IN_EVERY_VERSION = [
     Variant(applies=_has_text, database="LC_COLLATE 'C.utf8' LC_CTYPE 'C.utf8'"),
 ]
 IN_THE_NEWEST = [
+    Variant("encoding", _has_text, database="ENCODING 'LATIN1'"),
     Variant("encoding", _has_text, database="ENCODING 'WIN1252'"),  # which orders € before é
     Variant("encoding", _has_text, database="ENCODING 'SQL_ASCII'"),
     Variant("collation", _is_collated, collation="en-x-icu"),
@@ -136,7 +138,7 @@ def _judge(call: Call, by_version: dict[int, list[Outcomes | None]], by_variant:
             if guard not in own:
                 subject = Subject(call.function.oid, call.element, guard)
                 own[guard] = findings.setdefault(subject, Finding(call.function.signature))
-            own[guard].ever_succeeds |= outcome not in (None, FAILED)
+            own[guard].ever_succeeds |= outcome not in (None, FAILED) and NULL not in row
 
     for older, newer in itertools.pairwise(by_version):
         if usual[older] is None or usual[newer] is None:
