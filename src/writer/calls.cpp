@@ -41,6 +41,7 @@ Text Printer::collation_for(Oid hub_collation) {
 // Refuses a function that the source might compute differently. Returns the collation that its arguments need.
 Text Printer::check_call(Oid function, const List* arguments, Oid result_type, Oid hub_collation) {
     refuse(source().refusal_of_call(function, arguments, result_type));
+    refuse(emulator().refusal_of_arguments(function, arguments));
     if (refusal_ != nullptr || !OidIsValid(hub_collation))
         return nullptr;
     if (!ignores_collation(function, arguments) || !get_collation_isdeterministic(hub_collation))

@@ -19,6 +19,7 @@ bool only_joins_and_filters(const Select* select) {
 // A value that the hub computes is sent without a type where the source's column may have another, such as an enum.
 void Printer::assigned_value(const Expr* value) {
     const Oid type = travel_type(type_of(value));
+    refuse(emulator().refusal_of_computing_with(value));
     if ((pg::is_portable_type(type) && !type_is_collatable(type)) || reads_rows(value) || is_volatile(value) ||
         !subqueries_in(value).empty())
         return operand(value);

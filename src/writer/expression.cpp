@@ -1,6 +1,7 @@
 // Writes expressions other than calls. Every operand is parenthesized and every constant typed, so that the source
 // resolves each name as the hub did.
 
+#include "pg/infinite_intervals.h"
 #include "pg/types.h"
 #include "query/build.h"
 #include "writer/printer.h"
@@ -106,6 +107,28 @@ bool Printer::try_parameter(const Expr* expr) {
     return true;
 }
 
+Emulator Printer::emulator() const {
+    const auto is_parameter = [](const Expr* expr, const void* printer) {
+        return static_cast<const Printer*>(printer)->is_for_hub(expr);
+    };
+    return {source(), is_parameter, this};
+}
+
+bool Printer::try_emulation(const Expr* expr) {
+    constexpr int most_bytes = 50'000; // forms repeat their operands, so nested ones grow quickly
+    const Emulation emulation = emulator().emulation_of(expr);
+    if (emulation.form == nullptr)
+        return false;
+    for (const Expr* part : emulation.operands)
+        if (!subqueries_in(part).empty() && !is_for_hub(part))
+            refuse("the source's version would run a subquery several times");
+    const int start = sql_.len;
+    fill(emulation.form, [&](Text number) { operand(emulation.operands[*number - '0']); });
+    if (is_trial_ && sql_.len - start > most_bytes)
+        refuse("an expression is too long for the source's version");
+    return true;
+}
+
 Text Printer::refusal_of_parts(const Expr* expr) const {
     Printer trial(site_, true);
     trial.compound(expr);
@@ -140,7 +163,9 @@ void Printer::constant(const Const* value) {
     if (type == RECORDOID || type == RECORDARRAYOID)
         return refuse("a row value cannot be sent");
     refuse(source().refusal_of_constant(value));
-    const Text text = dialects::text_of(value->consttype, value->constvalue);
+    Text text = dialects::text_of(value->consttype, value->constvalue);
+    if ((type == INTERVALOID || type == INTERVALARRAYOID) && emulator().may_be_stand_in(expr_of(value)))
+        text = pg::with_stand_ins(text);
     if (!is_ascii(text) && !remote::has_hub_encoding(endpoint_of(site_), contact()))
         refuse("the source's encoding may lack a character of a text value");
     const int offset = sql_.len;
@@ -177,6 +202,7 @@ void Printer::relabeled(const RelabelType* relabel) {
 
 void Printer::array_cast(const ArrayCoerceExpr* coercion) {
     type_cast(coercion->arg, coercion->resulttype, coercion->resulttypmod);
+    refuse(emulator().refusal_of_computing_with(coercion->arg));
     each_node(coercion->elemexpr, [&](Node* step) {
         if (const FuncExpr* call = AS(FuncExpr, step))
             refuse(source().refusal_of_call(call->funcid, call->args, call->funcresulttype));
@@ -315,6 +341,8 @@ void Printer::other_expression(const Expr* expr) {
 }
 
 void Printer::compound(const Expr* expr) {
+    if (try_emulation(expr))
+        return;
     switch (nodeTag(expr)) {
     case T_Var:
         return column(AS(Var, expr));
@@ -347,6 +375,7 @@ void Printer::compound(const Expr* expr) {
         if (coercion->resulttype == TEXTOID && type_is_enum(type_of(coercion->arg)))
             return expression(coercion->arg);
         type_cast(coercion->arg, coercion->resulttype, -1);
+        refuse(emulator().refusal_of_computing_with(coercion->arg));
         return refuse(source().refusal_of_text_cast(coercion));
     }
     case T_ArrayCoerceExpr:

@@ -1,5 +1,7 @@
 #include "writer/functions.h"
 
+#include "catalog/tables.h"
+#include "dialects/literals.h"
 #include "pg/types.h"
 #include "query/expr.h"
 #include "writer/writer.h"
@@ -77,6 +79,18 @@ Vec<const Const*> parts_of(const Const* value) {
     return parts;
 }
 
+// Versions have added methods to the path language, and nothing else. Text in quotes can only raise a false alarm.
+bool has_only_old_methods(const Const* path) {
+    const Vec<Text> methods{".type(", ".size(", ".double(", ".ceiling(", ".floor(", ".abs(", ".keyvalue("};
+    const Text text = dialects::text_of(path->consttype, path->constvalue);
+    for (Text dot = strchr(text, '.'); dot != nullptr; dot = strchr(dot + 1, '.')) {
+        const size_t length = 1 + strspn(dot + 1, "abcdefghijklmnopqrstuvwxyz_");
+        if (dot[length] == '(' && !methods.any([&](Text known) { return strncmp(known, dot, length + 1) == 0; }))
+            return false;
+    }
+    return true;
+}
+
 Text too_old_for_a_value(Oid type) {
     return concat("the source's version may lack a value of the type ", format_type_be(type));
 }
@@ -103,6 +117,8 @@ Text PostgresSource::objection_to(const survey::Verdict& verdict) const {
 // An array or a range is printed and read by its own function, which calls that of its elements.
 Text PostgresSource::objection_to_text_form(Oid type, IOFuncSelector direction) const {
     const Oid base = getBaseType(type), element = element_of(type);
+    if (direction == IOFunc_input && type_is_array(base) && !Array_nulls)
+        return " depends on array_nulls";
     if (base != element)
         if (const Text objection = objection_to(survey::verdict_on(io_function(base, direction), element, NIL)))
             return objection;
@@ -169,9 +185,12 @@ Text PostgresSource::refusal_of_constant(const Const* value) const {
     const Oid element = element_of(value->consttype);
     if (verdict_on_value(element, nullptr).changes == 0)
         return nullptr;
-    for (const Const* part : parts_of(value))
-        if (objection_to(verdict_on_value(element, part)) != nullptr)
+    for (const Const* part : parts_of(value)) {
+        if (element == JSONPATHOID && has_only_old_methods(part))
+            continue;
+        if (objection_to(verdict_on_value(element, part)) != nullptr && !(element == INTERVALOID && takes_stand_ins()))
             return too_old_for_a_value(element);
+    }
     return nullptr;
 }
 
@@ -180,6 +199,9 @@ Text PostgresSource::refusal_of_parameter(Oid type) const {
     // Lookups by a numeric key must stay lookups, and a source without infinite numbers rejects them by itself.
     if (element == NUMERICOID)
         return nullptr;
+    // Not in an array, which may become rows that pass for a table's.
+    if (type == INTERVALOID && takes_stand_ins())
+        return nullptr;
     return objection_to(verdict_on_value(element, nullptr)) != nullptr ? too_old_for_a_value(element) : nullptr;
 }
 
@@ -187,6 +209,18 @@ Text PostgresSource::refusal_before(int version, Text syntax) const {
     if (remote::major_version(endpoint_, contact_) >= version)
         return nullptr;
     return psprintf("the source needs PostgreSQL %d for %s", version, syntax);
+}
+
+bool PostgresSource::lacks_change(int version, int oldest) const {
+    if (PG_MAJORVERSION_NUM < version)
+        return false;
+    const int source_version = remote::major_version(endpoint_, contact_);
+    return source_version >= oldest && source_version < version;
+}
+
+// Version 14 cannot read the stand-ins, and the smallest does not survive the text in which ODBC returns it.
+bool PostgresSource::takes_stand_ins() const {
+    return catalog::wrapper_of(endpoint_.server) == catalog::Wrapper::postgres && lacks_change(17, 15);
 }
 
 bool ignores_collation(Oid function, const List* arguments) {

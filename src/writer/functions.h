@@ -30,6 +30,11 @@ public:
     // For syntax that came with this major version.
     Text refusal_before(int version, Text syntax) const;
 
+    // Whether the hub has a change that came with `version`, and the source is older, though not older than `oldest`.
+    bool lacks_change(int version, int oldest) const;
+    // Whether infinite intervals are written as pg/infinite_intervals.h says.
+    bool takes_stand_ins() const;
+
 private:
     // These return the end of a sentence.
     Text objection_to(const survey::Verdict& verdict) const;

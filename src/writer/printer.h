@@ -6,6 +6,7 @@
 #include "query/select.h"
 #include "query/subquery.h"
 #include "remote/traits.h"
+#include "writer/emulations.h"
 #include "writer/extent.h"
 #include "writer/functions.h"
 #include "writer/stored_column.h"
@@ -73,6 +74,8 @@ private:
     bool is_for_hub(const Expr* expr) const;
     int parameter_number(const Expr* expr);
     bool try_parameter(const Expr* expr);
+    Emulator emulator() const;
+    bool try_emulation(const Expr* expr);
     static Expr* test_of(const CaseExpr* choice, const CaseWhen* when);
     bool reads_rows(const Expr* expr) const;
     Text bound_text(Col column) const;

@@ -250,6 +250,10 @@ void Printer::try_operator(const Rel* rel) {
         Expr* key = var(rel->order[0].column);
         refuse(source().refusal_of_frame(rel->frame->startInRangeFunc, key, rel->exprs[0]));
         refuse(source().refusal_of_frame(rel->frame->endInRangeFunc, key, rel->exprs[1]));
+        for (const Expr* offset : rel->exprs)
+            refuse(emulator().refusal_of_computing_with(offset));
+        if (OidIsValid(rel->frame->startInRangeFunc) || OidIsValid(rel->frame->endInRangeFunc))
+            refuse(emulator().refusal_of_computing_with(key));
     }
     switch (rel->op) {
     case Op::scan:

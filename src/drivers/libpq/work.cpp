@@ -4,6 +4,7 @@
 
 #include "pg/encoding.h"
 
+#include "pg/infinite_intervals.h"
 #include "pg/types.h"
 
 extern "C" {
@@ -85,10 +86,20 @@ bool is_worth_writing_out(const Vec<remote::Slot>& slots, const Vec<remote::Para
     return true;
 }
 
+// Like the binary form, it is one that a source without infinite intervals can read.
+std::string literal_of(const remote::Parameter& parameter) {
+    if (parameter.is_null)
+        return "NULL";
+    const std::string text = encode(parameter, false);
+    if (parameter.type == INTERVALOID)
+        return literal(pg::call([&] { return pg::with_stand_ins(text.c_str()); }));
+    return literal(text);
+}
+
 void write_out_parameters(Work& work, const Vec<remote::Slot>& slots, const Vec<remote::Parameter>& parameters) {
     std::vector<std::string> literals;
     for (const remote::Parameter& parameter : parameters)
-        literals.push_back(parameter.is_null ? "NULL" : literal(encode(parameter, false)));
+        literals.push_back(literal_of(parameter));
     for (int index = slots.size() - 1; index >= 0; --index)
         if (slots[index].parameter >= 0)
             fill(work, slots[index], literals.at(slots[index].parameter));
