@@ -80,6 +80,13 @@ def test_a_constant_under_a_left_join(hub, odbc):
         for test in ("f.tier WHERE name = v.label", "f.b WHERE b.id = v.one"):
             assert answer(hub, f"SELECT count(*) FROM f.a LEFT JOIN {right} v ON v.id = a.id "
                                f"WHERE NOT EXISTS (SELECT FROM {test})", is_sent=False) == [(2,)]
+    odbc.execute("CREATE VIEW dated AS SELECT id, TIMESTAMP '2024-01-31 00:00:00' AS at FROM b")
+    hub.link("dated", "id int, at timestamp")
+    for right in ("(SELECT id, TIMESTAMP '2024-01-31' AS at FROM f.b)", "dated"):
+        assert sorted(hub.rows(f"SELECT a.id % 2, count(v.at) FILTER (WHERE a.id > 0) FROM f.a "
+                               f"LEFT JOIN {right} v ON v.id = a.id GROUP BY 1")) == [(0, 0), (1, 1)], right
+        assert hub.column(f"SELECT v.at::text FROM f.a LEFT JOIN {right} v ON v.id = a.id "
+                          "ORDER BY a.id % 2, a.id") == [None, "2024-01-31 00:00:00", None], right
 
 
 @both
@@ -173,6 +180,16 @@ def test_everyday_conditions_use_an_index(hub, odbc):
         assert rows_read(odbc, lambda: hub.rows(f"EXECUTE q ({value})")) < 200, test
         assert sorted(hub.rows(f"EXECUTE q ({value})")) == sorted(
             hub.rows(f"SELECT n FROM copy.person WHERE {test.format(value)}"))
+
+
+@engines("sqlite")
+def test_sqlite_takes_the_same_periods(hub, odbc):
+    odbc.execute("CREATE TABLE event (at datetime); INSERT INTO event VALUES ('2021-01-03 09:05:07'), ('2024-12-30')")
+    hub.execute("CREATE SCHEMA f; CREATE SCHEMA copy")
+    hub.link("f.event", "at timestamp")
+    hub.execute("CREATE TABLE copy.event AS TABLE f.event")
+    for period in ("date_trunc('week', at)", "date_trunc('quarter', at)", "to_char(at, 'IYYY-IW Q HH24:MI')"):
+        answer(hub, f"SELECT {period}, count(*) FROM f.event GROUP BY 1")
 
 
 @both

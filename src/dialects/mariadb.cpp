@@ -9,14 +9,15 @@ namespace {
 
 using enum Family;
 
-// A date with a zero year, month or day stands for NULL.
+// A date with a zero year, month or day stands for NULL. In MySQL, only IS NOT NULL notices that a left join has nulled
+// a view's constant date.
 constexpr Type moment(Family family, Text name, Text literal) {
     return {.family = family,
             .name = name,
             .literal = literal,
             .is_null = "({r0} <=> NULL)", // IS NULL would also match a stored 0000-00-00 where a SELECT expects none
-            .seen = "IF(TO_DAYS({0}) > 365, {0}, NULL)",
-            .valid = "(TO_DAYS({0}) > 365)",
+            .seen = "IF({0} IS NOT NULL AND TO_DAYS({0}) > 365, {0}, NULL)",
+            .valid = "({0} IS NOT NULL AND TO_DAYS({0}) > 365)",
             .rounds_keys = family != date};
 }
 

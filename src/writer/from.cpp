@@ -3,6 +3,7 @@
 #include "catalog/tables.h"
 #include "offload/permissions.h"
 #include "pg/types.h"
+#include "query/build.h"
 #include "writer/printer.h"
 
 extern "C" {
@@ -23,6 +24,25 @@ const catalog::RemoteTable* copy_at(const Rel* scan, Site site) {
 Vec<Col> sent_order(const From* from) {
     const Cols keys = columns_of(from->leaf->keys);
     return keys.list() + (Cols::of(from->columns) - keys).list();
+}
+
+// For the side that a left join nulls. MariaDB and MySQL merge a subquery into its parent, and may then overlook that a
+// constant among its outputs has been nulled. They merge none that has a limit.
+const From* with_constants_fenced(const From* from) {
+    From* fenced = make<From>(*from);
+    if (from->left != nullptr) {
+        fenced->left = with_constants_fenced(from->left);
+        fenced->right = with_constants_fenced(from->right);
+    }
+    if (from->subquery == nullptr || from->subquery->is_grouped || from->subquery->last >= Clause::limit)
+        return fenced;
+    Select* select = make<Select>(*from->subquery);
+    if (select->outputs.any([](const Expr* output) { return columns_in(output).empty(); }))
+        select->count = bigint(PG_INT64_MAX);
+    else
+        select->from = select->from.map(with_constants_fenced);
+    fenced->subquery = select;
+    return fenced;
 }
 
 } // namespace
@@ -141,7 +161,8 @@ void Printer::from_item(const From* from, const Vec<Text>& aliases, int& next_al
         put("(");
         from_item(from->left, aliases, next_alias);
         put(from->type == JOIN_LEFT ? " LEFT JOIN " : from->type == JOIN_FULL ? " FULL JOIN " : " JOIN ");
-        from_item(from->right, aliases, next_alias);
+        const bool needs_fence = from->type == JOIN_LEFT && !dialect_.correlates_nullable_side;
+        from_item(needs_fence ? with_constants_fenced(from->right) : from->right, aliases, next_alias);
         conditions(" ON ", from->on);
         return put(!from->on.empty() ? ")" : dialect_.is_postgres ? " ON true)" : " ON 1 = 1)");
     }
