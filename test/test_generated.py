@@ -5,9 +5,14 @@ import pytest
 from generator.campaign import Campaign
 from generator.cases import generate_case
 from generator.choices import Choices, shrink
+from generator.sessions.replay import SessionCampaign
+from generator.sessions.scripts import Kind, Step
+from generator.sessions.world import Databases
 from generator.smith import run_smith
 from generator.stored import furnish, generate_stored_case
 from generator.world import Sources
+from harness import Postgres
+from harness.versions import installed_versions
 
 
 @pytest.fixture
@@ -59,3 +64,28 @@ def test_shrinking_keeps_the_fault_and_little_else():
             break
     smaller = shrink(choices.made, generate_case, fails, seconds=60)
     assert fails(smaller) and len(smaller.sql) < 300
+
+
+@pytest.fixture
+def sessions(hub_server, source_server, watch, cleanup):
+    others = [bindir for major, bindir in installed_versions().items() if 15 <= major != source_server.major]
+    sources = [source_server, *(cleanup.enter_context(Postgres("other", bindir=bindir)) for bindir in others[:1])]
+    watch(hub_server)
+    watch(source_server)
+    return SessionCampaign(Databases(hub_server, sources), shrink_seconds=5)
+
+
+def test_sessions_go_as_on_local_tables(sessions):
+    for seed in range(1, 9):
+        failure = sessions.run(seed, 6)
+        assert not failure, str(failure)
+    assert sessions.counts["steps"] > 800
+
+
+def test_a_session_that_differs_is_noticed_and_shrunk(sessions):
+    count = Step(Kind.READ, "SELECT count(*) FROM shop.journal")
+    only_on_braid = Step(Kind.BRAID, "INSERT INTO shop.journal VALUES (1)")
+    steps = [Step(Kind.CONNECT), count, only_on_braid, Step(Kind.EXACT, "SELECT 1"), count]
+    failure = sessions.shrink(1, sessions.first_failure(1, steps))
+    assert failure.difference.summary == "wrong rows"
+    assert failure.steps == [Step(Kind.CONNECT), only_on_braid, count]

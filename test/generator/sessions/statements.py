@@ -135,7 +135,7 @@ MIGRATIONS = [
     ("shop", "TRUNCATE journal; INSERT INTO journal VALUES ({n})"),
     ("stock", "ALTER TABLE item DROP CONSTRAINT item_key; INSERT INTO item (id, name) VALUES ({n}, 'a'), (1, 'b')"),
     ("stock", "ALTER TABLE item ALTER name DROP NOT NULL; UPDATE item SET name = NULL WHERE id % 4 = 0"),
-    ("stock", "ALTER TABLE movement ALTER units TYPE bigint; ALTER TABLE movement ALTER units TYPE int"),
+    ("shop", "ALTER TABLE orders ALTER amount TYPE numeric(9, 2) USING amount / 2"),
 ]
 
 
