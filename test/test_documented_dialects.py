@@ -1,7 +1,11 @@
 """What is written for the engines that no test can start. test/outside/check_dialects.py checks it further."""
 
+import os
+from unittest.mock import patch
+
 import pytest
 
+from harness import scratch_directory
 from reports_for_dialects import DIALECTS, REPORTS, declare
 
 
@@ -49,6 +53,30 @@ def test_literals_keep_the_indexes(hub):
     declare(hub, "oracle")
     assert ">= TO_DATE('2026-01-01 00:00:00', " in remote_sql(hub, "SELECT id FROM t WHERE sold >= '2026-01-01'")
     assert ">= TIMESTAMP '2026-01-01 00:00:00.5" in remote_sql(hub, "SELECT id FROM t WHERE sold >= '2026-1-1 0:0:0.5'")
+
+
+@pytest.mark.parametrize("dialect", DIALECTS)
+def test_a_padded_string_narrows_the_rows(hub, dialect):
+    declare(hub, dialect, "id int, code char(4)")
+    assert remote_sql(hub, "SELECT id FROM t WHERE code = 'AB '").endswith("= 'AB')")
+
+
+@pytest.mark.parametrize("library, keywords", [
+    ("libsqora.so", ["DBQ=far:1234/shop"]),
+    ("tdataodbc_sb64.so", ["DBCName=far", "TdmstPortNumber=1234", "DefaultDatabase=shop"]),
+    ("libsparkodbc_sb64.so", ["Host=far", "Port=1234", "Schema=shop"]),
+    ("libmsodbcsql-18.so", ["Server=far,1234", "Database=shop"])])
+def test_each_driver_is_told_the_host_in_its_own_words(new_postgres, library, keywords):
+    """None of them is installed, but unixODBC's trace shows what it was asked to connect to."""
+    settings = scratch_directory("odbc")
+    (settings / "odbcinst.ini").write_text(f"[ODBC]\nTrace = yes\nTraceFile = {settings}/trace\n")
+    with patch.dict(os.environ, ODBCSYSINI=str(settings)), new_postgres().connect() as hub:
+        hub.execute(f"""CREATE EXTENSION braid_fdw; CREATE SERVER source FOREIGN DATA WRAPPER braid_odbc
+                            OPTIONS (driver '/absent/{library}', host 'far', port '1234', database 'shop');
+                        CREATE USER MAPPING FOR CURRENT_USER SERVER source""")
+        hub.link("t", "id int")
+        hub.error("TABLE t", "08001")
+    assert all(f";{keyword};" in (settings / "trace").read_text() for keyword in keywords)
 
 
 def test_a_flag_is_a_boolean_on_spark(hub):

@@ -424,3 +424,12 @@ def test_the_page_on_dialects_is_current(hub, request):
     if request.config.getoption("--accept"):
         page.write_text(head + mark + "\n".join(lines))
     assert page.read_text() == head + mark + "\n".join(lines)
+
+
+@engines("postgresql")
+def test_a_generic_import_asks_only_for_the_named_tables(hub, odbc):
+    odbc.execute("CREATE TABLE a_b (n int); CREATE TABLE axb (n int)")
+    hub.execute("ALTER SERVER source OPTIONS (ADD dialect 'generic'); CREATE SCHEMA s")
+    hub.execute("IMPORT FOREIGN SCHEMA public LIMIT TO (a_b) FROM SERVER source INTO s")
+    assert hub.column("SELECT relname::text FROM pg_class WHERE relnamespace = 's'::regnamespace") == ["a_b"]
+    assert hub.rows("TABLE s.a_b") == []

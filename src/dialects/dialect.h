@@ -194,7 +194,8 @@ struct Dialect {
     Text kill = nullptr;      // stops the statement of the session {0}. Null: the driver does
     Text row_count = nullptr; // a cheap estimate for the table $2 in the schema $1, which is empty for the default one
     bool enforces_keys = false;
-    Text system_schemas = nullptr; // lists those that an import leaves out
+    bool reports_on_triggers = false; // a write yields a result for each statement of its triggers
+    Text system_schemas = nullptr;    // lists those that an import leaves out
     std::span<const ImportedType> imported_types = {};
 
     std::span<const Type> types = {};

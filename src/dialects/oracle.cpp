@@ -30,6 +30,7 @@ constexpr Type types[] = {
      .literal = "{0}",
      .is_compared = false,
      .grouped = "NLSSORT({0}, 'NLS_SORT = BINARY')"},
+    {padded, "VARCHAR2(4000)", "{0}", false},
 };
 
 // Every number is a decimal of 38 digits, so whole numbers are exact until they are checked.

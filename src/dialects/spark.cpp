@@ -16,6 +16,7 @@ constexpr Type types[] = {
     {timestamp, "TIMESTAMP", "TIMESTAMP '{0}'"},
     {instant, "TIMESTAMP", "TIMESTAMP '{0}'"},
     {.family = text, .name = "STRING", .literal = "{0}", .is_compared = false, .grouped = "CAST({0} AS BINARY)"},
+    {padded, "STRING", "{0}", false},
     {bytes, "BINARY", "X'{0}'", false},
 };
 

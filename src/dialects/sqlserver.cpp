@@ -90,6 +90,7 @@ constinit const Dialect sqlserver{
     .runs_whole_writes = true,
     .setup = setup,
     .enforces_keys = true,
+    .reports_on_triggers = true,
     .imported_types = imported_types,
     .types = types,
     .spellings = spellings,

@@ -13,6 +13,7 @@ constexpr Type types[] = {
     {date, "DATE", "DATE '{0}'"},
     {timestamp, "TIMESTAMP(6)", "TIMESTAMP '{0}'"},
     {.family = text, .name = "VARCHAR(32000)", .literal = "{0}", .is_compared = false, .grouped = "OCTET_LENGTH({0})"},
+    {padded, "VARCHAR(32000)", "{0}", false},
 };
 
 // `/` gives a decimal.

@@ -37,13 +37,17 @@ bool holds_plain_strings(const Const* constant, int most) {
 // A column without a limit may be a large object at the source, where comparing it is an error.
 bool is_short_column(const Expr* expr) {
     const Col column = as_relabeled_column(expr);
-    return column != 0 && type_of(column).type == VARCHAROID && type_of(column).typmod >= 0;
+    return column != 0 && (type_of(column).type == VARCHAROID || type_of(column).type == BPCHAROID) &&
+           type_of(column).typmod >= 0;
 }
 
 // Null unless the condition is `column = 'string'` or `column IN ('string', ...)`.
 template <typename Call> Expr* as_prefilter(const Call* call, const dialects::Dialect& dialect) {
-    if (call == nullptr || get_opcode(call->opno) != F_TEXTEQ || !OidIsValid(call->inputcollid) ||
-        !get_collation_isdeterministic(call->inputcollid))
+    if (call == nullptr || !OidIsValid(call->inputcollid) || !get_collation_isdeterministic(call->inputcollid))
+        return nullptr;
+    const bool pads_alike = get_opcode(call->opno) == F_BPCHAREQ && dialect.type(dialects::Family::padded) != nullptr &&
+                            vec_of<Expr>(call->args).any([](const Expr* operand) { return IsA(operand, Var); });
+    if (get_opcode(call->opno) != F_TEXTEQ && !pads_alike)
         return nullptr;
     const int side = IsA(nth<Expr>(call->args, 0), Const) ? 1 : 0;
     if (!is_short_column(nth<Expr>(call->args, side)) ||
@@ -145,7 +149,7 @@ Rel* with_prefilters(Rel* rel, const Vec<Expr*>& conditions, Site site) {
 }
 
 bool is_prefilter(const Expr* left, Oid collation) {
-    return !OidIsValid(collation) && type_of(left) == TEXTOID;
+    return !OidIsValid(collation) && (type_of(left) == TEXTOID || type_of(left) == BPCHAROID);
 }
 
 FoldedTest as_loose_test(const Expr* condition) {

@@ -28,11 +28,16 @@ std::string driver_entry(const char* section, const char* file) {
 }
 
 // A data source names a driver, and a driver a library, unless either names the library itself.
-Library library_named(const char* dsn, const char* driver) {
+std::string library_file(const char* dsn, const char* driver) {
     std::string name = driver != nullptr ? driver : driver_entry(dsn, "odbc.ini");
     if (const std::string library = driver_entry(name.c_str(), "odbcinst.ini"); !library.empty())
         name = library;
     std::ranges::transform(name, name.begin(), pg_ascii_tolower);
+    return name;
+}
+
+Library library_named(const char* dsn, const char* driver) {
+    const std::string name = library_file(dsn, driver);
     for (const auto& [part, library] : library_names)
         if (name.find(part) != std::string::npos)
             return library;
@@ -65,6 +70,27 @@ std::string keyword(const remote::Login& login, Library library, const std::stri
             errdetail("%s", detail));
 }
 
+// Where the source is, in its driver's words. The drivers are known by their libraries' names.
+std::string place_keywords(const remote::Login& login, Library library) {
+    const auto option = [&](Text name, Text ours) { return keyword(login, library, name, ours, login.option(ours)); };
+    const auto after = [&](Text separator, Text ours) {
+        return login.option(ours) != nullptr ? separator + std::string(login.option(ours)) : "";
+    };
+    const std::string file = library_file(login.option("dsn"), login.option("driver"));
+    const bool has_host = login.option("host") != nullptr;
+    const std::string host = after("", "host");
+    if (library == Library::sqlserver && has_host)
+        return keyword(login, library, "Server", "host", (host + after(",", "port")).c_str()) +
+               option("Database", "database");
+    if (file.find("sqora") != std::string::npos && has_host) // Oracle's Easy Connect, where the database is a service
+        return keyword(login, library, "DBQ", "host", (host + after(":", "port") + after("/", "database")).c_str());
+    if (file.find("tdata") != std::string::npos)
+        return option("DBCName", "host") + option("TdmstPortNumber", "port") + option("DefaultDatabase", "database");
+    if (file.find("sparkodbc") != std::string::npos) // which would otherwise rewrite the SQL
+        return option("Host", "host") + option("Port", "port") + option("Schema", "database") + "UseNativeQuery=1;";
+    return option("Server", "host") + option("Port", "port") + option("Database", "database");
+}
+
 std::string connection_string(const remote::Login& login, Library library, const KeywordReview& review) {
     const auto option = [&](Text name, Text ours) { return keyword(login, library, name, ours, login.option(ours)); };
     std::string tls;
@@ -74,7 +100,7 @@ std::string connection_string(const remote::Login& login, Library library, const
     raw += raw.empty() || raw.ends_with(';') ? "" : ";";
     const std::string head = option("DSN", "dsn") + option("Driver", "driver");
     const std::string account = option("UID", "user") + option("PWD", "password");
-    std::string place = option("Server", "host") + option("Port", "port") + option("Database", "database");
+    const std::string place = place_keywords(login, library);
     switch (library) {
     case Library::sqlite: // the first of two keywords counts here, and the last elsewhere
         return head + raw + option("Database", "database") +
@@ -92,13 +118,6 @@ std::string connection_string(const remote::Login& login, Library library, const
     case Library::sqlserver:
     case Library::other:
         break;
-    }
-    // SQL Server's drivers take the port after the host.
-    const char* driver = login.option("driver");
-    if (driver != nullptr && strstr(driver, "SQL Server") != nullptr && login.option("host") && login.option("port")) {
-        place = option("Server", "host");
-        place.back() = ',';
-        place += std::string(login.option("port")) + ';' + option("Database", "database");
     }
     return head + place + account + tls + raw;
 }

@@ -77,10 +77,18 @@ size_t width_of(const Handle& statement, int index, const Column& column, bool t
     return characters == 0 || characters > most_bound_bytes ? 0 : characters * bytes_of_a_character + slack;
 }
 
+// A driver may end a part early rather than within a character, which has up to four bytes. Its terminator shows where.
+size_t length_of_cut_text(std::string_view part) {
+    constexpr size_t longest_character = 4;
+    const size_t earliest_end = part.size() - std::min(part.size(), longest_character);
+    return std::min(part.find('\0', earliest_end), part.size() - 1);
+}
+
 // False for NULL.
 bool read_whole(const Handle& statement, int index, const Column& column, std::string& buffer,
                 std::string_view& value) {
     const size_t terminator = column.form == Form::bytes ? 0 : 1;
+    size_t promised = 0; // of the whole value, if the driver has said
     for (size_t size = 0;;) {
         const size_t room = buffer.size() - size;
         SQLLEN length = 0;
@@ -91,12 +99,16 @@ bool read_whole(const Handle& statement, int index, const Column& column, std::s
             return false;
         if (length != SQL_NO_TOTAL && static_cast<size_t>(length) + terminator <= room) {
             value = {buffer.data(), size + length};
+            if (promised != 0 && value.size() < promised && terminator != 0) // what was taken for a terminator was data
+                refuse_value(column, ERRCODE_CHARACTER_NOT_IN_REPERTOIRE, "remote value holds a zero byte");
             return true;
         }
         const size_t whole = length == SQL_NO_TOTAL ? 2 * buffer.size() : size + length + terminator;
+        if (length != SQL_NO_TOTAL && promised == 0)
+            promised = size + length;
         if (whole > most_value_bytes)
             refuse_value(column, ERRCODE_PROGRAM_LIMIT_EXCEEDED, "remote value is larger than a gigabyte");
-        size += room - terminator;
+        size += terminator == 0 ? room : length_of_cut_text({&buffer[size], room});
         buffer.resize(whole);
     }
 }

@@ -15,9 +15,11 @@ constexpr size_t most_shown_sql = 2000, most_lookups = 32, longest_lookup = 8000
 bool send(const Handle& statement, const std::string& sql, const TextRow& names = {}) {
     const auto name = [&](size_t index) { return names.at(index).empty() ? nullptr : as_sql(names[index]); };
     SQLHSTMT handle = statement.get();
+    if (sql == list_tables)
+        return statement.check(SQLTables(handle, nullptr, 0, nullptr, 0, as_sql("%"), SQL_NTS, nullptr, 0));
     if (sql == list_columns)
         return statement.check(
-            SQLColumns(handle, nullptr, 0, name(0), SQL_NTS, as_sql("%"), SQL_NTS, as_sql("%"), SQL_NTS));
+            SQLColumns(handle, nullptr, 0, name(0), SQL_NTS, name(1), SQL_NTS, as_sql("%"), SQL_NTS));
     if (sql == list_primary_key)
         return statement.check(SQLPrimaryKeys(handle, nullptr, 0, name(0), SQL_NTS, name(1), SQL_NTS));
     if (sql == list_indexes)
@@ -39,6 +41,14 @@ bool send_keys(const Handle& statement, std::vector<Lookup::Key>& keys) {
 
 [[noreturn]] void refuse_lack_of_result() {
     throw pg::Error(ERRCODE_DATATYPE_MISMATCH, "remote query returns no result");
+}
+
+// A trigger's results and counts come before the statement's own, and so may hide an error from a reader who stops.
+int64 own_row_count(const Handle& statement, bool has_first_result) {
+    int64 count = has_first_result ? row_count(statement) : 0;
+    while (statement.check(SQLMoreResults(statement.get())))
+        count = row_count(statement);
+    return count;
 }
 
 } // namespace
@@ -105,15 +115,20 @@ void Link::flush() {
     while_locked([&] { send(Handle(SQL_HANDLE_STMT, &connection_), sql); });
 }
 
-// Fails only at a source without transactions, which can still be read.
-void Link::set_autocommit(bool is_on) {
-    SQLSetConnectAttr(connection_.get(), SQL_ATTR_AUTOCOMMIT,
-                      as_attribute(is_on ? SQL_AUTOCOMMIT_ON : SQL_AUTOCOMMIT_OFF), 0);
+// A source without transactions, such as Spark, can still be read. Its driver refuses to end one too.
+void Link::begin_manual_transaction() {
+    SQLUSMALLINT ability = SQL_TC_NONE;
+    connection_.check(SQLGetInfo(connection_.get(), SQL_TXN_CAPABLE, &ability, sizeof ability, nullptr));
+    has_manual_transaction_ =
+        ability != SQL_TC_NONE &&
+        SQL_SUCCEEDED(SQLSetConnectAttr(connection_.get(), SQL_ATTR_AUTOCOMMIT, as_attribute(SQL_AUTOCOMMIT_OFF), 0));
 }
 
 void Link::end_manual_transaction(bool commits) {
+    if (!has_manual_transaction_)
+        return;
     connection_.check(SQLEndTran(SQL_HANDLE_DBC, connection_.get(), commits ? SQL_COMMIT : SQL_ROLLBACK));
-    set_autocommit(true);
+    SQLSetConnectAttr(connection_.get(), SQL_ATTR_AUTOCOMMIT, as_attribute(SQL_AUTOCOMMIT_ON), 0);
 }
 
 std::string Link::value_of(const std::string& sql) {
@@ -230,6 +245,10 @@ int64 Link::execute(const std::string& sql) {
     const Handle statement(SQL_HANDLE_STMT, &connection_);
     int64 count = 0;
     run(statement.get(), sql, [&] {
+        if (!wants_rows() && dialect_->reports_on_triggers) {
+            count = own_row_count(statement, send(statement, sql));
+            return;
+        }
         if (!(wants_rows() ? send_for_rows(statement, sql) : send(statement, after_waiting(sql))))
             return;
         count = row_count(statement);

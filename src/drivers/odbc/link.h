@@ -43,7 +43,7 @@ public:
     void flush();
     std::string take_waiting_commands() { return std::exchange(waiting_, ""); }
     const std::string& waiting_commands() const { return waiting_; }
-    void set_autocommit(bool is_on);
+    void begin_manual_transaction();
     void end_manual_transaction(bool commits);
     std::string value_of(const std::string& sql);
 
@@ -89,6 +89,7 @@ private:
     std::unique_ptr<MariaClient> client_; // null unless the driver cannot stream
     Version version_{};
     bool is_open_ = false;
+    bool has_manual_transaction_ = false;
     bool has_ignored_keywords_ = false;
     bool holds_whole_results_ = false;
     int64 remote_id_ = 0;

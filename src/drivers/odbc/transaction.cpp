@@ -89,7 +89,7 @@ void Transaction::begin(const Step& step) {
     if (dialect.begin != nullptr)
         link_.command(with_argument(dialect.begin, name_of(step.isolation)));
     else
-        link_.set_autocommit(false);
+        link_.begin_manual_transaction();
 }
 
 void Transaction::commit(Task& task) {

@@ -161,7 +161,7 @@ void require_statement_with_rows(std::string_view sql) {
 
 TextRow catalog_arguments(const remote::Statement& statement) {
     TextRow names;
-    for (const Text call : {list_columns, list_primary_key, list_indexes})
+    for (const Text call : {list_tables, list_columns, list_primary_key, list_indexes})
         for (const remote::Parameter& name :
              same_text(statement.sql, call) ? statement.parameters : Vec<remote::Parameter>())
             names.push_back(name.is_null ? "" : in_utf8(pg::call([&] { return TextDatumGetCString(name.value); })));

@@ -31,7 +31,7 @@ Vec<SourceTable> describe(remote::Endpoint endpoint, const Selection& selection)
                     errmsg("schema \"%s\" does not exist on server \"%s\"", schema,
                            GetForeignServer(endpoint.server)->servername),
                     errhint("Its schemas are: %s.", join_text(present, ", ")));
-        tables.append(engine->tables(endpoint, has_name(present, schema) ? schema : nullptr));
+        tables.append(engine->tables(endpoint, has_name(present, schema) ? schema : nullptr, selection.tables));
     }
     return tables;
 }

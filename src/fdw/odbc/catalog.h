@@ -13,7 +13,8 @@ extern const SourceCatalog source;
 struct Engine {
     // The default one first. The source may have others, which are only imported by name.
     Names (*schemas)(remote::Endpoint, bool with_system);
-    Vec<SourceTable> (*tables)(remote::Endpoint, Text schema);
+    // `only`, unless it is empty, names the tables that are wanted. Others may come too.
+    Vec<SourceTable> (*tables)(remote::Endpoint, Text schema, const Names& only);
     TableStatistics (*statistics)(remote::Endpoint, const catalog::RemoteTable&);
     Text random; // a number from 0 to 1 for each row; null if there is none
 };

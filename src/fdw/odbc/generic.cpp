@@ -72,7 +72,7 @@ Names system_schemas(remote::Endpoint endpoint) {
 Names schemas(remote::Endpoint endpoint, bool with_system) {
     const Names left_out = with_system ? Names() : system_schemas(endpoint);
     Names found;
-    for (const pg::TextRow& row : ask(endpoint, braid::odbc::list_columns, schema + 1, {nullptr})) {
+    for (const pg::TextRow& row : ask(endpoint, braid::odbc::list_tables, schema + 1, {nullptr})) {
         const Text name = unless_empty(row[schema]);
         const bool is_system =
             name != nullptr && left_out.any([&](Text known) { return pg_strcasecmp(known, name) == 0; });
@@ -82,16 +82,21 @@ Names schemas(remote::Endpoint endpoint, bool with_system) {
     return found;
 }
 
-Vec<SourceTable> tables(remote::Endpoint endpoint, Text wanted) {
+Vec<SourceTable> tables(remote::Endpoint endpoint, Text wanted, const Names& only) {
     const dialects::Dialect& dialect = remote::dialect_of(endpoint);
     Vec<SourceTable> found;
-    for (const pg::TextRow& row : ask(endpoint, braid::odbc::list_columns, Field::end, {wanted}))
-        if (same_text(unless_empty(row[schema]), wanted)) // the name was taken for a pattern
+    for (const Text name : only.empty() ? Names{"%"} : only) {
+        for (const pg::TextRow& row : ask(endpoint, braid::odbc::list_columns, Field::end, {wanted, name})) {
+            // The names were taken for patterns, in which _ matches anything.
+            if (!same_text(unless_empty(row[schema]), wanted) || (!only.empty() && !same_text(row[table], name)))
+                continue;
             last_table(found, wanted, row[table])
                 .columns.push({row[column],
                                {row[type_name], hub_type_of(row, dialect)},
                                same_text(row[is_nullable], "0"),
                                unless_empty(row[remarks])});
+        }
+    }
     if (!dialect.enforces_keys)
         return found;
     for (SourceTable& owner : found) {

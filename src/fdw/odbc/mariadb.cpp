@@ -107,7 +107,7 @@ Names schemas(remote::Endpoint endpoint, bool with_system) {
     return column_of(ask(endpoint, schemas_sql, 1, {with_system ? "all" : "own"}), 0);
 }
 
-Vec<SourceTable> tables(remote::Endpoint endpoint, Text schema) {
+Vec<SourceTable> tables(remote::Endpoint endpoint, Text schema, const Names& /*only*/) {
     Vec<SourceTable> found;
     for (const pg::TextRow& row : ask(endpoint, columns_sql, Field::end, {schema}))
         last_table(found, schema, row[table])

@@ -115,7 +115,7 @@ SourceTable table(remote::Endpoint endpoint, Text schema, Text name) {
     return found;
 }
 
-Vec<SourceTable> tables(remote::Endpoint endpoint, Text schema) {
+Vec<SourceTable> tables(remote::Endpoint endpoint, Text schema, const Names& /*only*/) {
     Vec<SourceTable> found;
     for (const pg::TextRow& row : ask(endpoint, tables_sql, 2, {schema})) {
         const Text name = row[0];
