@@ -176,6 +176,8 @@ constexpr Text mariadb_setup[] = {
 constexpr Text mysql_setup[] = {
     // A semi join that scans a materialized subquery loses its condition if both sides are expressions.
     SETTINGS "', windowing_use_high_precision = ON, optimizer_switch = 'default,materialization=off'",
+    // With the usual 8 MB, the optimizer gives up an index for a list of some 30,000 keys, and scans the table.
+    "SET range_optimizer_max_mem_size = 268435456",
     "SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ",
 };
 
