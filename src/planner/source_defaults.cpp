@@ -33,6 +33,15 @@ bool has_default_in_rows(const List* rows) {
     return vec_of<List>(rows).any([](const List* row) { return vec_of<Node>(row).any(was_default); });
 }
 
+// A write's private list has an item for each table. One more says that its statement has been marked.
+void note_marked(ModifyTable* write) {
+    write->fdwPrivLists = lappend(write->fdwPrivLists, NIL);
+}
+
+bool is_marked(const ModifyTable* write) {
+    return list_length(write->fdwPrivLists) > list_length(write->resultRelations);
+}
+
 // A stored statement that is not marked has no DEFAULT, unless it was made while Braid's event triggers did not fire.
 void require_marked_bodies(const Query* write, Oid relid) {
     const auto has_null = [](const RangeTblEntry* entry) { return has_default_in_rows(entry->values_lists); };
@@ -113,6 +122,8 @@ void mark_source_defaults(Query* statement) {
 
 // By now other constants may have lost their place too, so the statement's text must name DEFAULT as well.
 void refuse_unmarked_defaults(ModifyTableState* write) {
+    if (is_marked(castNode(ModifyTable, write->ps.plan)))
+        return;
     const auto lists_null = [](const PlanState* node) {
         return IsA(node, ValuesScanState) && has_default_in_rows(AS(ValuesScan, node->plan)->values_lists);
     };
@@ -137,6 +148,8 @@ void refuse_unmarked_defaults(ModifyTableState* write) {
 void shield_junk_of_inserts(const PlannedStmt* plan) {
     for (const Plan* part : vec_of<Plan>(plan->subplans) + Vec{plan->planTree}) {
         ModifyTable* insert = AS(ModifyTable, part);
+        if (insert != nullptr)
+            note_marked(insert);
         if (insert == nullptr || insert->operation != CMD_INSERT ||
             ExecFindJunkAttributeInTlist(outerPlan(insert)->targetlist, executor::defaults_column) == InvalidAttrNumber)
             continue;

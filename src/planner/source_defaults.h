@@ -11,7 +11,8 @@ void mark_source_defaults(Query* statement);
 // For the plan of a statement that has been marked.
 void shield_junk_of_inserts(const PlannedStmt* plan);
 
-// For a write that was planned without those two, as a session's first is if Braid is not preloaded.
+// For the start of any write. It concerns one that was planned without those two, as a session's first is if Braid is
+// not preloaded.
 void refuse_unmarked_defaults(ModifyTableState* write);
 
 } // namespace braid::planner
