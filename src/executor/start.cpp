@@ -61,7 +61,7 @@ Vec<Reader*> set_up(QueryDesc* query, int flags) {
     if ((flags & EXEC_FLAG_EXPLAIN_ONLY) != 0)
         return {};
     MemoryContext caller = MemoryContextSwitchTo(query->estate->es_query_cxt);
-    const Vec<Reader*> readers = Reader::all_of(query->estate);
+    Vec<Reader*> readers = Reader::all_of(query->estate);
     describe(query, readers);
     MemoryContextSwitchTo(caller);
     return readers;
