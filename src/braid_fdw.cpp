@@ -1,18 +1,18 @@
 // Loads Braid into a backend: defines its settings, registers its drivers and installs its hooks.
 
 #include "catalog/declaration_store.h"
-#include "drivers/libpq/driver.h"
-#include "drivers/odbc/driver.h"
-#include "drivers/trino/driver.h"
 #include "executor/start.h"
 #include "fdw/facts/confirm.h"
 #include "fdw/modify/modify.h"
 #include "pg/settings.h"
 #include "planner/hook.h"
 #include "query/settings.h"
-#include "remote/hub_transaction.h"
-#include "remote/resolver.h"
-#include "remote/server_state.h"
+#include "remote/connections/server_state.h"
+#include "remote/transactions/hub_transaction.h"
+#include "remote/transactions/resolver.h"
+#include "sources/odbc/driver.h"
+#include "sources/postgres/driver.h"
+#include "sources/trino/driver.h"
 #include "stored/schedule/scheduler.h"
 
 extern "C" {

@@ -13,24 +13,24 @@ BUILDS_ON: dict[str, list[str]] = {
     "catalog": ["pg"],
     "dialects": ["catalog"],
     "remote": ["dialects"],
-    "drivers": ["remote"],
     "query": ["catalog"],
     "writer": ["query", "remote"],
+    "sources": ["writer"],
     "cost": ["writer"],
     "rules": ["cost"],
     "executor": ["rules"],
     "planner": ["executor"],
-    "fdw": ["drivers", "planner"],
+    "fdw": ["sources", "planner"],
     "stored": ["fdw"],
     "offload": ["planner"],
     "commands": ["stored"],
 }
 CONFINED = {
     r"\bPG_VERSION_NUM\b": "pg/compat",
-    r"#include <libpq-fe\.h>": "drivers/libpq/",
-    r"#include <(sql|sqlext|odbcinst)\.h>": "drivers/odbc/",
-    r"#include <sqlite3": "drivers/odbc/sqlite/",
-    r"#include <(curl/|simdjson)": "drivers/trino/",
+    r"#include <libpq-fe\.h>": "sources/postgres/",
+    r"#include <(sql|sqlext|odbcinst)\.h>": "sources/odbc/",
+    r"#include <sqlite3": "sources/odbc/sqlite/",
+    r"#include <(curl/|simdjson)": "sources/trino/",
 }
 
 

@@ -4,11 +4,11 @@
 #include "catalog/options.h"
 #include "catalog/privileges.h"
 #include "commands/preload.h"
-#include "drivers/odbc/driver.h"
 #include "fdw/import/import.h"
 #include "pg/arrays.h"
 #include "pg/result_rows.h"
 #include "pg/spi.h"
+#include "sources/odbc/driver.h"
 
 extern "C" {
 #include <access/xact.h>

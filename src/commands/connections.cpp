@@ -1,8 +1,8 @@
 // The views and functions that show and manage connections and two-phase commits.
 
 #include "pg/result_rows.h"
-#include "remote/in_doubt.h"
-#include "remote/pool.h"
+#include "remote/connections/pool.h"
+#include "remote/transactions/in_doubt.h"
 
 extern "C" {
 #include <foreign/foreign.h>

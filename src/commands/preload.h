@@ -1,7 +1,7 @@
 // Tells whoever sets up a source what a hub that has not preloaded Braid goes without.
 #pragma once
 
-#include "remote/server_state.h"
+#include "remote/connections/server_state.h"
 
 namespace braid {
 

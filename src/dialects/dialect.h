@@ -187,8 +187,8 @@ struct Dialect {
     Text read_only = nullptr; // for the transactions that follow, until `read_write`
     Text read_write = nullptr;
     bool commits_around_ddl = false;
-    bool has_key_ranges = false; // see drivers/odbc/key_ranges.h
-    Text commit_mark = nullptr;  // a value that every commit changes; see drivers/odbc/transaction.cpp
+    bool has_key_ranges = false; // see sources/odbc/key_ranges.h
+    Text commit_mark = nullptr;  // a value that every commit changes; see sources/odbc/transaction.cpp
     Text is_idle = nullptr;      // 1 if no other statement is running
     Text session_id = nullptr;
     Text kill = nullptr;      // stops the statement of the session {0}. Null: the driver does

@@ -26,7 +26,7 @@ constexpr Text usual_uuid = "LOWER(INSERT(INSERT(INSERT(INSERT(LEFT(TRIM(LEADING
                             "USING ascii), '-', '')), "
                             "32), 21, 0, '-'), 17, 0, '-'), 13, 0, '-'), 9, 0, '-'))";
 
-// A TINYINT(1) may hold 2. The overflow is an error that quotes the names; see drivers/odbc/unreadable.cpp.
+// A TINYINT(1) may hold 2. The overflow is an error that quotes the names; see sources/odbc/unreadable.cpp.
 constexpr Text zero_or_one = "CASE WHEN {0} NOT IN (0, 1) THEN ~0 + LENGTH(CONCAT('no boolean', {3}, {4}, {0})) > 0 "
                              "ELSE {0} <> 0 END";
 

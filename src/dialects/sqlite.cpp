@@ -10,7 +10,7 @@ using enum Family;
 
 // The driver prints a double with 15 digits, and printf prints NULL as 0.
 constexpr Text all_digits = "CASE typeof({0}) WHEN 'real' THEN printf('%!.20e', {0}) ELSE {0} END";
-// See drivers/odbc/sqlite/functions.h.
+// See sources/odbc/sqlite/functions.h.
 constexpr Text read = "braid_read({0}, {2}, {3}, {4})";
 constexpr Text check = "braid_check({0}, {2}, {3}, {4})";
 

@@ -1,5 +1,5 @@
 // Tests of a bare column that SQLite can answer from an index. Each is a dialects::Narrowing: it holds for every
-// spelling that drivers/odbc/sqlite/values.cpp reads as a matching value. SQLite orders numbers before text, and text
+// spelling that sources/odbc/sqlite/values.cpp reads as a matching value. SQLite orders numbers before text, and text
 // before blobs.
 #pragma once
 

@@ -5,7 +5,7 @@
 #include "executor/fragment.h"
 #include "offload/scratch_inputs.h"
 #include "pg/compat_planner.h"
-#include "remote/open_queries.h"
+#include "remote/transactions/open_queries.h"
 
 extern "C" {
 #include <lib/binaryheap.h>

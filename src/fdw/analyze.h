@@ -2,7 +2,7 @@
 // describe rows that the table's bounds or predicate hide, and for the statistics of a parent.
 #pragma once
 
-#include "fdw/source_catalog.h"
+#include "sources/source_catalog.h"
 
 extern "C" {
 #include <foreign/fdwapi.h>

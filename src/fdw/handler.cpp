@@ -1,11 +1,11 @@
 // The foreign-data wrappers as PostgreSQL sees them: a table of callbacks, and a check of options.
 
 #include "catalog/options.h"
-#include "drivers/odbc/driver.h"
 #include "fdw/analyze.h"
 #include "fdw/import/import.h"
 #include "fdw/modify/modify.h"
 #include "fdw/scan.h"
+#include "sources/odbc/driver.h"
 
 extern "C" {
 #include <access/reloptions.h>

@@ -1,7 +1,7 @@
 // The part of a remote table that a foreign table holds: the rows within its bounds and its partition_predicate.
 #pragma once
 
-#include "fdw/source_catalog.h"
+#include "sources/source_catalog.h"
 
 extern "C" {
 #include <nodes/execnodes.h>

@@ -2,7 +2,7 @@
 // The caller holds ShareUpdateExclusiveLock on the table.
 #pragma once
 
-#include "fdw/source_catalog.h"
+#include "sources/source_catalog.h"
 
 extern "C" {
 #include <utils/rel.h>

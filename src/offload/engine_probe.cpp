@@ -1,6 +1,6 @@
 #include "offload/engine_probe.h"
 
-#include "remote/server_state.h"
+#include "remote/connections/server_state.h"
 
 extern "C" {
 #include <storage/latch.h>

@@ -16,7 +16,7 @@
 #include "catalog/tables.h"
 #include "dialects/dialect.h"
 #include "pg/guard.h"
-#include "remote/row_queue.h"
+#include "remote/rows/row_queue.h"
 #include "remote/writes.h"
 
 namespace braid::remote {

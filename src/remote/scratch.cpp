@@ -9,7 +9,7 @@
 #include "catalog/system_scan.h"
 #include "dialects/literals.h"
 #include "dialects/trino.h"
-#include "remote/stream.h"
+#include "remote/rows/stream.h"
 
 extern "C" {
 #include <access/xlog.h>

@@ -5,8 +5,8 @@
 
 #include "pg/abbreviations.h"
 #include "pg/compat_collation.h"
-#include "remote/login.h"
-#include "remote/stream.h"
+#include "remote/connections/login.h"
+#include "remote/rows/stream.h"
 
 extern "C" {
 #include <mb/pg_wchar.h>

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <numeric>
 
-#include "remote/login.h"
-#include "remote/pool.h"
-#include "remote/stream.h"
-#include "remote/waiting.h"
+#include "remote/connections/login.h"
+#include "remote/connections/pool.h"
+#include "remote/connections/waiting.h"
+#include "remote/rows/stream.h"
 
 extern "C" {
 #include <access/xact.h>

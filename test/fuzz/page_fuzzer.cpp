@@ -3,7 +3,7 @@
 #include <arpa/inet.h>
 #include <cstdlib>
 
-#include "drivers/trino/page.h"
+#include "sources/trino/page.h"
 
 namespace {
 

@@ -4,7 +4,7 @@
 #include <cstdlib>
 
 #include "pg/nodes.h"
-#include "remote/row_decoder.h"
+#include "remote/rows/row_decoder.h"
 
 extern "C" {
 #include <port/pg_bswap.h>

@@ -1,7 +1,7 @@
 // Tells a renamed column from one that was dropped while another was added.
 #pragma once
 
-#include "fdw/source_catalog.h"
+#include "sources/source_catalog.h"
 
 namespace braid::syncing {
 

@@ -5,11 +5,11 @@
 #include "fdw/facts/labels.h"
 #include "fdw/facts/verdict.h"
 #include "fdw/import/recorded_facts.h"
-#include "fdw/odbc/facts.h"
 #include "pg/compat_constraints.h"
 #include "query/reliance.h"
-#include "remote/riders.h"
+#include "remote/rows/riders.h"
 #include "remote/traits.h"
+#include "sources/odbc/catalog/facts.h"
 
 extern "C" {
 #include <executor/executor.h>

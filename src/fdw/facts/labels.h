@@ -2,7 +2,7 @@
 // simply do without them.
 #pragma once
 
-#include "fdw/facts/inquiry.h"
+#include "sources/inquiry.h"
 
 extern "C" {
 #include <nodes/params.h>

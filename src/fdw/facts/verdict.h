@@ -1,7 +1,7 @@
 // Compares an imported fact with what the source has now.
 #pragma once
 
-#include "fdw/facts/inquiry.h"
+#include "sources/inquiry.h"
 
 namespace braid::fdw {
 

@@ -1,7 +1,7 @@
 // The hub's type for a column of the source.
 #pragma once
 
-#include "fdw/source_catalog.h"
+#include "sources/source_catalog.h"
 
 namespace braid::fdw {
 

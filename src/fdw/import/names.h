@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "fdw/source_catalog.h"
+#include "sources/source_catalog.h"
 
 extern "C" {
 #include <mb/pg_wchar.h>

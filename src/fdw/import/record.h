@@ -2,7 +2,7 @@
 // the source's changes from the user's own.
 #pragma once
 
-#include "fdw/source_catalog.h"
+#include "sources/source_catalog.h"
 
 namespace braid::fdw {
 

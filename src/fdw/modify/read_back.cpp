@@ -3,8 +3,8 @@
 #include "catalog/declarations.h"
 #include "catalog/tables.h"
 #include "dialects/write_habits.h"
-#include "fdw/ask.h"
 #include "remote/traits.h"
+#include "sources/ask.h"
 
 namespace braid::fdw {
 namespace {

@@ -3,7 +3,7 @@
 #include "catalog/columns.h"
 #include "catalog/relation_cache.h"
 #include "catalog/tables.h"
-#include "fdw/source_catalog.h"
+#include "sources/source_catalog.h"
 
 namespace braid::fdw {
 namespace {

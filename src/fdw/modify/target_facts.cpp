@@ -2,9 +2,9 @@
 
 #include "catalog/tables.h"
 #include "dialects/write_habits.h"
-#include "fdw/ask.h"
 #include "pg/arrays.h"
 #include "remote/traits.h"
+#include "sources/ask.h"
 
 namespace braid::fdw {
 namespace {

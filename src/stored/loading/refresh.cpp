@@ -6,7 +6,7 @@
 #include "pg/subtransaction.h"
 #include "query/lift.h"
 #include "query/reliance.h"
-#include "remote/snapshot_age.h"
+#include "remote/transactions/snapshot_age.h"
 #include "remote/writes.h"
 #include "stored/catalog/activity.h"
 #include "stored/loading/conditions.h"

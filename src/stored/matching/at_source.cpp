@@ -2,9 +2,9 @@
 
 #include "catalog/columns.h"
 #include "catalog/tables.h"
-#include "remote/snapshot_age.h"
-#include "remote/stream.h"
+#include "remote/rows/stream.h"
 #include "remote/traits.h"
+#include "remote/transactions/snapshot_age.h"
 #include "remote/writes.h"
 #include "stored/catalog/registry.h"
 

@@ -3,7 +3,7 @@
 #include "catalog/tables.h"
 #include "pg/fixed_settings.h"
 #include "pg/subtransaction.h"
-#include "remote/workers.h"
+#include "remote/connections/workers.h"
 #include "stored/catalog/activity.h"
 #include "stored/loading/refresh.h"
 #include "stored/loading/source_storage.h"

@@ -3,7 +3,7 @@
 
 #include "stored/schedule/scheduler.h"
 
-#include "remote/workers.h"
+#include "remote/connections/workers.h"
 #include "stored/advisor/workload.h"
 #include "stored/catalog/activity.h"
 #include "stored/schedule/due_work.h"

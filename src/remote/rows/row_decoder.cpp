@@ -1,0 +1,281 @@
+// Common types are read in place. Each fast path accepts only what it can prove valid, and leaves everything else to
+// the type's own receive function, which also words the errors.
+
+#include "remote/rows/row_decoder.h"
+
+#include "pg/encoding.h"
+#include "pg/types.h"
+#include "remote/rows/plain_text.h"
+
+extern "C" {
+#include <access/transam.h>
+#include <port/pg_bswap.h>
+#include <utils/date.h>
+#include <utils/numeric.h>
+#include <utils/timestamp.h>
+}
+
+namespace braid::remote {
+namespace {
+
+template <typename Word> Word big_endian(const char* bytes) {
+    Word word;
+    memcpy(&word, bytes, sizeof word);
+    if constexpr (sizeof word == 2)
+        return static_cast<Word>(pg_ntoh16(word));
+    else if constexpr (sizeof word == 4)
+        return static_cast<Word>(pg_ntoh32(word));
+    else
+        return static_cast<Word>(pg_ntoh64(word));
+}
+
+[[noreturn]] void refuse_row() {
+    ereport(ERROR, errcode(ERRCODE_INVALID_BINARY_REPRESENTATION), errmsg("source sent a malformed row"));
+}
+
+void verify_text(std::string_view bytes) {
+    bool is_plain = bytes.size() <= 32; // longer text is faster in PostgreSQL's vectorized check
+    for (size_t index = 0; is_plain && index < bytes.size(); ++index)
+        is_plain = static_cast<signed char>(bytes[index]) > 0;
+    if (!is_plain)
+        pg_verify_mbstr(GetDatabaseEncoding(), bytes.data(), static_cast<int>(bytes.size()), false);
+}
+
+bool fits_length(const ResultColumn& column, std::string_view bytes) {
+    const int limit = column.typmod - VARHDRSZ;
+    const int size = static_cast<int>(bytes.size());
+    if (limit < 0)
+        return true;
+    if (column.type == BPCHAROID)
+        return pg_mbstrlen_with_len(bytes.data(), size) == limit;
+    return size <= limit;
+}
+
+// Builds the short form in which PostgreSQL stores most numerics. pg_upgrade keeps it the same in every version.
+// Null if the value needs the long form, normalizing, or rounding to the typmod.
+void* short_numeric(std::string_view bytes, int32 typmod) {
+    constexpr size_t header_bytes = 8;
+    constexpr int negative = 0x4000, max_scale = 63, max_weight = 63, digit_width = 4;
+    constexpr int powers[] = {1, 10, 100, 1000, 10000};
+    if (bytes.size() < header_bytes)
+        return nullptr;
+    const int count = big_endian<uint16>(bytes.data()), weight = big_endian<int16>(bytes.data() + 2);
+    const int sign = big_endian<uint16>(bytes.data() + 4), scale = big_endian<uint16>(bytes.data() + 6);
+    if (bytes.size() != header_bytes + sizeof(int16) * count || (sign & ~negative) != 0 || scale > max_scale ||
+        abs(weight) > max_weight)
+        return nullptr;
+    const auto digit = [&](int index) { return big_endian<uint16>(&bytes[header_bytes + sizeof(int16) * index]); };
+
+    int whole_digits = 0;
+    if (count > 0) {
+        const int hidden_digits = (count - weight - 1) * digit_width - scale;
+        if (digit(0) == 0 || digit(count - 1) == 0 || hidden_digits >= digit_width ||
+            (hidden_digits > 0 && digit(count - 1) % powers[hidden_digits] != 0))
+            return nullptr;
+        whole_digits = weight * digit_width + 1 + (digit(0) >= 10) + (digit(0) >= 100) + (digit(0) >= 1000);
+    } else if (sign != 0 || weight != 0) {
+        return nullptr;
+    }
+    if (const int32 limits = typmod - VARHDRSZ; limits >= 0)
+        if (scale != (limits & 0xffff) || whole_digits > (limits >> 16) - scale)
+            return nullptr;
+
+    const size_t size = VARHDRSZ + sizeof(uint16) * (1 + count);
+    void* value = palloc(size);
+    SET_VARSIZE(value, size);
+    auto* words = reinterpret_cast<uint16*>(VARDATA(value));
+    words[0] = 0x8000 | (sign != 0 ? 0x2000 : 0) | (scale << 7) | (weight & 0x7f);
+    for (int index = 0; index < count; ++index)
+        if ((words[1 + index] = digit(index)) >= powers[digit_width])
+            return nullptr;
+    return value;
+}
+
+std::optional<Datum> from_plain_text(const ResultColumn& column, std::string_view text) {
+    if (const auto date = column.type == DATEOID ? plain_text::date(text) : std::nullopt)
+        return DateADTGetDatum(*date);
+    if (column.type == TIMESTAMPOID && (column.typmod < 0 || column.typmod == 6))
+        if (const auto time = plain_text::timestamp(text))
+            return TimestampGetDatum(*time);
+    plain_text::NumericBuffer buffer;
+    void* number =
+        column.type == NUMERICOID ? short_numeric(plain_text::numeric(text, buffer), column.typmod) : nullptr;
+    return number != nullptr ? std::optional(PointerGetDatum(number)) : std::nullopt;
+}
+
+struct Rounding {
+    Oid type;
+    PGFunction round;
+    PGFunction is_equal;
+};
+
+constexpr Rounding roundings[] = {
+    {NUMERICOID, numeric, numeric_eq},
+    {TIMESTAMPOID, timestamp_scale, timestamp_eq},
+    {TIMESTAMPTZOID, timestamptz_scale, timestamp_eq},
+    {TIMEOID, time_scale, time_eq},
+    {TIMETZOID, timetz_scale, timetz_eq},
+    {INTERVALOID, interval_scale, interval_eq},
+};
+
+// Null if the column's type modifier rounds nothing.
+const Rounding* rounding_of(const ResultColumn& column) {
+    if (column.typmod < 0)
+        return nullptr;
+    for (const Rounding& rounding : roundings)
+        if (rounding.type == column.type)
+            return &rounding;
+    return nullptr;
+}
+
+// A value rounded here would differ from the one that the source filters and sums.
+Datum with_exact_typmod(Datum value, const Rounding& rounding, int32 typmod) {
+    const Datum fitted = DirectFunctionCall2(rounding.round, value, Int32GetDatum(typmod));
+    if (!DatumGetBool(DirectFunctionCall2(rounding.is_equal, value, fitted)))
+        ereport(ERROR, errcode(ERRCODE_FDW_INVALID_DATA_TYPE),
+                errmsg("remote value has more decimal places than type %s holds",
+                       format_type_with_typemod(rounding.type, typmod)),
+                errhint("Declare the column with the type that it has at the source."));
+    return fitted;
+}
+
+} // namespace
+
+void RowDecoder::add_field(const ResultColumn& column, bool is_text) {
+    const auto binary_form = [&] {
+        switch (column.type) {
+        case BOOLOID:
+            return Form::boolean;
+        case INT2OID:
+            return Form::two_bytes;
+        case INT4OID:
+        case FLOAT4OID:
+            return Form::four_bytes;
+        case INT8OID:
+        case FLOAT8OID:
+            return Form::eight_bytes;
+        case DATEOID:
+            return Form::date;
+        case TIMESTAMPOID:
+        case TIMESTAMPTZOID:
+            return Form::timestamp;
+        case NUMERICOID:
+            return Form::numeric;
+        default:
+            return pg::is_portable_type(column.type) ? Form::binary : Form::text;
+        }
+    };
+    const bool is_string = column.type == TEXTOID || column.type == VARCHAROID || column.type == BPCHAROID;
+    fields_.push({column, is_string ? Form::string : is_text ? Form::text : binary_form(), InvalidOid, nullptr});
+}
+
+Datum RowDecoder::call_type_function(Field& field, std::string_view bytes) {
+    const bool is_text = field.form == Form::text || field.form == Form::string;
+    if (field.function == nullptr) {
+        Oid function = InvalidOid;
+        (is_text ? getTypeInputInfo : getTypeBinaryInputInfo)(field.column.type, &function, &field.io_parameter);
+        auto* info = static_cast<FmgrInfo*>(MemoryContextAlloc(context_, sizeof(FmgrInfo)));
+        fmgr_info_cxt(function, info, context_);
+        field.function = info;
+    }
+    // Both kinds of function want a terminated copy, and some write to it.
+    StringInfoData copy{static_cast<char*>(palloc(bytes.size() + 1)), static_cast<int>(bytes.size()),
+                        static_cast<int>(bytes.size()) + 1, 0};
+    copy.data[bytes.copy(copy.data, bytes.size())] = '\0';
+
+    const Rounding* rounding = rounding_of(field.column);
+    const int32 typmod = rounding != nullptr ? -1 : field.column.typmod;
+    Datum value = 0;
+    if (is_text) {
+        verify_text(bytes);
+        value = InputFunctionCall(field.function, copy.data, field.io_parameter, typmod);
+    } else {
+        pg::without_client_encoding(
+            [&] { value = ReceiveFunctionCall(field.function, &copy, field.io_parameter, typmod); });
+        if (copy.cursor != copy.len)
+            refuse_row();
+    }
+    return rounding != nullptr ? with_exact_typmod(value, *rounding, field.column.typmod) : value;
+}
+
+inline Datum RowDecoder::decode_field(Field& field, std::string_view bytes) {
+    switch (field.form) {
+    case Form::boolean:
+        if (bytes.size() == 1)
+            return BoolGetDatum(bytes[0] != 0);
+        break;
+    case Form::two_bytes:
+        if (bytes.size() == sizeof(int16))
+            return Int16GetDatum(big_endian<int16>(bytes.data()));
+        break;
+    case Form::four_bytes:
+        if (bytes.size() == sizeof(int32))
+            return Int32GetDatum(big_endian<int32>(bytes.data()));
+        break;
+    case Form::eight_bytes:
+        if (bytes.size() == sizeof(int64))
+            return Int64GetDatum(big_endian<int64>(bytes.data()));
+        break;
+    case Form::date:
+        if (bytes.size() == sizeof(DateADT))
+            if (const auto date = big_endian<DateADT>(bytes.data()); IS_VALID_DATE(date))
+                return DateADTGetDatum(date);
+        break;
+    case Form::timestamp:
+        if (bytes.size() == sizeof(Timestamp) && (field.column.typmod < 0 || field.column.typmod == 6))
+            if (const auto time = big_endian<Timestamp>(bytes.data()); IS_VALID_TIMESTAMP(time))
+                return TimestampGetDatum(time);
+        break;
+    case Form::numeric:
+        if (void* value = short_numeric(bytes, field.column.typmod))
+            return PointerGetDatum(value);
+        break;
+    case Form::string:
+        verify_text(bytes);
+        if (fits_length(field.column, bytes))
+            return PointerGetDatum(cstring_to_text_with_len(bytes.data(), static_cast<int>(bytes.size())));
+        break;
+    case Form::text:
+        if (const std::optional<Datum> value = from_plain_text(field.column, bytes))
+            return *value;
+        break;
+    case Form::binary:
+        break;
+    }
+    return call_type_function(field, bytes);
+}
+
+void RowDecoder::describe_position(void* decoder) {
+    const auto& self = *static_cast<RowDecoder*>(decoder);
+    if (self.fields_[self.current_].column.type >= FirstNormalObjectId &&
+        geterrcode() == ERRCODE_INVALID_TEXT_REPRESENTATION)
+        errhint("If the type has changed at the source, run braid.sync_schema.");
+    if (Text name = self.fields_[self.current_].column.name)
+        errcontext("%s", name);
+    else
+        errcontext("column %d of a remote result", self.current_ + 1);
+}
+
+void RowDecoder::decode(std::string_view row, Datum* values, bool* nulls) {
+    ErrorContextCallback position{error_context_stack, describe_position, this};
+    error_context_stack = &position;
+    for (int index = 0; index < fields_.size(); ++index) {
+        current_ = index;
+        if (row.size() < sizeof(int32))
+            refuse_row();
+        const auto length = big_endian<int32>(row.data());
+        row.remove_prefix(sizeof(int32));
+        nulls[index] = length == -1;
+        if (nulls[index]) {
+            values[index] = 0;
+            continue;
+        }
+        if (static_cast<size_t>(length) > row.size())
+            refuse_row();
+        values[index] = decode_field(fields_[index], {row.data(), static_cast<size_t>(length)});
+        row.remove_prefix(length);
+    }
+    error_context_stack = position.previous;
+}
+
+} // namespace braid::remote

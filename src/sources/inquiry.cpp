@@ -1,0 +1,56 @@
+#include "sources/inquiry.h"
+
+#include "remote/traits.h"
+#include "sources/odbc/catalog/facts.h"
+#include "sources/postgres/catalog/facts.h"
+
+namespace braid::fdw {
+
+using catalog::Fact;
+using catalog::FactKind;
+
+int Inquiry::position_of(Oid relid) const {
+    for (int position = 0; position < tables.size(); ++position)
+        if (tables[position]->relid == relid)
+            return position;
+    return -1;
+}
+
+Names Inquiry::remote_names(Oid relid, const Vec<AttrNumber>& columns) const {
+    return columns.map([&](AttrNumber number) { return table(relid).column_names[number - 1]; });
+}
+
+Vec<const Fact*> Inquiry::facts_of(FactKind kind) const {
+    return facts.where([&](const Fact* fact) { return fact->kind == kind; });
+}
+
+Inquiry inquiry_about(const Vec<const Fact*>& facts) {
+    Inquiry inquiry{facts};
+    for (const Fact* fact : facts)
+        for (const Oid relid : {fact->relid, fact->target})
+            if (OidIsValid(relid) && inquiry.position_of(relid) < 0)
+                inquiry.tables.push(catalog::remote_table(relid));
+    return inquiry;
+}
+
+FactQuery fact_query(remote::Endpoint endpoint, const Inquiry& inquiry) {
+    const dialects::Dialect& dialect = remote::dialect_of(endpoint, remote::Contact::never);
+    return dialect.is_postgres ? postgres::fact_query(inquiry) : odbc::fact_query(dialect, inquiry);
+}
+
+Vec<SourceTable> present_tables(const Inquiry& inquiry, const FactQuery& query, const Vec<pg::TextRow>& rows) {
+    Vec<SourceTable> tables = inquiry.tables.map([](const catalog::RemoteTable*) { return SourceTable{}; });
+    query.read(rows, tables);
+    return tables;
+}
+
+// Only PostgreSQL's checks are imported, so no source need be contacted to tell.
+bool can_confirm(Oid user, const Fact& fact) {
+    if (fact.kind == FactKind::check)
+        return true;
+    const remote::Endpoint endpoint{catalog::remote_table(fact.relid)->server, user};
+    const dialects::Dialect& dialect = remote::dialect_of(endpoint, remote::Contact::never);
+    return dialect.is_postgres || odbc::can_confirm(dialect, fact);
+}
+
+} // namespace braid::fdw

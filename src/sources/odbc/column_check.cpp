@@ -1,0 +1,325 @@
+#include "sources/odbc/column_check.h"
+
+#include <algorithm>
+#include <map>
+#include <sstream>
+
+#include "catalog/tables.h"
+#include "dialects/literals.h"
+#include "remote/table_check.h"
+#include "sources/odbc/handle.h"
+#include "sources/odbc/sql_text.h"
+#include "sources/odbc/sqlite/index_ends.h"
+
+namespace braid::odbc {
+namespace {
+
+using dialects::Family;
+
+void add_to_list(std::string& list, const std::string& item) {
+    list.append(list.empty() ? "" : ", ").append(item);
+}
+
+// Puts the probes of remote/table_check.h side by side, in a form whose values tell the types.
+class PostgresCheck : public ColumnCheck {
+public:
+    explicit PostgresCheck(const remote::Expansion& statement) : sql_(statement.sql) {
+        for (const remote::TableUse& use : statement.tables)
+            tables_.emplace_back(use, sql_);
+        std::erase_if(tables_, [](const remote::TableCheck& table) { return table.probe().empty(); });
+        std::ranges::sort(tables_, std::greater(), &remote::TableCheck::offset);
+        std::string outputs, inputs;
+        for (const remote::TableCheck& table : tables_) {
+            std::string fields;
+            for (int field = 0; field < table.typed_fields() + table.collation_fields(); ++field) {
+                const std::string name = 'c' + std::to_string(probe.width++);
+                add_to_list(fields, name);
+                add_to_list(outputs, field < table.typed_fields() ? base_type(name) : is_loose(name));
+            }
+            add_to_list(inputs, '(' + table.probe() + ") t" + std::to_string(probe.width) + " (" + fields + ')');
+        }
+        for (const remote::TableUse& use : statement.tables)
+            for (const AttrNumber number : use.columns)
+                probe.declared += ' ' + std::to_string(pg::call([&] { return get_atttype(use.relid, number); }));
+        probe.sql = tables_.empty() ? "" : "SELECT " + outputs + " FROM " + inputs;
+        probe.has_row = true;
+    }
+
+    std::string adapted(const TextRow& answer) const override {
+        std::string sql = sql_;
+        const std::string* fields = answer.data();
+        for (const remote::TableCheck& table : tables_) {
+            const remote::Shape shape = table.read_shape([&](int field) { return atooid(fields[field].c_str()); },
+                                                         [&](int field) { return fields[field].c_str(); });
+            table.adapt(sql, shape, {{"loose", true}});
+            fields += table.typed_fields() + table.collation_fields();
+        }
+        return sql == sql_ ? "" : sql;
+    }
+
+private:
+    // COALESCE looks through a domain.
+    static std::string base_type(const std::string& value) {
+        return "pg_catalog.pg_typeof(COALESCE(" + value + ", NULL))::pg_catalog.oid";
+    }
+
+    static std::string is_loose(const std::string& collation) {
+        return "CASE WHEN " + collation + " <> '\"default\"' THEN (SELECT 'loose' FROM pg_catalog.pg_collation l, " +
+               "pg_catalog.parse_ident(" + collation +
+               ") n WHERE collname::text COLLATE \"C\" = n[pg_catalog.cardinality(n)] " +
+               "AND pg_catalog.to_json(l) ->> 'collisdeterministic' = 'false' LIMIT 1) END";
+    }
+
+    std::string sql_;
+    std::vector<remote::TableCheck> tables_; // from the last to the first, as replacing one moves those after it
+};
+
+// The other sources are read through forms that the writer has put around each column, so a conversion goes inside
+// those, at every place where the statement names the column.
+class DialectCheck : public ColumnCheck {
+public:
+    std::string adapted(const TextRow& answer) const final {
+        std::string sql;
+        for (size_t position = 0, end = 0; position < sql_.size(); position = end) {
+            const auto query = queries_.find(position);
+            const auto column = std::ranges::find_if(columns_, [&](const Declared& one) {
+                return sql_.compare(position, one.reference.size(), one.reference) == 0 &&
+                       sql_[position + one.reference.size()] != dialect_.quote;
+            });
+            const bool is_column = query == queries_.end() && column != columns_.end();
+            end = is_column                 ? position + column->reference.size()
+                  : query != queries_.end() ? query->second
+                                            : skip_token(sql_, position, dialect_.quote);
+            sql += is_column ? converted(*column, answer[column - columns_.begin()], std::string_view(sql_).substr(end))
+                             : sql_.substr(position, end - position);
+        }
+        return sql == sql_ ? "" : sql;
+    }
+
+protected:
+    struct Declared {
+        Oid relid;
+        AttrNumber number;
+        Oid type;
+        int32 typmod;
+        Family family;
+        bool is_of_query;
+        std::string name;      // at the source
+        std::string reference; // as the statement names it
+    };
+
+    DialectCheck(const dialects::Dialect& dialect, const remote::Expansion& statement)
+        : dialect_(dialect), sql_(statement.sql) {
+        for (const remote::TableUse& use : statement.tables)
+            if (sql_[use.offset] == '(')
+                queries_[use.offset] = use.offset + use.length;
+    }
+
+    // Adds the table's columns of these families to those that the probe's answer describes, and gives them.
+    std::span<const Declared> add_columns(const remote::TableUse& use, std::initializer_list<Family> families) {
+        const catalog::RemoteTable* table = pg::call([&] { return catalog::remote_table(use.relid); });
+        // An alias follows each table but the target of a write.
+        const size_t alias = use.offset + use.length + 1;
+        const std::string qualifier =
+            use.is_target ? quoted(table->table_name) : sql_.substr(alias, sql_.find_first_of(" ,)", alias) - alias);
+        const size_t before = columns_.size();
+        for (const AttrNumber number : use.columns) {
+            if (number <= 0)
+                continue;
+            Oid type = InvalidOid;
+            Oid collation = InvalidOid;
+            int32 typmod = -1;
+            const Family family = pg::call([&] {
+                get_atttypetypmodcoll(use.relid, number, &type, &typmod, &collation);
+                return dialects::family_of(getBaseTypeAndTypmod(type, &typmod));
+            });
+            if (!dialect_.compares(family) || std::ranges::count(families, family) == 0)
+                continue;
+            const Text name = table->column_names[number - 1];
+            columns_.push_back({use.relid, number, type, typmod, family, table->query != nullptr, name,
+                                qualifier + '.' + quoted(name)});
+            probe.declared += ' ' + std::to_string(type) + '.' + std::to_string(typmod);
+        }
+        probe.width = static_cast<int>(columns_.size());
+        return std::span(columns_).subspan(before);
+    }
+
+    // What to write for the column, given its type at the source and the SQL that follows it.
+    virtual std::string converted(const Declared& column, const std::string& type, std::string_view rest) const = 0;
+
+    std::string quoted(Text name) const {
+        return pg::call([&] { return dialect_.quoted(name); });
+    }
+
+    const dialects::Dialect& dialect_;
+    const std::string sql_;
+
+private:
+    std::vector<Declared> columns_;
+    std::map<size_t, size_t> queries_; // where the users' own SQL begins and ends
+};
+
+// SQLite compares by the affinity that a column's type name gives it, and can convert whatever it holds.
+class SqliteCheck : public DialectCheck {
+public:
+    explicit SqliteCheck(const remote::Expansion& statement) : DialectCheck(dialects::sqlite, statement) {
+        std::string types, ends;
+        for (const remote::TableUse& use : statement.tables) {
+            const std::string table = sql_.substr(use.offset, use.length);
+            for (const Declared& column : add_columns(use, {Family::integer, Family::text, Family::padded})) {
+                const std::string select = "SELECT t." + quoted(column.name.c_str()) + " FROM " + table + " t";
+                add_to_list(types, "braid_declared_type(" + literal(select.c_str()) + ')');
+            }
+            for (const AttrNumber number : use.tested)
+                if (const Text reading = pg::call([&] { return sqlite::reading_of_ends(use.relid, number); }))
+                    add_to_list(ends, reading);
+        }
+        if (!ends.empty())
+            add_to_list(types, ends);
+        // Reading the catalog makes SQLite notice that another connection has changed it.
+        probe.sql = types.empty() ? "" : "SELECT " + types + " FROM (SELECT max(rowid) FROM sqlite_schema)";
+        probe.has_row = true;
+    }
+
+private:
+    static std::string literal(Text text) {
+        return pg::call([&] { return dialects::literal(dialects::sqlite, TEXTOID, CStringGetTextDatum(text)); });
+    }
+
+    // `type` is a dot and the type's name, or empty for a column that is missing.
+    std::string converted(const Declared& column, const std::string& type, std::string_view rest) const override {
+        const auto has = [&](std::initializer_list<Text> words) {
+            return std::ranges::any_of(words, [&](Text word) { return strcasestr(type.c_str(), word) != nullptr; });
+        };
+        const std::string& value = column.reference;
+        const bool is_text = !has({"INT"}) && has({"CHAR", "CLOB", "TEXT"});
+        const bool is_real = !has({"INT"}) && has({"REAL", "FLOA", "DOUB"});
+        const bool has_affinity = type != "." && (has({"INT"}) || !has({"BLOB", "ANY"}));
+        const std::string whole = "CAST(" + value + " AS INTEGER)";
+        if (column.family == Family::integer)
+            return is_text || is_real || !has_affinity
+                       ? "iif(" + whole + " = " + value + ", " + whole + ", " + value + ')'
+                       : value;
+        // The source's own test for equality stands beside the exact one, and may go on using an index.
+        const bool is_loose_test = has_affinity && (rest.starts_with(" = ") || rest.starts_with(" IN "));
+        return is_text || type.empty() || is_loose_test ? value : "CAST(" + value + " AS TEXT)";
+    }
+};
+
+// The rest would turn a wrong text into 0 if they were asked to convert it, so there a statement is refused.
+class DescribedCheck : public DialectCheck {
+public:
+    DescribedCheck(const dialects::Dialect& dialect, const remote::Expansion& statement)
+        : DialectCheck(dialect, statement) {
+        std::string outputs, inputs;
+        for (const remote::TableUse& use : statement.tables) {
+            const std::string alias = 't' + std::to_string(probe.width);
+            const std::span<const Declared> columns =
+                add_columns(use, {Family::boolean, Family::integer, Family::decimal, Family::real, Family::date,
+                                  Family::timestamp, Family::instant, Family::bytes});
+            for (const Declared& column : columns) {
+                add_to_list(outputs, described(column, alias + '.' + quoted(column.name.c_str())));
+                add_to_list(probe.columns, described(column, column.reference));
+                if (may_hide_digits(column, use))
+                    rounded_.push_back(column.reference);
+            }
+            if (!columns.empty())
+                add_to_list(inputs, sql_.substr(use.offset, use.length) + ' ' + alias);
+        }
+        for (const std::string& reference : rounded_)
+            probe.declared += ' ' + reference;
+        probe.sql = inputs.empty() ? "" : "SELECT " + outputs + " FROM " + inputs + " WHERE 1 = 0";
+    }
+
+private:
+    // A lookup would otherwise carry each large object twice.
+    static std::string described(const Declared& column, const std::string& reference) {
+        return column.family == Family::bytes ? "CASE WHEN 1 = 0 THEN " + reference + " END" : reference;
+    }
+
+    // The writer rounds a view's column to its declared scale, so this is for one that declares none.
+    bool may_hide_digits(const Declared& column, const remote::TableUse& use) const {
+        if (dialect_.shown_digits == nullptr || column.family != Family::decimal || column.typmod >= 0)
+            return false;
+        return use.tested.contains(column.number) &&
+               pg::call([&] { return catalog::remote_indexes(use.relid).empty(); });
+    }
+
+    std::string converted(const Declared& column, const std::string& type, std::string_view /*rest*/) const override {
+        int code = 0;
+        int scale = 0;
+        std::istringstream(type) >> code >> scale;
+        if (column.family == Family::bytes) // a BIT would be compared and grouped as a number
+            return strcasestr(type.c_str(), " bit") != nullptr ? "CAST(" + column.reference + " AS BINARY)"
+                                                               : column.reference;
+        if (const Text kind = unfit_kind(column.family, code))
+            throw remote::type_mismatch(column.relid, column.number, column.type, kind);
+        if (const int kept = declared_scale(column, code); scale > kept)
+            return with_fewer_digits(column, kept, scale);
+        const bool is_decimal = code == SQL_DECIMAL || code == SQL_NUMERIC;
+        if (is_decimal && scale >= dialect_.least_hiding_scale && std::ranges::count(rounded_, column.reference) > 0)
+            return pg::call([&] {
+                return dialects::filled(dialect_.shown_digits, {column.reference.c_str(), psprintf("%d", scale)});
+            });
+        // Beside MariaDB's YEAR, 24 would mean 2024.
+        return strcasestr(type.c_str(), " year") != nullptr ? '(' + column.reference + " + 0)" : column.reference;
+    }
+
+    // The digits after the point that the hub keeps of a value of this remote type.
+    int declared_scale(const Declared& column, int code) const {
+        const bool is_decimal = code == SQL_DECIMAL || code == SQL_NUMERIC;
+        const bool is_moment = column.family == Family::timestamp || column.family == Family::instant;
+        if (is_decimal && column.family == Family::integer)
+            return 0;
+        if (is_decimal && column.family == Family::decimal && column.typmod >= 0)
+            return (column.typmod - VARHDRSZ) & 0xffff;
+        return is_moment && is_timestamp(code) && column.typmod >= 0 ? column.typmod : PG_INT32_MAX;
+    }
+
+    // The hub would round what it fetches, while the source would compare and add the digits that it has.
+    // A query's decimals have whatever scale its arithmetic gives them, and are declared to be rounded.
+    std::string with_fewer_digits(const Declared& column, int kept, int scale) const {
+        if (column.is_of_query && column.family == Family::decimal)
+            return "ROUND(" + column.reference + ", " + std::to_string(kept) + ')';
+        throw remote::type_mismatch(column.relid, column.number, column.type,
+                                    std::to_string(scale) + " digits after the point, not " + std::to_string(kept) +
+                                        ',');
+    }
+
+    static bool is_timestamp(int code) { return code == SQL_TYPE_TIMESTAMP || code == SQL_TIMESTAMP; }
+
+    // Null if the source computes with such a type as PostgreSQL does with the family.
+    Text unfit_kind(Family family, int code) const {
+        const auto is_among = [&](std::initializer_list<int> codes) { return std::ranges::count(codes, code) > 0; };
+        const bool is_number = is_among({SQL_TINYINT, SQL_SMALLINT, SQL_INTEGER, SQL_BIGINT, SQL_DECIMAL, SQL_NUMERIC,
+                                         SQL_FLOAT, SQL_REAL, SQL_DOUBLE});
+        const bool is_time_of_day = is_among({SQL_TYPE_TIME, SQL_TIME});
+        if (family == Family::date && is_timestamp(code) && dialect_.type(family)->read == nullptr)
+            return "a timestamp type";
+        if (family == Family::date || family == Family::timestamp ||
+            family == Family::instant) // ISO text sorts rightly
+            return is_number ? "a numeric type" : is_time_of_day ? "a time of day" : nullptr;
+        if (is_timestamp(code) || is_time_of_day || is_among({SQL_TYPE_DATE, SQL_DATE}))
+            return "a date or time type";
+        if (is_among({SQL_CHAR, SQL_VARCHAR, SQL_LONGVARCHAR, SQL_WCHAR, SQL_WVARCHAR, SQL_WLONGVARCHAR}))
+            return "a string type";
+        // Oracle's driver says so of every NUMBER without a precision.
+        const bool is_approximate = is_among({SQL_FLOAT, SQL_REAL, SQL_DOUBLE}) && &dialect_ != &dialects::oracle;
+        return is_approximate && (family == Family::integer || family == Family::decimal) ? "a floating-point type"
+                                                                                          : nullptr;
+    }
+
+    std::vector<std::string> rounded_; // the references of the columns that may hide digits
+};
+
+} // namespace
+
+std::unique_ptr<ColumnCheck> check_columns(const dialects::Dialect& dialect, const remote::Expansion& statement) {
+    if (dialect.is_postgres)
+        return std::make_unique<PostgresCheck>(statement);
+    if (&dialect == &dialects::sqlite)
+        return std::make_unique<SqliteCheck>(statement);
+    return std::make_unique<DescribedCheck>(dialect, statement);
+}
+
+} // namespace braid::odbc

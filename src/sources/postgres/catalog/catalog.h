@@ -1,0 +1,27 @@
+// Reading the catalog of a PostgreSQL source, version 12 or later.
+#pragma once
+
+#include "pg/spi.h"
+#include "sources/source_catalog.h"
+
+namespace braid::fdw::postgres {
+
+Vec<SourceTable> describe(remote::Endpoint endpoint, const Selection& selection);
+void statistics(remote::Endpoint endpoint, const Vec<const catalog::RemoteTable*>& tables, StatisticsSink sink,
+                void* argument);
+Sample sample(remote::Endpoint endpoint, const SampleRequest& request);
+
+inline constexpr SourceCatalog source{describe, statistics, sample};
+
+// A query whose columns are all text, and whose parameters are all text[].
+struct Question {
+    remote::Stream* stream;
+    int width;
+};
+
+Question ask(remote::Endpoint endpoint, Text sql, int width, const Vec<Names>& parameters = {});
+
+// Empty at the end, which closes the stream.
+pg::TextRow next_answer(const Question& question);
+
+} // namespace braid::fdw::postgres

@@ -1,0 +1,10 @@
+// Asking PostgreSQL's catalog about a few facts. The statement runs with many lookups, so it reads only by index.
+#pragma once
+
+#include "sources/inquiry.h"
+
+namespace braid::fdw::postgres {
+
+FactQuery fact_query(const Inquiry& inquiry);
+
+} // namespace braid::fdw::postgres

@@ -1,0 +1,78 @@
+#include "sources/postgres/driver.h"
+
+#include "sources/postgres/copy.h"
+#include "sources/postgres/exchange.h"
+
+namespace braid::libpq {
+namespace {
+
+class Session : public remote::Session {
+public:
+    explicit Session(const remote::Login& login) : source_(login) {}
+
+    bool advance() override {
+        if (!is_connected_)
+            return is_connected_ = source_.link.connect();
+        if (exchange_ && exchange_->advance())
+            exchange_.reset();
+        return !exchange_;
+    }
+
+    remote::Interest interest() const override {
+        if (!is_connected_)
+            return source_.link.connect_interest();
+        return {PQsocket(source_.link.get()), true, source_.pipeline.has_unsent_bytes(),
+                exchange_ ? exchange_->deadline() : remote::Clock::time_point::max()};
+    }
+
+    void start(remote::Request& request) override { exchange_.emplace(source_, request); }
+
+    void cancel() override {
+        if (exchange_)
+            exchange_->cancel();
+    }
+
+    remote::Abilities abilities() const override {
+        return {.savepoints = true,
+                .shared_snapshots = source_.is_direct,
+                .is_direct = source_.is_direct,
+                .used_password = PQconnectionUsedPassword(source_.link.get()) != 0,
+                .two_phase = source_.can_prepare,
+                .is_scarce = source_.is_scarce};
+    }
+
+    int64 remote_id() const override { return source_.backend_pid; }
+
+private:
+    Source source_;
+    std::optional<Exchange> exchange_;
+    bool is_connected_ = false;
+};
+
+class Driver : public remote::Driver {
+public:
+    std::unique_ptr<remote::Session> connect(const remote::Login& login) override {
+        return std::make_unique<Session>(login);
+    }
+
+    std::unique_ptr<remote::Work> prepare(const remote::Login&, const remote::Statement& statement,
+                                          const Vec<Vec<remote::Parameter>>& parameter_sets, bool writes) override {
+        return make_work(statement, parameter_sets, writes);
+    }
+
+    std::unique_ptr<remote::Loader> begin_load(const remote::Login&, const remote::LoadTarget& target) override {
+        return make_loader(target);
+    }
+
+    bool holds_snapshots() const override { return true; }
+    bool is_postgres() const override { return true; }
+};
+
+} // namespace
+
+void register_driver() {
+    static Driver driver;
+    remote::register_driver(catalog::Wrapper::postgres, &driver);
+}
+
+} // namespace braid::libpq

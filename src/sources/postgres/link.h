@@ -1,0 +1,48 @@
+// Opens a libpq connection without blocking.
+#pragma once
+
+#include "sources/postgres/host_lookup.h"
+
+extern "C" {
+#include <libpq-fe.h>
+}
+
+namespace braid::libpq {
+
+// Counts against PostgreSQL's budget of file descriptors.
+class Link {
+public:
+    explicit Link(const remote::Login& login);
+    Link(const Link&) = delete;
+    Link& operator=(const Link&) = delete;
+    ~Link();
+
+    // True once connected. Throws if that fails.
+    bool connect();
+    remote::Interest connect_interest() const;
+
+    PGconn* get() const { return connection_.get(); }
+    const std::string& server_name() const { return server_name_; }
+
+    bool has_input() const;
+
+    // libpq's last complaint, as a lost connection.
+    pg::Error loss() const;
+
+private:
+    void start();
+    void start_at_addresses();
+    bool skip_current_host();
+    [[noreturn]] void throw_connect_error() const;
+
+    Oid server_;
+    std::string server_name_;
+    Keywords options_;
+    std::shared_ptr<const HostLookup> lookup_; // until it is done
+    remote::Clock::duration time_for_host_;    // zero: no limit
+    remote::Clock::time_point host_deadline_ = remote::Clock::time_point::max();
+    std::unique_ptr<PGconn, decltype(&PQfinish)> connection_{nullptr, PQfinish};
+    PostgresPollingStatusType polling_ = PGRES_POLLING_WRITING;
+};
+
+} // namespace braid::libpq

@@ -1,0 +1,17 @@
+// Reading the catalog of a Trino server.
+#pragma once
+
+#include "pg/spi.h"
+#include "sources/ask.h"
+#include "sources/source_catalog.h"
+
+namespace braid::fdw::trino {
+
+Vec<SourceTable> describe(remote::Endpoint endpoint, const Selection& selection);
+void statistics(remote::Endpoint endpoint, const Vec<const catalog::RemoteTable*>& tables, StatisticsSink sink,
+                void* argument);
+Sample sample(remote::Endpoint endpoint, const SampleRequest& request);
+
+inline constexpr SourceCatalog source{describe, statistics, sample};
+
+} // namespace braid::fdw::trino
