@@ -6,21 +6,15 @@
 
 namespace braid::pg {
 
+inline constexpr int first_version_with_infinite_intervals = 17;
+
 inline constexpr Text largest_interval = "2147483647 mon 2147483647 d 9223372036854775807 us";
 inline constexpr Text smallest_interval = "-2147483648 mon -2147483648 d -9223372036854775808 us";
 
 // The text of an interval, or of an array of them, with stand-ins for the infinite ones.
-inline Text with_stand_ins(Text intervals) {
-    StringInfo text = makeStringInfo();
-    Text rest = intervals;
-    while (const Text word = strstr(rest, "infinity")) {
-        const bool is_negative = word > rest && word[-1] == '-';
-        appendBinaryStringInfo(text, rest, static_cast<int>(word - rest) - (is_negative ? 1 : 0));
-        appendStringInfoString(text, is_negative ? smallest_interval : largest_interval);
-        rest = word + strlen("infinity");
-    }
-    appendStringInfoString(text, rest);
-    return text->data;
-}
+Text with_stand_ins(Text intervals);
+
+// Whether it is an infinite interval, or an array with one.
+bool has_infinite_interval(Oid type, Datum value);
 
 } // namespace braid::pg

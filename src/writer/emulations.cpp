@@ -1,10 +1,11 @@
 #include "writer/emulations.h"
 
-#include "dialects/literals.h"
 #include "pg/infinite_intervals.h"
+#include "query/build.h"
 
 extern "C" {
 #include <utils/fmgroids.h>
+#include <utils/fmgrprotos.h>
 }
 
 namespace braid {
@@ -82,6 +83,27 @@ bool holds_intervals(const Expr* value) {
     return type == INTERVALOID || get_base_element_type(type) == INTERVALOID;
 }
 
+Expr* number(Text digits) {
+    const Datum value = DirectFunctionCall3(numeric_in, CStringGetDatum(digits), InvalidOid, Int32GetDatum(-1));
+    return expr_of(makeConst(NUMERICOID, -1, InvalidOid, -1, value, false, false));
+}
+
+// A number, or an array of them, with the type's outermost magnitude in place of each infinity.
+Expr* with_finite_numbers(Expr* value) {
+    Expr* result = value;
+    for (const Text sign : {"+", "-"}) {
+        Expr* infinite = number(concat(sign, "Infinity"));
+        Expr* finite = number(concat(sign, "9e131071"));
+        if (type_of(value) == NUMERICOID) {
+            result = choose(operate(value, "=", infinite), finite, result);
+        } else {
+            result = call(F_ARRAY_REPLACE, {result, infinite, finite});
+            castNode(FuncExpr, result)->funcresulttype = NUMERICARRAYOID;
+        }
+    }
+    return result;
+}
+
 } // namespace
 
 bool Emulator::may_be_infinite(const Expr* value) const {
@@ -90,7 +112,7 @@ bool Emulator::may_be_infinite(const Expr* value) const {
         return false;
     if (const Const* constant = AS(Const, value))
         return !constant->constisnull &&
-               strstr(dialects::text_of(constant->consttype, constant->constvalue), "infinity") != nullptr;
+               pg::has_infinite_interval(getBaseType(constant->consttype), constant->constvalue);
     if (is_parameter_(value, writer_))
         return true;
     const auto any_of = [&](const List* parts) {
@@ -214,13 +236,33 @@ Emulation Emulator::of_aggregate(const Aggref* call) const {
     return {form, call->aggfilter != nullptr ? Vec<Expr*>{value, call->aggfilter} : Vec<Expr*>{value}};
 }
 
+// Versions before 14 reject an infinite number, so the hub replaces one in a parameter before it sends that.
+Emulation Emulator::of_number_comparison(Oid op, const List* arguments, Text quantifier) const {
+    const Vec<Oid> comparisons{F_NUMERIC_EQ, F_NUMERIC_NE, F_NUMERIC_LT, F_NUMERIC_LE, F_NUMERIC_GT, F_NUMERIC_GE};
+    if (!comparisons.contains(get_opcode(op)) || !source_.was_seen_before(14))
+        return {};
+    const auto is_replaced = [&](const Expr* side) {
+        return (type_of(side) == NUMERICOID || type_of(side) == NUMERICARRAYOID) && is_parameter_(side, writer_);
+    };
+    const Vec<Expr*> sides = vec_of<Expr>(arguments);
+    if (!sides.any(is_replaced) || (*quantifier != '\0' && !is_replaced(sides[1])))
+        return {};
+    return {concat("({0} ", get_opname(op), quantifier, " ({1}))"),
+            sides.map([&](Expr* side) { return is_replaced(side) ? with_finite_numbers(side) : side; })};
+}
+
 Emulation Emulator::emulation_of(const Expr* expr) const {
     if (const CoerceViaIO* cast = AS(CoerceViaIO, expr))
         return of_text_cast(cast);
     if (const FuncExpr* call = AS(FuncExpr, expr))
         return of_call(call->funcid, call->args, call->funcresulttype);
-    if (const OpExpr* call = AS(OpExpr, expr))
+    if (const OpExpr* call = AS(OpExpr, expr)) {
+        if (call->opresulttype == BOOLOID)
+            return of_number_comparison(call->opno, call->args, "");
         return of_call(get_opcode(call->opno), call->args, call->opresulttype);
+    }
+    if (const ScalarArrayOpExpr* call = AS(ScalarArrayOpExpr, expr))
+        return of_number_comparison(call->opno, call->args, call->useOr ? " ANY" : " ALL");
     if (const Aggref* call = AS(Aggref, expr))
         return of_aggregate(call);
     return {};

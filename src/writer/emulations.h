@@ -36,6 +36,7 @@ private:
     Emulation of_call(Oid function, const List* arguments, Oid result_type) const;
     Text form_of_call(Oid function, const List* arguments, Oid result_type) const;
     Text form_of_shift(Oid function, const List* arguments, Oid result_type, bool subtracts) const;
+    Emulation of_number_comparison(Oid op, const List* arguments, Text quantifier) const;
     Emulation of_aggregate(const Aggref* call) const;
 
     PostgresSource source_;

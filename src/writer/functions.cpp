@@ -2,8 +2,10 @@
 
 #include "catalog/tables.h"
 #include "dialects/literals.h"
+#include "pg/text_forms.h"
 #include "pg/types.h"
 #include "query/expr.h"
+#include "query/workspace.h"
 #include "writer/writer.h"
 
 extern "C" {
@@ -114,9 +116,25 @@ Text PostgresSource::objection_to(const survey::Verdict& verdict) const {
     return nullptr;
 }
 
+// Results that travel as text need exact styles at the source, whatever the hub's are (see pg/text_forms.h).
+// Over ODBC, all do.
+Text PostgresSource::objection_to_style(Oid element) const {
+    if (!pg::is_printed_in_style(element))
+        return nullptr;
+    const bool is_odbc = catalog::wrapper_of(endpoint_.server) == catalog::Wrapper::odbc;
+    if (is_odbc && element != DATEOID && element != TIMESTAMPOID && element != TIMESTAMPTZOID)
+        return " depends on extra_float_digits";
+    const auto needs_exact_styles = [&](const ColumnType& column) {
+        return (is_odbc || !pg::is_portable_type(travel_type(column.type))) && pg::holds_styled_values(column.type);
+    };
+    return workspace->columns.any(needs_exact_styles) ? " depends on the session" : nullptr;
+}
+
 // An array or a range is printed and read by its own function, which calls that of its elements.
 Text PostgresSource::objection_to_text_form(Oid type, IOFuncSelector direction) const {
     const Oid base = getBaseType(type), element = element_of(type);
+    if (const Text objection = direction == IOFunc_output ? objection_to_style(element) : nullptr)
+        return objection;
     if (direction == IOFunc_input && type_is_array(base) && !Array_nulls)
         return " depends on array_nulls";
     if (base != element)
@@ -197,6 +215,7 @@ Text PostgresSource::refusal_of_constant(const Const* value) const {
 Text PostgresSource::refusal_of_parameter(Oid type) const {
     const Oid element = element_of(type);
     // Lookups by a numeric key must stay lookups, and a source without infinite numbers rejects them by itself.
+    // In a comparison, they have been replaced.
     if (element == NUMERICOID)
         return nullptr;
     // Not in an array, which may become rows that pass for a table's.
@@ -216,6 +235,11 @@ bool PostgresSource::lacks_change(int version, int oldest) const {
         return false;
     const int source_version = remote::major_version(endpoint_, contact_);
     return source_version >= oldest && source_version < version;
+}
+
+bool PostgresSource::was_seen_before(int version) const {
+    const int source_version = remote::major_version(endpoint_, remote::Contact::never);
+    return source_version != 0 && source_version < version;
 }
 
 // Version 14 cannot read the stand-ins, and the smallest does not survive the text in which ODBC returns it.

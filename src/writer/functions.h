@@ -32,12 +32,15 @@ public:
 
     // Whether the hub has a change that came with `version`, and the source is older, though not older than `oldest`.
     bool lacks_change(int version, int oldest) const;
+    // Asks the source nothing, so that a lookup pays no round trip. Plans are made again if the version changes.
+    bool was_seen_before(int version) const;
     // Whether infinite intervals are written as pg/infinite_intervals.h says.
     bool takes_stand_ins() const;
 
 private:
     // These return the end of a sentence.
     Text objection_to(const survey::Verdict& verdict) const;
+    Text objection_to_style(Oid element) const;
     Text objection_to_text_form(Oid type, IOFuncSelector direction) const;
 
     remote::Endpoint endpoint_;

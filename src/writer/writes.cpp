@@ -8,6 +8,7 @@
 #include "query/workspace.h"
 #include "remote/expansion.h"
 #include "remote/traits.h"
+#include "writer/emulations.h"
 #include "writer/extent.h"
 #include "writer/stored_column.h"
 
@@ -250,6 +251,9 @@ Vec<remote::Statement> write_truncation(const Vec<Oid>& tables, bool cascades, b
 RemoteSql write_insert(const RowWrite& write, const Rel* rows, const Vec<Col>& values, Site site) {
     if (!values.all([](Col value) { return pg::is_portable_type(travel_type(type_of(value).type)); }))
         return {.refusal = "the source may not know a value's type"};
+    const Emulator emulator({endpoint_of(site), remote::Contact::if_needed}, [](auto...) { return false; }, nullptr);
+    if (values.any([&](Col value) { return emulator.may_be_stand_in(var(value)); }))
+        return {.refusal = "the source's version cannot store an infinite interval"};
     const Names names(write);
     if (!names.dialect().is_postgres && (names.dialect().scales_decimals || write.ignores_conflicts ||
                                          !write.returned.empty() || write.overrides_identity))

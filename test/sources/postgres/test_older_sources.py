@@ -81,3 +81,26 @@ def test_an_interval_parameter_may_be_infinite(hub, any_version, rows):  # noqa:
         assert differences(hub, queries) == [], span
     if any_version.major >= 15:
         assert stays_on_hub(hub, queries) == []
+
+
+def test_a_source_stores_an_infinite_interval_or_says_that_it_cannot(hub, any_version):  # noqa: F811
+    if hub.info.server_version < 170000 or any_version.major >= 17:
+        pytest.skip("only the hub must have infinite intervals")
+    load(hub, any_version, "a timestamp, span interval, spans interval[]", [["infinity", "1 day", None]])
+    for write in ["INSERT INTO f.t (span) VALUES ('infinity')", "INSERT INTO f.t (spans) VALUES ('{1 day, -infinity}')",
+                  "INSERT INTO f.t (span) SELECT a - '2020-01-01' FROM f.t", "UPDATE f.t SET span = a - '2020-01-01'",
+                  "UPDATE f.t SET span = current_setting('test.span')::interval"]:
+        assert "cannot store an infinite interval" in str(hub.error(write, "22008"))
+    assert hub.rows("SELECT span::text FROM f.t") == [("1 day",)]
+
+
+def test_a_number_is_compared_with_an_infinite_parameter(hub, any_version):  # noqa: F811
+    load(hub, any_version, "n numeric", [["1e40"], ["-5"], ["NaN"], [None]])
+    hub.execute("CREATE TABLE edges AS SELECT unnest('{Infinity, -Infinity, NaN, -5}'::numeric[]) AS n; ANALYZE edges")
+    edge = "current_setting('test.span')::numeric"
+    queries = [f"SELECT id FROM t WHERE {test}" for test in
+               (f"n < {edge}", f"-{edge} < n", f"n <> {edge}", f"n = ANY (ARRAY[{edge}, -5])")]
+    assert differences(hub, queries) == []
+    assert stays_on_hub(hub, queries) == []
+    hub.execute("SET braid.join_strategy = send_keys")
+    assert differences(hub, ["SELECT id FROM t JOIN public.edges USING (n)"]) == []
