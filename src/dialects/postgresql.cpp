@@ -12,6 +12,7 @@ constexpr Text put_catalog_first = R"(
 
 // Only ODBC reads the entries about sessions. Compiling a query at the source seldom repays its time.
 constexpr Text setup[] = {
+    "SET client_encoding = 'UTF8'", // psqlODBC leaves it at the source's own
     "SET jit = off",
     "SET standard_conforming_strings = on",
     "SET array_nulls = on",

@@ -21,4 +21,12 @@ inline bool has_shipped_abbreviations() {
     return same_text(name, default_abbreviations) || same_text(name, "Australia") || same_text(name, "India");
 }
 
+// What a source is to be set to, or null. Setting it reads a file, so only a session that has ever left the default
+// does.
+inline Text abbreviations_to_follow() {
+    static bool has_left_default = false;
+    has_left_default |= !same_text(abbreviations_in_use(), default_abbreviations);
+    return has_left_default && has_shipped_abbreviations() ? abbreviations_in_use() : nullptr;
+}
+
 } // namespace braid::pg

@@ -1,9 +1,11 @@
 #include "pg/text_forms.h"
 
 extern "C" {
+#include <utils/array.h>
 #include <utils/float.h>
 #include <utils/guc.h>
 #include <utils/typcache.h>
+#include <utils/xml.h>
 }
 
 namespace braid::pg {
@@ -76,6 +78,23 @@ Vec<Setting> notations_for(const Vec<Oid>& types) {
     if (types.any([](Oid type) { return is_or_holds(type, is_xml); }))
         settings.push({"xmloption", "content"});
     return settings;
+}
+
+Datum read_stored_value(FmgrInfo* function, char* text, Oid io_parameter, int32 typmod) {
+    if (xmloption == XMLOPTION_CONTENT && Array_nulls)
+        return InputFunctionCall(function, text, io_parameter, typmod);
+    const int own_option = std::exchange(xmloption, XMLOPTION_CONTENT);
+    const bool own_nulls = std::exchange(Array_nulls, true);
+    volatile Datum value = 0;
+    PG_TRY();
+    { value = InputFunctionCall(function, text, io_parameter, typmod); }
+    PG_FINALLY();
+    {
+        xmloption = own_option;
+        Array_nulls = own_nulls;
+    }
+    PG_END_TRY();
+    return value;
 }
 
 } // namespace braid::pg

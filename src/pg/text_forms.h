@@ -22,4 +22,7 @@ Vec<Setting> exact_styles_for(const Vec<Oid>& types);
 // Under these, a source prints and reads money and xml as the hub does. Empty if no type holds either.
 Vec<Setting> notations_for(const Vec<Oid>& types);
 
+// Calls an input function on what a source has printed, which the session's xmloption and array_nulls must not affect.
+Datum read_stored_value(FmgrInfo* function, char* text, Oid io_parameter, int32 typmod);
+
 } // namespace braid::pg

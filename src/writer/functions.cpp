@@ -125,6 +125,8 @@ Text PostgresSource::objection_to_style(Oid element) const {
     if (is_odbc && element != DATEOID && element != TIMESTAMPOID && element != TIMESTAMPTZOID)
         return " depends on extra_float_digits";
     const auto needs_exact_styles = [&](const ColumnType& column) {
+        if (!OidIsValid(column.type)) // no column has the number 0
+            return false;
         return (is_odbc || !pg::is_portable_type(travel_type(column.type))) && pg::holds_styled_values(column.type);
     };
     return workspace->columns.any(needs_exact_styles) ? " depends on the session" : nullptr;

@@ -9,6 +9,7 @@
 #include "pg/compat_writes.h"
 #include "pg/walk.h"
 #include "remote/traits.h"
+#include "remote/value_settings.h"
 
 extern "C" {
 #include <foreign/fdwapi.h>
@@ -48,6 +49,7 @@ RowWriter::RowWriter(ModifyTableState* node, ResultRelInfo* target, CmdType comm
         refuse_feature("skip conflicting rows", relation_);
     for (AttrNumber number = 1; number <= RelationGetNumberOfAttributes(relation_); ++number) {
         const FormData_pg_attribute* column = TupleDescAttr(RelationGetDescr(relation_), number - 1);
+        base_types_.push(column->attisdropped ? InvalidOid : getBaseType(column->atttypid));
         const bool is_generated = column->attgenerated == ATTRIBUTE_GENERATED_STORED;
         if (column->attisdropped || (column->attgenerated != '\0' && !is_generated))
             continue;
@@ -189,6 +191,8 @@ void RowWriter::use_columns(const Vec<AttrNumber>& columns) {
 void RowWriter::gather_parameters(TupleTableSlot* row, TupleTableSlot* plan_row) {
     int position = 0;
     for (const AttrNumber number : sender_->write().columns) {
+        if (!row->tts_isnull[number - 1])
+            remote::require_storable(endpoint_, base_types_[number - 1], row->tts_values[number - 1]);
         parameters_.values[position] = row->tts_values[number - 1];
         parameters_.nulls[position++] = row->tts_isnull[number - 1];
     }

@@ -46,6 +46,7 @@ private:
     bool overrides_identity_;
     bool ignores_identity_;
     bool ignores_conflicts_;
+    Vec<Oid> base_types_;        // of every attribute
     Vec<AttrNumber> stored_;     // neither dropped nor virtual
     Vec<AttrNumber> assigned_;   // sent unless the row says DEFAULT
     Vec<AttrNumber> unassigned_; // sent only if a trigger gives them a value

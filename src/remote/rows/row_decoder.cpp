@@ -4,6 +4,7 @@
 #include "remote/rows/row_decoder.h"
 
 #include "pg/encoding.h"
+#include "pg/text_forms.h"
 #include "pg/types.h"
 #include "remote/rows/plain_text.h"
 
@@ -188,7 +189,7 @@ Datum RowDecoder::call_type_function(Field& field, std::string_view bytes) {
     Datum value = 0;
     if (is_text) {
         verify_text(bytes);
-        value = InputFunctionCall(field.function, copy.data, field.io_parameter, typmod);
+        value = pg::read_stored_value(field.function, copy.data, field.io_parameter, typmod);
     } else {
         pg::without_client_encoding(
             [&] { value = ReceiveFunctionCall(field.function, &copy, field.io_parameter, typmod); });

@@ -5,7 +5,9 @@
 
 #include "catalog/system_scan.h"
 #include "dialects/write_habits.h"
+#include "pg/abbreviations.h"
 #include "pg/settings.h"
+#include "remote/value_settings.h"
 #include "sources/odbc/address.h"
 #include "sources/odbc/driver.h"
 #include "sources/odbc/sql_text.h"
@@ -83,11 +85,18 @@ remote::Expansion with_text_results(remote::Expansion statement, const Vec<remot
             })};
 }
 
-Text hub_settings() {
-    Vec<Text> settings{psprintf("SET braid.hops = %d", settings::hops + 1)};
-    for (const Text name : {"TimeZone", "DateStyle", "IntervalStyle", "bytea_output"})
-        settings.push(concat("SET ", name, " = ", quote_literal_cstr(GetConfigOption(name, false, false))));
-    return join_text(settings, "; ");
+Text hub_settings(const remote::Statement& statement, const Vec<Vec<remote::Parameter>>& parameter_sets) {
+    Vec<pg::Setting> all;
+    all.push({"braid.hops", psprintf("%d", settings::hops + 1)});
+    for (const Text name : {"TimeZone", "DateStyle", "IntervalStyle", "bytea_output", "quote_all_identifiers"})
+        all.push({name, pstrdup(GetConfigOption(name, false, false))});
+    if (const Text abbreviations = pg::abbreviations_to_follow())
+        all.push({"timezone_abbreviations", abbreviations});
+    all.append(remote::settings_for_values(statement, parameter_sets, [](Oid) { return true; }));
+    const auto command = [](const pg::Setting& one) {
+        return concat("SET ", one.name, " = ", quote_literal_cstr(one.value));
+    };
+    return join_text(all.map(command), "; ");
 }
 
 // By the hub's statistics. Without any, a table may be of any size, and its rows of any width.
@@ -206,7 +215,7 @@ std::unique_ptr<Work> make_work(const dialects::Dialect& dialect, const remote::
     const auto script = std::make_shared<Script>(Script{&dialect});
     work->script = script;
     script->names = catalog_arguments(statement);
-    script->settings = dialect.is_postgres ? pg::call(hub_settings) : "";
+    script->settings = dialect.is_postgres ? pg::call([&] { return hub_settings(statement, parameter_sets); }) : "";
     script->expected_rows = statement.expected_rows;
     script->is_verbatim = statement.is_verbatim && !statement.tables.empty();
     const Text server = pg::call([&] { return server_of(statement); });

@@ -51,7 +51,7 @@ public:
     std::unique_ptr<remote::Work> take_part() override {
         auto work = std::make_unique<Work>();
         work->mode = Work::Mode::copy_in;
-        work->settings = current_settings();
+        work->settings = current_settings_with(pg::call([&] { return notations(); }));
         work->sql = "COPY " + table_ + " (" + names_ + ") FROM STDIN";
         work->copy_probe = "SELECT " + names_ + " FROM " + table_;
         for (const Column& column : columns_)
@@ -66,6 +66,14 @@ private:
         bool is_binary;
         FmgrInfo function;
     };
+
+    Vec<pg::Setting> notations() const {
+        Vec<Oid> types;
+        for (const Column& column : columns_)
+            if (!column.is_binary)
+                types.push(column.type);
+        return pg::notations_for(types);
+    }
 
     void add_value(Column& column, Datum value) {
         switch (column.type) {

@@ -35,17 +35,25 @@ std::shared_ptr<const Settings> current_settings() {
     for (const char* name :
          {"timezone", "datestyle", "intervalstyle", "extra_float_digits", "bytea_output", "quote_all_identifiers"})
         all.emplace_back(name, pg::call([&] { return GetConfigOption(name, false, false); }));
-    // Setting them reads a file, so only a session that has ever left the default does it.
-    static bool has_changed_abbreviations = false;
-    has_changed_abbreviations |= abbreviations != pg::default_abbreviations;
-    if (has_changed_abbreviations && pg::call(pg::has_shipped_abbreviations))
-        all.emplace_back("timezone_abbreviations", abbreviations);
+    if (const Text followed = pg::call(pg::abbreviations_to_follow))
+        all.emplace_back("timezone_abbreviations", followed);
     if (XactReadOnly)
         all.emplace_back("transaction_read_only", "on");
     if (LockTimeout > 0)
         all.emplace_back("lock_timeout", std::to_string(LockTimeout));
     known_state = state;
     return known = std::make_shared<Settings>(std::move(all));
+}
+
+std::shared_ptr<const Settings> current_settings_with(const Vec<pg::Setting>& overrides) {
+    if (overrides.empty())
+        return current_settings();
+    Settings all = *current_settings();
+    for (const pg::Setting& setting : overrides) {
+        std::erase_if(all, [&](const auto& usual) { return usual.first == setting.name; });
+        all.emplace_back(setting.name, setting.value);
+    }
+    return std::make_shared<Settings>(std::move(all));
 }
 
 std::string set_locally(std::string_view name, std::string_view value) {

@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "pg/text_forms.h"
+
 namespace braid::libpq {
 
 using Settings = std::vector<std::pair<std::string, std::string>>;
@@ -23,6 +25,7 @@ inline constexpr const char* followed_settings[] = {"timezone",
 
 // The same object for as long as the hub's settings stay the same.
 std::shared_ptr<const Settings> current_settings();
+std::shared_ptr<const Settings> current_settings_with(const Vec<pg::Setting>& overrides);
 
 // A call that sets a value until the transaction ends.
 std::string set_locally(std::string_view name, std::string_view value);

@@ -3,6 +3,7 @@
 #include "dialects/literals.h"
 #include "pg/compat_executor.h"
 #include "pg/fixed_settings.h"
+#include "remote/value_settings.h"
 #include "stored/catalog/activity.h"
 #include "stored/catalog/registry.h"
 
@@ -102,6 +103,9 @@ int64 load_at_source(Oid relid, remote::Endpoint endpoint, const remote::LoadTar
                             ? 0
                             : as_stored(row->tts_values[index], *TupleDescAttr(row->tts_tupleDescriptor, index),
                                         target.columns[index]));
+        for (int index = 0; index < values.size(); ++index)
+            if (!row->tts_isnull[index])
+                remote::require_storable(endpoint, target.columns[index].type, values[index]);
         remote::load_row(load, values.begin(), row->tts_isnull);
     });
     remote::finish_load(load);
