@@ -1,9 +1,10 @@
-// Loads Braid into a backend: defines its settings, registers its drivers and installs its hooks.
+// Loads Braid into a backend: defines its settings, registers its drivers and features, and installs its hooks.
 
 #include "catalog/declaration_store.h"
 #include "executor/start.h"
 #include "fdw/facts/confirm.h"
 #include "fdw/modify/modify.h"
+#include "offload/feature.h"
 #include "pg/settings.h"
 #include "planner/hook.h"
 #include "query/settings.h"
@@ -13,7 +14,7 @@
 #include "sources/odbc/driver.h"
 #include "sources/postgres/driver.h"
 #include "sources/trino/driver.h"
-#include "stored/schedule/scheduler.h"
+#include "stored/feature.h"
 
 extern "C" {
 #include <utils/guc.h>
@@ -33,12 +34,14 @@ void _PG_init() {
     braid::odbc::register_driver();
     braid::trino::register_driver();
     braid::catalog::register_label_provider();
-    braid::stored::register_label_provider();
-    braid::stored::register_scheduler();
     braid::settings::define_for_planner();
     braid::executor::install_start_hook();
     braid::fdw::install_fact_check();
     braid::planner::install();
+    braid::stored::install();
+    braid::offload::install();
+    braid::planner::add_feature(braid::stored::alternatives);
+    braid::planner::add_feature(braid::offload::alternatives);
     braid::fdw::install_write_hook();
     MarkGUCPrefixReserved("braid");
 }

@@ -33,6 +33,11 @@ CONFINED = {
     r"#include <(curl/|simdjson)": "sources/trino/",
 }
 
+# The folders that a feature builds on know it only through planner/alternatives.h, so their code has none of its words.
+FEATURE_WORDS = re.compile(r"\w*offload\w*|\bstored::\w+|\bStored(Choice|Use)\b|\w*summar(y|ies)\w*", re.IGNORECASE)
+# These list all options, rules or constants in one place.
+LISTS = {"catalog/options.cpp", "query/rule_names.cpp", "cost/constants.h"}
+
 
 def reachable(folder: str) -> set[str]:
     return {folder}.union(*map(reachable, BUILDS_ON[folder]))
@@ -49,8 +54,10 @@ def faults(file: Path) -> Iterator[str]:
     if folder not in BUILDS_ON:
         yield f"src/{name}: add the folder {folder} to BUILDS_ON in tools/{Path(__file__).name}"
         return
+    if folder in reachable("planner") and str(name) not in LISTS and (found := FEATURE_WORDS.search(text)):
+        yield f"src/{name}: {folder} may not know a feature, but says {found[0]}"
     for header in re.findall(r'^#include "(.+)"', text, re.MULTILINE):
-        if header.split("/")[0] not in reachable(folder) | {"stored", "offload"}:
+        if header.split("/")[0] not in reachable(folder):
             yield f"src/{name}: {folder} may not include {header}"
 
 

@@ -4,6 +4,7 @@
 #include "catalog/declaration_store.h"
 #include "catalog/declaration_upkeep.h"
 #include "catalog/tables.h"
+#include "pg/across_statement.h"
 #include "pg/fixed_settings.h"
 #include "pg/spi.h"
 #include "pg/subtransaction.h"
@@ -20,12 +21,9 @@ namespace {
 
 // What declarations meant before a statement that changes names, to be written again with the new ones.
 struct Remembered {
-    const Node* statement;
     Oid relid;
     catalog::Meaning meaning;
 };
-
-Vec<Remembered>* remembered = nullptr; // in the transaction's memory
 
 bool changes_names(const Node* statement) {
     const auto* enum_change = AS(AlterEnumStmt, statement);
@@ -47,26 +45,18 @@ Vec<Text> old_name(const Node* statement) {
 void remember_meanings(const Node* statement) {
     stored::remember_definitions(statement, old_name(statement));
     const Vec<Oid> relations = catalog::relations_mentioning(old_name(statement));
-    MemoryContext caller = MemoryContextSwitchTo(TopTransactionContext);
-    if (remembered == nullptr) {
-        remembered = make<Vec<Remembered>>();
-        MemoryContextRegisterResetCallback(TopTransactionContext,
-                                           make<MemoryContextCallback>([](void*) { remembered = nullptr; }));
-    }
-    // An earlier statement at this address may have failed under a savepoint.
-    *remembered = remembered->where([&](const Remembered& entry) { return entry.statement != statement; });
-    // One table's broken declaration must not stop everybody's renames.
-    for (const Oid relid : relations)
-        pg::attempt([&] { remembered->push({statement, relid, catalog::stored_meaning(relid)}); });
-    MemoryContextSwitchTo(caller);
+    pg::AcrossStatement<Remembered>::before(statement, [&] {
+        Vec<Remembered> meanings;
+        // One table's broken declaration must not stop everybody's renames.
+        for (const Oid relid : relations)
+            pg::attempt([&] { meanings.push({relid, catalog::stored_meaning(relid)}); });
+        return meanings;
+    });
 }
 
 void restore_meanings(const Node* statement) {
-    for (int index = 0; remembered != nullptr && index < remembered->size(); ++index)
-        if (Remembered& entry = (*remembered)[index]; entry.statement == statement) {
-            entry.statement = nullptr;
-            catalog::store_meaning(entry.relid, entry.meaning);
-        }
+    for (const Remembered& entry : pg::AcrossStatement<Remembered>::after(statement))
+        catalog::store_meaning(entry.relid, entry.meaning);
 }
 
 // Labels of a provider that is gone would make the database's dumps fail to restore.

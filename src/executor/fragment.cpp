@@ -35,16 +35,12 @@ template <typename Archive> void fields(Archive& archive, Route& route) {
     archive(statement.slots, statement.picks);
 }
 
-template <typename Archive> void fields(Archive& archive, remote::Endpoint& endpoint) {
-    archive(endpoint.server, endpoint.user);
-}
-
-template <typename Archive> void fields(Archive& archive, StreamedInput& input) {
-    archive(input.id, input.plan, input.columns, input.rows);
+template <typename Archive> void fields(Archive& archive, PreludePlan& prelude) {
+    archive(prelude.kind, prelude.details, prelude.inputs);
 }
 
 template <typename Archive> void fields(Archive& archive, Fragment& fragment) {
-    archive(fragment.routes, fragment.gate, fragment.is_offloaded, fragment.inputs, fragment.direct_sources);
+    archive(fragment.routes, fragment.gate, fragment.prelude);
     archive(fragment.second_gate, fragment.gate_has_subqueries);
 }
 
@@ -57,8 +53,12 @@ template <typename Archive> void fields(Archive& archive, FragmentSet& set) {
     archive(set.group, set.is_certain, set.is_repeated, set.writes, set.rows, set.distinct_values);
 }
 
+template <typename Archive> void fields(Archive& archive, Remark& remark) {
+    archive(remark.label, remark.text);
+}
+
 template <typename Archive> void fields(Archive& archive, Notes& notes) {
-    archive(notes.rules, notes.pruned, notes.replicas, notes.kept_on_hub, notes.offload);
+    archive(notes.rules, notes.pruned, notes.replicas, notes.kept_on_hub, notes.remarks);
 }
 
 // Numbers go into one list of integers, and everything else into a list of nodes.

@@ -20,12 +20,11 @@ struct Route {
     Vec<Deferrable> deferrable;
 };
 
-// Rows that go into a scratch table before an offloaded statement runs. It reads them as w1, w2 and so on, by id.
-struct StreamedInput {
-    int id;
-    List* plan;
-    Vec<remote::ResultColumn> columns;
-    double rows;
+// See executor/prelude.h.
+struct PreludePlan {
+    Text kind;         // null if there is none
+    List* details;     // the kind's own
+    Vec<List*> inputs; // a side plan for each of the fragment's relayed_results
 };
 
 struct Fragment {
@@ -36,9 +35,7 @@ struct Fragment {
     int second_gate = -1;
     bool gate_has_subqueries = false;
 
-    bool is_offloaded = false;
-    Vec<StreamedInput> inputs;
-    Vec<remote::Endpoint> direct_sources; // those that the engine reads with its own login
+    PreludePlan prelude;
 };
 
 struct SortColumn {
@@ -56,7 +53,7 @@ struct FragmentSet {
     Vec<SortColumn> order; // in which each fragment is sorted and all are merged; empty to take rows as they come
 
     int overflow = -1; // the value that says that there are too many rows to send
-    List* fallback;    // what to plan and run then, or if an engine cannot be used
+    List* fallback;    // what to plan and run then, or if a prelude fails
 
     int group;        // the query or subquery that the node is part of
     bool is_certain;  // it runs once, whatever rows turn up, so it may start early
@@ -72,13 +69,18 @@ struct FragmentSet {
 List* pack(const FragmentSet& set);
 FragmentSet* unpack_fragments(const List* packed);
 
+struct Remark {
+    Text label;
+    Text text;
+};
+
 // What EXPLAIN says once about a whole plan.
 struct Notes {
     Vec<Text> rules;
     List* pruned; // OIDs
     Vec<Text> replicas;
     Vec<Text> kept_on_hub;
-    Text offload;
+    Vec<Remark> remarks; // the features' own
 };
 
 List* pack(const Notes& notes);

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "executor/side_plan.h"
 #include "executor/writes.h"
 #include "pg/walk.h"
-#include "query/settings.h"
 #include "remote/traits.h"
 #include "remote/writes.h"
 
@@ -29,10 +29,6 @@ bool waits_for_other_nodes(const List* arguments) {
         return IsA(node, SubPlan) || IsA(node, AlternativeSubPlan) ||
                (IsA(node, Param) && castNode(Param, node)->paramkind != PARAM_EXTERN);
     });
-}
-
-bool is_engine_optional() {
-    return settings::offload != settings::Offload::always;
 }
 
 // A statement and its executor each register the snapshot. More means that this one runs within another.
@@ -60,8 +56,8 @@ Reader* Reader::begin(ScanState* node, const FragmentSet* set, List* arguments, 
 
     for (Expr* argument : each<Expr>(arguments))
         reader->arguments_.push(ExecInitExpr(argument, &node->ps));
-    for (int index = 0; index < set->fragments.size(); ++index)
-        reader->runs_.push({});
+    for (const Fragment& fragment : set->fragments)
+        reader->runs_.push({.prelude = begin_prelude(fragment)});
     if (reader->is_only_explained_)
         return reader;
 
@@ -172,7 +168,8 @@ void Reader::open(int fragment) {
     statement->is_part_of_query = true;
     check_not_overtaken(*statement);
     fill_parameters(route, *statement);
-    run.offload.name_inputs(*statement);
+    if (run.prelude != nullptr)
+        run.prelude->adapt(*statement);
     for (const remote::TableUse& use : statement->tables)
         if (use.is_target)
             before_write(use.relid);
@@ -190,12 +187,23 @@ void Reader::fall_back(Text reason) {
     MemoryContextSwitchTo(caller);
 }
 
-// Until a row has been read, the query can still do without it.
-void Reader::check_engine() {
-    if (fallback_ == nullptr && is_engine_optional() && active_.any([&](int index) {
-            return set_->fragments[index].is_offloaded && remote::has_failed(runs_[index].stream);
-        }))
-        fall_back("ran without the engine, as it failed");
+void Reader::run_preludes() {
+    for (const int index : active_) {
+        Prelude* prelude = runs_[index].prelude;
+        if (const Text reason = prelude != nullptr ? prelude->run(node_->ps.state) : nullptr)
+            return fall_back(reason);
+    }
+}
+
+// Until a row has been read, the fallback can still take over.
+void Reader::check_preludes() {
+    if (fallback_ != nullptr)
+        return;
+    for (const int index : active_) {
+        const Run& run = runs_[index];
+        if (const Text reason = run.prelude != nullptr ? run.prelude->check(run.stream) : nullptr)
+            return fall_back(reason);
+    }
 }
 
 void Reader::start() {
@@ -206,10 +214,8 @@ void Reader::start() {
             active_.push(index);
     if (!active_.empty() && set_->overflow >= 0 && is_true(set_->overflow))
         fall_back("too many rows to send; joined on the hub");
-    for (const int index : active_)
-        if (const Fragment& fragment = set_->fragments[index]; fragment.is_offloaded && fallback_ == nullptr)
-            if (const Text reason = runs_[index].offload.prepare(fragment, node_->ps.state, is_engine_optional()))
-                fall_back(concat("ran without the engine, as ", reason));
+    else
+        run_preludes();
     for (const int index : fallback_ == nullptr ? active_ : Vec<int>()) {
         const Vec<Route>& routes = set_->fragments[index].routes;
         Run& run = runs_[index];
@@ -340,7 +346,7 @@ bool Reader::next_fresh(TupleTableSlot* slot) {
             start();
         if (set_->is_certain)
             start_siblings();
-        check_engine();
+        check_preludes();
     }
     if (unlikely(fallback_ != nullptr))
         return next_from_fallback(slot);
@@ -369,7 +375,8 @@ void Reader::stop() {
     for (Run& run : runs_)
         close(run);
     for (Run& run : runs_)
-        run.offload.finish();
+        if (run.prelude != nullptr)
+            run.prelude->finish();
     if (fallback_ != nullptr)
         end_side_plan(std::exchange(fallback_, nullptr));
 }

@@ -3,11 +3,12 @@
 
 #include "executor/deferred_errors.h"
 #include "executor/fragment.h"
-#include "offload/scratch_inputs.h"
+#include "executor/prelude.h"
 #include "pg/compat_planner.h"
 #include "remote/transactions/open_queries.h"
 
 extern "C" {
+#include <executor/execdesc.h>
 #include <lib/binaryheap.h>
 #include <nodes/execnodes.h>
 #include <utils/sortsupport.h>
@@ -64,7 +65,7 @@ private:
         MemoryContext head_context; // ...and that row's values
         int64 executions;
         remote::Traffic traffic;
-        Offload offload;
+        Prelude* prelude; // may be null
     };
 
     struct Value {
@@ -85,7 +86,8 @@ private:
     void check_not_overtaken(const remote::Statement& statement) const;
     void start();
     void fall_back(Text reason);
-    void check_engine();
+    void run_preludes();
+    void check_preludes();
     void start_siblings();
     void open(int fragment);
     void close(Run& run);

@@ -46,8 +46,8 @@ void explain_notes(const Notes& notes, ExplainState* output) {
             name != nullptr && !pruned.any([&](Text seen) { return same_text(seen, name); }))
             pruned.push(name);
     explain_list("Rules", notes.rules, output);
-    if (notes.offload != nullptr)
-        ExplainPropertyText("Offload", notes.offload, output);
+    for (const Remark& remark : notes.remarks)
+        ExplainPropertyText(remark.label, remark.text, output);
     explain_list("Pruned", pruned, output);
     explain_list("Replicas", notes.replicas, output);
     if (output->format != EXPLAIN_FORMAT_TEXT)
@@ -71,7 +71,8 @@ void Reader::explain_fragment(ExplainState* output, int index) const {
         ExplainPropertyFloat("Estimated Rows", nullptr, route.statement.expected_rows, 0, output);
     if (output->analyze)
         explain_traffic(runs_[index].traffic, runs_[index].executions, output);
-    runs_[index].offload.explain(fragment, output);
+    if (runs_[index].prelude != nullptr)
+        runs_[index].prelude->explain(output);
     output->indent -= indent;
     ExplainCloseGroup("Fragment", nullptr, true, output);
 }

@@ -36,10 +36,6 @@ ReliedFacts relied_facts(const PlannedStmt* plan);
 // While a statement is planned again and started: the facts that could not be confirmed.
 inline const Vec<const catalog::Fact*>* unconfirmed_facts = nullptr;
 
-// Set by the planner.
-inline PlannedStmt* (*plan_without_unconfirmed)(Query* query, Text text, int options,
-                                                ParamListInfo parameters) = nullptr;
-
 void register_relied_facts();
 
 } // namespace braid::executor

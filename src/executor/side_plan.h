@@ -1,20 +1,26 @@
-// A plan that a node makes and runs by itself, under its statement's snapshot: a fallback, or an input to be streamed.
+// A plan that a node makes and runs by itself, under its statement's snapshot: a fallback, or an input of a prelude.
 #pragma once
 
+#include "executor/placeholders.h"
 #include "pg/compat_planner.h"
 
 extern "C" {
 #include <executor/executor.h>
+#include <optimizer/planner.h>
 }
 
 namespace braid::executor {
 
-// Set by the planner.
-inline PlannedStmt* (*plan_fallback)(List* fallback, ParamListInfo parameters) = nullptr;
+// Braid has already cut it, so only PostgreSQL's planning remains. That is put off, as most side plans never run.
+inline PlannedStmt* finish_planning(List* packed, ParamListInfo parameters) {
+    const Placeholders own{vec_of<List>(nth<List>(packed, 1)).map(unpack_fragments)};
+    return with_placeholders(
+        &own, [&] { return standard_planner(deep_copy(nth<Query>(packed, 0)), nullptr, 0, parameters); });
+}
 
 inline QueryDesc* start_side_plan(List* packed, const EState* state) {
     QueryDesc* query =
-        CreateQueryDesc(plan_fallback(packed, state->es_param_list_info), state->es_sourceText, state->es_snapshot,
+        CreateQueryDesc(finish_planning(packed, state->es_param_list_info), state->es_sourceText, state->es_snapshot,
                         InvalidSnapshot, None_Receiver, state->es_param_list_info, state->es_queryEnv, 0);
     pg::start_executor(query);
     return query;

@@ -1,5 +1,6 @@
 #include "offload/engine_probe.h"
 
+#include "dialects/engine.h"
 #include "remote/connections/server_state.h"
 
 extern "C" {
@@ -7,14 +8,16 @@ extern "C" {
 #include <utils/wait_event.h>
 }
 
-namespace braid::remote {
+namespace braid::offload {
 namespace {
+
+using remote::Clock;
 
 // The first also connects, and may be the first that the engine has ever run. The quickest counts.
 constexpr int statements = 2;
 constexpr long poll_ms = 2;
 
-bool is_ready_by(Stream* stream, Clock::time_point deadline) {
+bool is_ready_by(remote::Stream* stream, Clock::time_point deadline) {
     while (!is_ready(stream) && Clock::now() < deadline) {
         WaitLatch(MyLatch, WL_LATCH_SET | WL_TIMEOUT | WL_EXIT_ON_PM_DEATH, poll_ms, PG_WAIT_EXTENSION);
         ResetLatch(MyLatch);
@@ -24,12 +27,12 @@ bool is_ready_by(Stream* stream, Clock::time_point deadline) {
 }
 
 // 0 if there is no answer. An engine that does not let the user look at its nodes has at least one.
-int64 count_nodes(Endpoint endpoint, Clock::time_point deadline) {
-    const Statement question{.sql = "SELECT count(*) FROM system.runtime.nodes WHERE state = 'active'",
-                             .columns = {{INT8OID, -1, nullptr}},
-                             .may_be_abandoned = true,
-                             .is_alone = true};
-    Stream* stream = open(endpoint, question);
+int64 count_nodes(remote::Endpoint endpoint, Clock::time_point deadline) {
+    const remote::Statement question{.sql = dialects::engine_of(endpoint.server)->count_nodes,
+                                     .columns = {{INT8OID, -1, nullptr}},
+                                     .may_be_abandoned = true,
+                                     .is_alone = true};
+    remote::Stream* stream = remote::open(endpoint, question);
     Datum count = Int64GetDatum(1);
     bool is_null = false;
     const bool has_answered = is_ready_by(stream, deadline) && !is_unreachable(stream);
@@ -37,25 +40,25 @@ int64 count_nodes(Endpoint endpoint, Clock::time_point deadline) {
     if (has_answered && !has_failed(stream))
         while (is_ready_by(stream, deadline) && next_row(stream, &count, &is_null)) {
         }
-    close(stream);
+    remote::close(stream);
     return has_answered ? Max(DatumGetInt64(count), 1) : 0;
 }
 
 } // namespace
 
-bool measure_engine(Endpoint endpoint, double patience_ms) {
+bool measure_engine(remote::Endpoint endpoint, double patience_ms) {
     const auto deadline = Clock::now() + std::chrono::milliseconds(static_cast<int64>(patience_ms));
     for (int answers = 0; answers < statements; ++answers) {
         const int64 nodes = count_nodes(endpoint, deadline);
         if (nodes == 0)
             return answers > 0;
-        state_of(endpoint.server).parallelism = static_cast<double>(nodes);
+        remote::state_of(endpoint.server).parallelism = static_cast<double>(nodes);
     }
     return true;
 }
 
 bool is_engine_measured(Oid server) {
-    return state_of(server).parallelism > 0;
+    return remote::state_of(server).parallelism > 0;
 }
 
-} // namespace braid::remote
+} // namespace braid::offload

@@ -5,52 +5,63 @@
 
 #include "offload/move_to_engine.h"
 
+#include <algorithm>
+
 #include "cost/time.h"
-#include "dialects/trino.h"
+#include "dialects/engine.h"
 #include "offload/permissions.h"
+#include "pg/typmods.h"
 #include "query/build.h"
+#include "query/relay.h"
 #include "query/subquery.h"
 #include "remote/writes.h"
 #include "writer/extent.h"
 #include "writer/writer.h"
 
-namespace braid {
+namespace braid::offload {
 namespace {
 
-// Trino folds every name to lower case.
-bool is_lower_case(Text name) {
-    for (; name != nullptr && *name != '\0'; ++name)
-        if ((*name >= 'A' && *name <= 'Z') || IS_HIGHBIT_SET(*name))
-            return false;
-    return name != nullptr;
+const dialects::Engine& abilities_of(Site engine) {
+    return *dialects::engine_of(endpoint_of(engine).server);
 }
 
-bool can_read_directly(const Rel* scan, const Copy& copy) {
+bool can_name(Text name, Site engine) {
+    if (name == nullptr)
+        return false;
+    const auto may_be_folded = [](char letter) { return (letter >= 'A' && letter <= 'Z') || IS_HIGHBIT_SET(letter); };
+    return !abilities_of(engine).folds_names || std::none_of(name, name + strlen(name), may_be_folded);
+}
+
+bool can_read_directly(const Rel* scan, const Copy& copy, Site engine) {
     const remote::Endpoint source = endpoint_of(copy.site);
+    if (!may_read_directly(source.server, source.user))
+        return false;
     const catalog::RemoteTable* table = catalog::remote_table(copy.relid);
-    return catalog::may_read_directly(source.server, source.user) && table->query == nullptr &&
-           is_lower_case(table->schema_name) && is_lower_case(table->table_name) && scan->columns.all([&](Col column) {
-               const ColumnType declared = type_of(column);
-               return origin_of(scan, column) > 0 && is_lower_case(table->column_names[origin_of(scan, column) - 1]) &&
-                      dialects::trino_type(declared.type, declared.typmod) != nullptr;
-           });
+    if (table->query != nullptr || !can_name(table->schema_name, engine) || !can_name(table->table_name, engine))
+        return false;
+    return scan->columns.all([&](Col column) {
+        const int number = origin_of(scan, column);
+        if (number <= 0 || !can_name(table->column_names[number - 1], engine))
+            return false;
+        return abilities_of(engine).column_type(type_of(column).type, type_of(column).typmod) != nullptr;
+    });
 }
 
 // The statement with each table that the engine can read itself moved there. Of replicas it reads those at `source`,
 // so that it can pass their joins on.
-Rel* read_directly(Rel* rel, Site source) {
-    if (rel->op != Op::scan || runs_at(rel, workspace->engine))
-        return map_inputs(rel, [&](Rel* input) { return read_directly(input, source); });
-    const Vec<Copy> readable = rel->table->copies.where([&](const Copy& copy) { return can_read_directly(rel, copy); });
+Rel* read_directly(Rel* rel, Site source, Site engine) {
+    if (rel->op != Op::scan || runs_at(rel, engine))
+        return map_inputs(rel, [&](Rel* input) { return read_directly(input, source, engine); });
+    const Vec<Copy> readable =
+        rel->table->copies.where([&](const Copy& copy) { return can_read_directly(rel, copy, engine); });
     if (readable.empty() || !remote::others_see_the_same_rows())
         return rel;
     const Copy chosen = (readable.where([&](const Copy& copy) { return copy.site == source; }) + readable)[0];
     Table* table = make<Table>(*rel->table);
-    table->copies = {{chosen.relid, workspace->engine}};
-    table->at_source = rel->table;
-    table->source = chosen.site;
+    table->copies = {{chosen.relid, engine}};
     Rel* scan = edit(rel);
     scan->table = table;
+    scan->relay = make<Relay>(engine, rel->table, chosen.site, offload_catalog(endpoint_of(chosen.site).server));
     return scan;
 }
 
@@ -64,10 +75,11 @@ bool reads_as_user(const Rel* root) {
            }));
 }
 
-Rel* streamed(Rel* rel, Cols needed) {
-    if (!stands_alone(rel) || !reads_as_user(rel) || !needed.list().all([&](Col column) {
-            return dialects::trino_type(type_of(column).type, stored_typmod(rel, column)) != nullptr;
-        }))
+Rel* streamed(Rel* rel, Cols needed, Site engine) {
+    const auto can_store = [&](Col column) {
+        return abilities_of(engine).column_type(type_of(column).type, scratch_typmod(rel, column, engine)) != nullptr;
+    };
+    if (!stands_alone(rel) || !reads_as_user(rel) || !needed.list().all(can_store))
         return nullptr;
     if (needed.empty()) { // a table needs a column
         needed = Cols::only(new_column_for(boolean(true)));
@@ -76,31 +88,31 @@ Rel* streamed(Rel* rel, Cols needed) {
     Rel* reader = new_rel(Op::shared);
     reader->origins = reader->columns = needed.list();
     reader->id = add_subquery({.rel = rel, .columns = reader->columns, .is_shared = true});
-    reader->is_streamed = true;
+    reader->relay = make<Relay>(engine);
     return reader;
 }
 
-Rel* as_input(Rel* rel, Cols needed);
+Rel* as_input(Rel* rel, Cols needed, Site engine);
 
 // Null if the engine cannot run the operator.
-Rel* on_engine(Rel* rel, Cols needed) {
+Rel* on_engine(Rel* rel, Cols needed, Site engine) {
     check_stack_depth();
     CHECK_FOR_INTERRUPTS();
     Rel* moved = nullptr;
     if (is_remote(rel)) {
-        moved = read_directly(rel, ranked_sites(rel, needed)[0]);
-    } else if (!rel->inputs.empty() && shape_of(rel).has_scan && refusal_of(rel, workspace->engine) == nullptr) {
+        moved = read_directly(rel, ranked_sites(rel, needed)[0], engine);
+    } else if (!rel->inputs.empty() && shape_of(rel).has_scan && refusal_of(rel, engine) == nullptr) {
         Vec<Rel*> inputs;
         for (int index = 0; index < rel->inputs.size(); ++index)
-            inputs.push(as_input(rel->inputs[index], needed_of_input(rel, index, needed)));
+            inputs.push(as_input(rel->inputs[index], needed_of_input(rel, index, needed), engine));
         moved = inputs.contains(nullptr) ? nullptr : with_inputs(rel, inputs);
     }
-    return moved != nullptr && runs_at(moved, workspace->engine) ? moved : nullptr;
+    return moved != nullptr && runs_at(moved, engine) ? moved : nullptr;
 }
 
-Rel* as_input(Rel* rel, Cols needed) {
-    Rel* moved = on_engine(rel, needed);
-    return moved != nullptr ? moved : streamed(rel, needed & outputs(rel));
+Rel* as_input(Rel* rel, Cols needed, Site engine) {
+    Rel* moved = on_engine(rel, needed, engine);
+    return moved != nullptr ? moved : streamed(rel, needed & outputs(rel), engine);
 }
 
 // Whether it does heavy work on rows from several places. Appending them is not.
@@ -112,43 +124,28 @@ bool combines_places(const Rel* rel) {
 
 } // namespace
 
-int32 stored_typmod(const Rel* input, Col column) {
+int32 scratch_typmod(const Rel* input, Col column, Site engine) {
     const ColumnType declared = type_of(column);
     if (declared.type != NUMERICOID || declared.typmod >= 0)
         return declared.typmod;
-    const Extents extents = Extents(dialects::trino).within(input);
+    const dialects::Dialect& dialect = *abilities_of(engine).dialect;
+    const Extents extents = Extents(dialect).within(input);
     const Extent extent = extents.of_column(column);
-    return extent.kind == Extent::uniform && extents.fits(extent)
-               ? ((dialects::trino.digits << 16) | extent.scale) + VARHDRSZ
-               : -1;
+    if (extent.kind != Extent::uniform || !extents.fits(extent))
+        return -1;
+    return pg::numeric_typmod(dialect.digits, extent.scale);
 }
 
-Rel* offload(Rel* rel, Cols needed) {
+Rel* move_to_engine(Rel* rel, Cols needed, Site engine) {
     check_stack_depth();
     if (is_remote(rel) || !shape_of(rel).has_scan)
         return rel;
-    if (Rel* moved = combines_places(rel) && stands_alone(rel) ? on_engine(rel, needed) : nullptr)
+    if (Rel* moved = combines_places(rel) && stands_alone(rel) ? on_engine(rel, needed, engine) : nullptr)
         return moved;
     Vec<Rel*> inputs;
     for (int index = 0; index < rel->inputs.size(); ++index)
-        inputs.push(offload(rel->inputs[index], needed_of_input(rel, index, needed)));
+        inputs.push(move_to_engine(rel->inputs[index], needed_of_input(rel, index, needed), engine));
     return with_inputs(rel, inputs);
 }
 
-bool is_offloaded(const Rel* rel) {
-    return workspace->engine >= 0 && any_rel(rel, [](const Rel* part) {
-               return part->is_streamed || (part->op == Op::scan && part->table->at_source != nullptr);
-           });
-}
-
-Rel* without_offload(Rel* rel) {
-    if (rel->is_streamed)
-        return subquery_at(rel->id)->rel;
-    if (rel->op != Op::scan || rel->table->at_source == nullptr)
-        return map_inputs(rel, without_offload);
-    Rel* scan = edit(rel);
-    scan->table = rel->table->at_source;
-    return scan;
-}
-
-} // namespace braid
+} // namespace braid::offload

@@ -3,18 +3,12 @@
 
 #include "query/rel.h"
 
-namespace braid {
+namespace braid::offload {
 
-// The engine is workspace->engine. The operators above those that were moved follow them if the writer accepts them.
-Rel* offload(Rel* rel, Cols needed);
-
-// Whether the engine streams or directly reads any input of the node.
-bool is_offloaded(const Rel* rel);
-
-// The same rows without the engine.
-Rel* without_offload(Rel* rel);
+// The operators above those that were moved follow them if the writer accepts them.
+Rel* move_to_engine(Rel* rel, Cols needed, Site engine);
 
 // What a streamed input's column is stored as. A number of no declared scale gets the one that its values have.
-int32 stored_typmod(const Rel* input, Col column);
+int32 scratch_typmod(const Rel* input, Col column, Site engine);
 
-} // namespace braid
+} // namespace braid::offload

@@ -2,6 +2,7 @@
 
 #include "catalog/options.h"
 #include "catalog/privileges.h"
+#include "dialects/engine.h"
 
 extern "C" {
 #include <foreign/foreign.h>
@@ -9,28 +10,39 @@ extern "C" {
 #include <utils/fmgroids.h>
 }
 
-namespace braid::catalog {
+namespace braid::offload {
+namespace {
+
+Text wrappers_of_engines() {
+    Vec<Text> names;
+    for (const dialects::Engine& engine : dialects::all_engines())
+        names.push(engine.wrapper_name);
+    return join_text(names, " or ");
+}
+
+} // namespace
 
 // Anyone can set braid.offload_server before calling another role's SECURITY DEFINER function. That must not send the
 // other role's rows to a server of the caller's own.
 Text why_not_engine(Oid server) {
-    if (wrapper_of(server) != Wrapper::trino)
-        return "it is not a braid_trino server";
+    if (dialects::engine_of(server) == nullptr)
+        return psprintf("it is not a %s server", wrappers_of_engines());
     if (const Oid owner = GetForeignServer(server)->owner; owner != GetUserId() && !superuser_arg(owner))
         return "it belongs to neither a superuser nor the current user";
     if (!DatumGetBool(
             DirectFunctionCall2(has_server_privilege_id, ObjectIdGetDatum(server), CStringGetTextDatum("USAGE"))))
         return "the current user lacks USAGE on it";
-    return has_user_mapping(server, GetUserId()) ? nullptr : "the current user has no user mapping for it";
+    return catalog::has_user_mapping(server, GetUserId()) ? nullptr : "the current user has no user mapping for it";
 }
 
 Text offload_catalog(Oid server) {
-    return option_text(GetForeignServer(server)->options, "offload_catalog");
+    return catalog::option_text(GetForeignServer(server)->options, "offload_catalog");
 }
 
 bool may_read_directly(Oid server, Oid user) {
-    return offload_catalog(server) != nullptr && has_user_mapping(server, user) &&
-           (superuser_arg(user) || option_flag(GetUserMapping(user, server)->options, "offload_direct", false));
+    return offload_catalog(server) != nullptr && catalog::has_user_mapping(server, user) &&
+           (superuser_arg(user) ||
+            catalog::option_flag(GetUserMapping(user, server)->options, "offload_direct", false));
 }
 
-} // namespace braid::catalog
+} // namespace braid::offload

@@ -3,7 +3,7 @@
 
 #include "catalog/tables.h"
 
-namespace braid::catalog {
+namespace braid::offload {
 
 // Why the current user cannot offload to this server, or null.
 Text why_not_engine(Oid server);
@@ -14,4 +14,4 @@ Text offload_catalog(Oid server);
 // The engine reads with its own login, which may see more than the user's mapping does.
 bool may_read_directly(Oid server, Oid user);
 
-} // namespace braid::catalog
+} // namespace braid::offload

@@ -5,6 +5,10 @@
 
 namespace braid::pg {
 
+inline bool is_integer(Oid type) {
+    return type == INT2OID || type == INT4OID || type == INT8OID;
+}
+
 // Built in, with the same OID everywhere and a binary form that does not depend on the database.
 // Values of other types (enums, domains, composites, extension types, regclass, money) travel as text.
 bool is_portable_type(Oid type);

@@ -2,13 +2,12 @@
 
 #include "cost/constants.h"
 #include "cost/rows.h"
-#include "offload/choice.h"
-#include "offload/move_to_engine.h"
 #include "planner/fragment_set.h"
 #include "planner/lower.h"
 #include "planner/share_fragments.h"
 #include "query/facts.h"
 #include "query/may_fail.h"
+#include "query/relay.h"
 #include "query/subquery.h"
 #include "query/unify.h"
 #include "rules/branches.h"
@@ -86,7 +85,8 @@ bool may_run_queries(const Rel* rel) {
 class Cutter {
 public:
     // A fallback sends no rows, and so needs no fallback of its own.
-    Cutter(Notes& notes, bool is_fallback) : notes_(notes), is_fallback_(is_fallback) {}
+    Cutter(Notes& notes, bool is_fallback, const Vec<const Detour*>& detours)
+        : notes_(notes), is_fallback_(is_fallback), detours_(detours) {}
 
     Rel* run(Rel* root, const Vec<Col>& columns) {
         outputs_ = columns;
@@ -126,7 +126,7 @@ private:
     // Rows may be sent only where a fallback can be planned, which a node that reads outer columns cannot.
     Rel* with_safe_sending(Rel* rel) const {
         if (is_fallback_ || (!stands_alone(rel) && (is_remote(rel) || rel->op == Op::union_all)))
-            return without_sending(is_fallback_ && is_offloaded(rel) ? without_offload(rel) : rel);
+            return without_sending(is_fallback_ ? without_relays(rel) : rel);
         return is_remote(rel) ? rel : map_inputs(rel, [&](Rel* input) { return with_safe_sending(input); });
     }
 
@@ -186,8 +186,8 @@ private:
         for (Rel* branch : branches) {
             if (const Text refusal = builder.add(branch, position.above, notes_))
                 refusal_ = refusal;
-            else if (is_offloaded(branch))
-                plan_offload(branch, set->fragments.back());
+            else if (shape_of(branch).has_relay)
+                set->fragments.back().prelude = prelude_for(branch);
         }
         for (const Key& key : order)
             set->order.push(
@@ -202,8 +202,8 @@ private:
         if (Rel* reader = stands_alone(whole) && !branches.empty() ? reader_of_same(rel, position) : nullptr)
             return reader;
 
-        set->fallback = set->overflow >= 0 || is_offloaded(whole) ? fallback_for(whole, columns) : NIL;
-        may_run_queries_ |= is_offloaded(whole);
+        set->fallback = set->overflow >= 0 || shape_of(whole).has_relay ? fallback_for(whole, columns) : NIL;
+        may_run_queries_ |= shape_of(whole).has_relay;
         for (Fragment& fragment : set->fragments)
             for (Route& route : fragment.routes)
                 route.statement.may_be_abandoned = !position.is_read_to_end;
@@ -220,19 +220,22 @@ private:
         return rel;
     }
 
-    void plan_offload(const Rel* branch, Fragment& fragment) {
-        describe_offload(branch, fragment);
-        for (StreamedInput& input : fragment.inputs) {
-            const Subquery rows = *subquery_at(input.id);
-            input.plan = fallback_for(rows.rel, rows.columns);
+    PreludePlan prelude_for(const Rel* branch) {
+        PreludePlan prelude{};
+        for (const Detour* detour : detours_)
+            detour->describe_relays(branch, prelude);
+        for (const Rel* result : relayed_results(branch)) {
+            const Subquery rows = *subquery_at(result->id);
+            prelude.inputs.push(fallback_for(rows.rel, rows.columns));
         }
+        return prelude;
     }
 
     List* fallback_for(Rel* whole, const Vec<Col>& columns) {
         Notes unused{};
         Vec<FragmentSet*> sets;
         const RuleSet fired = workspace->fired;
-        Cutter cutter(unused, true);
+        Cutter cutter(unused, true, {});
         Rel* hub_share = cutter.run(whole, columns);
         workspace->fired = fired;
         if (cutter.refusal() != nullptr) {
@@ -320,6 +323,7 @@ private:
 
     Notes& notes_;
     bool is_fallback_;
+    Vec<const Detour*> detours_;
     Text refusal_ = nullptr;
     bool may_run_queries_ = false;
     Vec<Col> outputs_;
@@ -330,8 +334,8 @@ private:
 
 } // namespace
 
-HubShare cut(const Subquery& plan, bool is_whole_statement, Notes& notes) {
-    Cutter cutter(notes, false);
+HubShare cut(const Subquery& plan, bool is_whole_statement, Notes& notes, const Vec<const Detour*>& detours) {
+    Cutter cutter(notes, false, detours);
     Rel* result = cutter.run(plan.rel, plan.columns);
     if (is_whole_statement)
         cutter.mark_lone_statements();

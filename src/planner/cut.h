@@ -1,8 +1,7 @@
 // Cuts a placed query into fragments: each largest part that one source can run becomes a remote statement.
 #pragma once
 
-#include "executor/fragment.h"
-#include "query/workspace.h"
+#include "planner/alternatives.h"
 
 namespace braid::planner {
 
@@ -11,6 +10,6 @@ struct HubShare {
     Text refusal; // if not null, why a statement cannot be written after all
 };
 
-HubShare cut(const Subquery& plan, bool is_whole_statement, Notes& notes);
+HubShare cut(const Subquery& plan, bool is_whole_statement, Notes& notes, const Vec<const Detour*>& detours = {});
 
 } // namespace braid::planner

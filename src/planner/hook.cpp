@@ -1,13 +1,12 @@
 #include "planner/hook.h"
 
-#include "catalog/declarations.h"
 #include "catalog/tables.h"
+#include "executor/placeholders.h"
 #include "executor/reader.h"
-#include "executor/relied_facts.h"
 #include "executor/writes.h"
+#include "planner/hub_guards.h"
 #include "planner/optimize.h"
 #include "planner/parts.h"
-#include "planner/paths.h"
 #include "planner/relying.h"
 #include "planner/source_defaults.h"
 #include "planner/view_filters.h"
@@ -16,8 +15,6 @@
 #include "query/lift.h"
 #include "query/partitions.h"
 #include "query/settings.h"
-#include "stored/catalog/registry.h"
-#include "stored/checks/plan_check.h"
 
 extern "C" {
 #include <catalog/pg_class_d.h>
@@ -50,8 +47,8 @@ bool reaches_braid(Node* node, void* /*context*/) {
 // Rewrites a statement, or where that cannot be done, as for a write, each of its subqueries that can.
 class Rewriter {
 public:
-    Rewriter(ParamListInfo parameters, bool may_use_stored)
-        : parameters_(parameters), may_use_stored_(may_use_stored) {}
+    Rewriter(ParamListInfo parameters, Feature barred)
+        : parameters_(parameters), features_(alternatives_for_statement(barred)) {}
 
     // `narrowed`: the query with conditions that will be applied to its rows anyway.
     void rewrite(Query*& query, bool is_whole_statement, Query* narrowed = nullptr) {
@@ -60,7 +57,7 @@ public:
             return;
         if (query->commandType == CMD_SELECT) {
             const HubQuery hub = optimize(narrowed != nullptr ? narrowed : query, parameters_, is_whole_statement,
-                                          may_use_stored_, placeholders.sets);
+                                          features_, placeholders.sets);
             if (hub.query != nullptr) {
                 query = hub.query;
                 if (!is_whole_statement)
@@ -77,7 +74,7 @@ public:
                 return add(hub);
             }
         }
-        rewrite_parts(query);
+        rewrite_subqueries(query);
     }
 
     void finish(PlannedStmt* plan) const {
@@ -93,24 +90,28 @@ public:
         }
     }
 
+    void show_to_features(PlannedStmt* plan, Query* original, int options) const {
+        List* unshown_notes = placeholders.sets.empty() ? placeholders.notes : NIL;
+        for (Alternatives* feature : features_)
+            feature->finish({plan, workspaces_, unshown_notes, original, options});
+    }
+
     Placeholders placeholders{};
     Text reason = nullptr;
-    StoredChoice stored;
     const Query* whole_write = nullptr; // the statement, if a SELECT whose fragments write has replaced it
 
 private:
     void add(const HubQuery& hub) {
         workspaces_.push(hub.workspace);
-        if (hub.workspace->stored != nullptr) { // a whole write reads none
-            stored.uses.append(hub.workspace->stored->uses);
-            stored.refusals.append(hub.workspace->stored->refusals);
-            stored.obstructed.append(hub.workspace->stored->obstructed);
-        }
         notes_.rules.append(hub.notes.rules.where([&](Text rule) { return !notes_.rules.contains(rule); }));
         notes_.pruned = list_concat(notes_.pruned, hub.notes.pruned);
         notes_.replicas.append(hub.notes.replicas);
         notes_.kept_on_hub.append(hub.notes.kept_on_hub);
-        notes_.offload = hub.notes.offload != nullptr ? hub.notes.offload : notes_.offload;
+        for (const Remark& remark : hub.notes.remarks) {
+            notes_.remarks =
+                notes_.remarks.where([&](const Remark& old) { return !same_text(old.label, remark.label); });
+            notes_.remarks.push(remark);
+        }
         placeholders.notes = pack(notes_);
     }
 
@@ -120,7 +121,7 @@ private:
         node = node_of(query);
     }
 
-    void rewrite_parts(Query* query) {
+    void rewrite_subqueries(Query* query) {
         for (CommonTableExpr* cte : each<CommonTableExpr>(query->cteList))
             if (!cte->cterecursive)
                 rewrite_node(cte->ctequery);
@@ -138,8 +139,8 @@ private:
     }
 
     ParamListInfo parameters_;
-    bool may_use_stored_;
-    Vec<const Workspace*> workspaces_;
+    Vec<Alternatives*> features_;
+    Vec<Workspace*> workspaces_;
     Notes notes_{};
 };
 
@@ -176,17 +177,16 @@ PlannedStmt* plan_with(Rewriter& rewriter, Query* query, Text text, int options,
     return plan;
 }
 
-PlannedStmt* plan_rewritten(Query* query, Text text, int options, ParamListInfo parameters, bool may_use_stored) {
+} // namespace
+
+PlannedStmt* plan_rewritten(Query* query, Text text, int options, ParamListInfo parameters, Feature barred) {
     Query* original = deep_copy(query);
-    Rewriter rewriter(parameters, may_use_stored);
+    Rewriter* rewriter = nullptr;
     PlannedStmt* plan = plan_relying(query, original, options, [&](Query* copy) {
-        rewriter = Rewriter(parameters, may_use_stored);
-        return plan_with(rewriter, copy, text, options, parameters);
+        rewriter = make<Rewriter>(parameters, barred);
+        return plan_with(*rewriter, copy, text, options, parameters);
     });
-    if (may_use_stored)
-        executor::attach_stored_choice(plan, rewriter.stored,
-                                       rewriter.placeholders.sets.empty() ? rewriter.placeholders.notes : NIL, original,
-                                       options);
+    rewriter->show_to_features(plan, original, options);
     return plan;
 }
 
@@ -195,17 +195,8 @@ PlannedStmt* plan_query(Query* query, const char* text, int options, ParamListIn
         return placeholders == nullptr
                    ? plan_on_hub(query, text, options, parameters)
                    : with_placeholders(nullptr, [&] { return plan_on_hub(query, text, options, parameters); });
-    return plan_rewritten(query, text, options, parameters,
-                          !stored::is_loading && !catalog::in_maintenance && !stored::all_entries().empty());
+    return plan_rewritten(query, text, options, parameters, nullptr);
 }
-
-PlannedStmt* plan_fallback(List* fallback, ParamListInfo parameters) {
-    const Placeholders own{vec_of<List>(nth<List>(fallback, 1)).map(unpack_fragments)};
-    return with_placeholders(
-        &own, [&] { return standard_planner(deep_copy(nth<Query>(fallback, 0)), nullptr, 0, parameters); });
-}
-
-} // namespace
 
 Text why_not_rewritten() {
     return placeholders != nullptr && reason_for_plain_scans != nullptr
@@ -216,12 +207,8 @@ Text why_not_rewritten() {
 
 void install() {
     next_planner = std::exchange(planner_hook, plan_query);
-    executor::plan_fallback = plan_fallback;
-    executor::plan_again = plan_rewritten;
-    executor::plan_without_unconfirmed = plan_query;
-    executor::install_stored_check();
     install_relation_hook();
-    install_path_hooks();
+    executor::install_placeholder_hooks();
     install_hub_guards();
 }
 

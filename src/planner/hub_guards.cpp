@@ -1,8 +1,9 @@
 // Keeps the hub's planner from plans that are quick only if few rows come, as an estimate may be far too low.
 
+#include "planner/hub_guards.h"
 #include "cost/constants.h"
+#include "executor/placeholders.h"
 #include "planner/lower.h"
-#include "planner/paths.h"
 
 extern "C" {
 #include <optimizer/cost.h>

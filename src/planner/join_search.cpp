@@ -22,9 +22,8 @@
 namespace braid::planner {
 namespace {
 
-// For offload, a join's inputs are made small, but not sent to each other's sources.
 settings::JoinStrategy join_strategy() {
-    return workspace->engine >= 0 ? settings::local : static_cast<settings::JoinStrategy>(settings::join_strategy);
+    return workspace->may_send ? static_cast<settings::JoinStrategy>(settings::join_strategy) : settings::local;
 }
 
 struct Choice {

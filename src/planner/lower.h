@@ -5,9 +5,6 @@
 
 namespace braid::planner {
 
-// Marks the planner's own calls of braid.fragment. The parser gives no node this location.
-constexpr int fragment_call_location = -2;
-
 // Each `fragments` node becomes a call of braid.fragment, whose first argument is its position in `sets`.
 Query* lower(const Rel* root, const Vec<Col>& columns, Vec<FragmentSet*>& sets);
 

@@ -1,5 +1,6 @@
 // Builds a Query's range table and join tree.
 
+#include "executor/placeholders.h"
 #include "planner/lowering.h"
 #include "query/build.h"
 

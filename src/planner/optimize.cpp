@@ -1,11 +1,6 @@
 #include "planner/optimize.h"
 
-#include <cmath>
-
 #include "cost/constants.h"
-#include "cost/time.h"
-#include "offload/choice.h"
-#include "offload/move_to_engine.h"
 #include "planner/lower.h"
 #include "planner/place.h"
 #include "query/lift.h"
@@ -15,37 +10,10 @@
 #include "rules/normalize/normalize.h"
 #include "rules/subqueries/subqueries.h"
 #include "rules/unions/unions.h"
-#include "stored/advisor/record.h"
-#include "stored/rules/rules.h"
 #include "writer/writer.h"
 
 namespace braid::planner {
 namespace {
-
-// Rewrites that may or may not pay, and that change so much that only planning both forms tells.
-struct Choices {
-    Vec<const CommonTableExpr*> inlined_ctes;
-    bool merges_aggregates = false;
-    Oid engine = InvalidOid;
-};
-
-struct Variant {
-    Workspace* workspace;
-    Choices choices;
-    const StoredChoice* stored; // as it was before planning
-    Subquery plan;
-    Text refusal = nullptr; // why the query cannot be rewritten at all
-    bool can_merge_aggregates = false;
-    bool is_whole = false; // one source runs it all
-    Vec<Rel*> lifted;      // the query and its subqueries, before any rule
-};
-
-double time_of(const Variant& variant) {
-    double time = INFINITY;
-    if (variant.refusal == nullptr)
-        with_workspace(variant.workspace, [&] { time = time_of(variant.plan.rel, Cols::of(variant.plan.columns)); });
-    return time;
-}
 
 // Whether one source can run the query as it stands. If that takes its CTEs too, they stay allowed there.
 bool try_to_ship_whole(const Rel* root) {
@@ -67,29 +35,11 @@ bool is_correlated_anywhere(const Rel* root) {
     return found;
 }
 
-// Passes the query and each of its subqueries, the innermost first, through a step. Says whether any changed.
-template <typename Step> bool apply(Subquery& plan, Step step) {
-    bool changed = false;
-    for (Subquery* part : subqueries_below(plan.rel).map(subquery_at) + Vec<Subquery*>{&plan}) {
-        Rel* result = step(part->rel, Cols::of(part->columns));
-        if (result == part->rel)
-            continue;
-        replace_plan(part, result);
-        changed = true;
-    }
-    return changed;
-}
-
-// Placing again gives the engine what it can take of the operators above those that were moved.
-void place_with_engine(Subquery& plan, Oid engine) {
-    set_engine(site_for(engine, InvalidOid));
-    apply(plan, place);
-    if (can_start_again(plan) && apply(plan, offload))
-        apply(plan, [](Rel* rel, Cols needed) { return is_offloaded(rel) ? place(rel, needed) : rel; });
-}
-
 // In the variant's workspace.
 void fill_in(Variant& variant, Query* query) {
+    const Vec<const Detour*>& detours = variant.choices.detours;
+    for (const Detour* detour : detours)
+        detour->before_lifting();
     const Lifted lifted = lift(query, &inline_ctes);
     variant.refusal = lifted.refusal;
     if (variant.refusal != nullptr)
@@ -98,100 +48,75 @@ void fill_in(Variant& variant, Query* query) {
     Subquery& plan = variant.plan;
     plan = {lifted.rel, lifted.columns};
     const Cols needed = Cols::of(plan.columns);
-    variant.lifted = subqueries_below(plan.rel).map([](int id) { return subquery_at(id)->rel; }) + Vec<Rel*>{plan.rel};
-    if (variant.stored != nullptr) {
-        const auto use_summaries = [](Rel* rel, Cols read) { return after_rule(stored::use_summaries, {rel, read}); };
-        tentatively([&] { return apply(plan, use_summaries); });
-        apply(plan, [](Rel* rel, Cols read) { return after_rule(stored::use_caches, {rel, read}); });
-    }
+    variant.lifted = parts_of(plan).map([](const Subquery* part) { return part->rel; });
+    for (const Detour* detour : detours)
+        detour->before_rules(plan);
     variant.can_merge_aggregates = can_merge_aggregates(plan.rel);
     if (variant.choices.merges_aggregates)
         plan.rel = after_rule(merge_aggregates, {plan.rel, needed});
     plan.rel = normalized(plan.rel, needed);
-    if (variant.stored == nullptr || !variant.stored->is_only_estimated)
+    if (!variant.choices.is_only_estimated)
         allow_contact_with_needed_sites(plan.rel);
 
     variant.is_whole = try_to_ship_whole(plan.rel);
     if (is_correlated_anywhere(plan.rel)) {
-        apply(plan, [](Rel* rel, Cols) { return decorrelate(rel); });
+        rewrite_parts(plan, [](Rel* rel, Cols) { return decorrelate(rel); });
         plan.rel = trim(push_conditions(plan.rel, Stage::decorrelated), needed);
         variant.is_whole = try_to_ship_whole(plan.rel);
     }
     if (variant.is_whole) {
         workspace->optional_ctes = {};
-    } else if (OidIsValid(variant.choices.engine)) {
-        place_with_engine(plan, variant.choices.engine);
-    } else {
-        apply(plan, place);
-        deduplicate_compared_subqueries(plan.rel);
+        return;
     }
+    for (const Detour* detour : detours)
+        if (detour->place(plan))
+            return;
+    rewrite_parts(plan, place);
+    deduplicate_compared_subqueries(plan.rel);
 }
 
-Variant plan_variant(Query* query, ParamListInfo parameters, const Choices& choices, const StoredChoice* stored) {
-    Variant variant{new_workspace(parameters), choices, stored};
-    variant.workspace->stored = stored != nullptr ? make<StoredChoice>(*stored) : nullptr;
+// Tries the planner's own choices.
+Variant best_variant(const Search& search, const Choices& given) {
+    Variant best = search.exactly(given);
+    if (best.refusal != nullptr)
+        return best;
+    const auto try_also = [&](const Choices& choices) {
+        const Variant other = search.exactly(choices);
+        if (time_of(other) < time_of(best))
+            best = other;
+    };
+    const Vec<const CommonTableExpr*> optional = best.workspace->optional_ctes;
+    if (best.can_merge_aggregates) {
+        Choices merged = given;
+        merged.merges_aggregates = true;
+        try_also(merged);
+    }
+    // A CTE that is used twice is either fetched once, or inlined so that each use can be filtered at the sources.
+    const int first_tried = Max(optional.size() - threshold::most_cte_trials, 0);
+    for (int index = optional.size() - 1; index >= first_tried; --index) {
+        Choices inlined = best.choices;
+        inlined.inlined_ctes.push(optional[index]);
+        try_also(inlined);
+    }
+    return best;
+}
+
+} // namespace
+
+Variant Search::exactly(const Choices& choices) const {
+    Variant variant{new_workspace(parameters), choices};
     variant.workspace->inlined_ctes = choices.inlined_ctes;
     with_workspace(variant.workspace, [&] { fill_in(variant, query); });
     return variant;
 }
 
-Variant best_variant(Query* query, ParamListInfo parameters, const StoredChoice* stored) {
-    Variant best = plan_variant(query, parameters, {}, stored);
-    if (best.refusal != nullptr)
-        return best;
-    const auto try_also = [&](const Choices& choices) {
-        const Variant other = plan_variant(query, parameters, choices, stored);
-        best = time_of(other) < time_of(best) ? other : best;
-    };
-    const Vec<const CommonTableExpr*> optional = best.workspace->optional_ctes;
-    if (best.can_merge_aggregates)
-        try_also({.merges_aggregates = true});
-    // A CTE that is used twice is either fetched once, or inlined so that each use can be filtered at the sources.
-    for (int index = optional.size() - 1; index >= Max(optional.size() - threshold::most_cte_trials, 0); --index)
-        try_also(
-            {best.choices.inlined_ctes + Vec<const CommonTableExpr*>{optional[index]}, best.choices.merges_aggregates});
-    return best;
+Variant Search::best(const Choices& given) const {
+    if (features.empty())
+        return best_variant(*this, given);
+    Search without_last = *this;
+    without_last.features.erase(features.size() - 1);
+    return features.back()->choose(without_last, given);
 }
-
-// Plans the query with the stored results that come first, then with each of their rivals, then without summaries.
-Variant best_use_of_stored(Query* query, ParamListInfo parameters) {
-    Variant best = best_variant(query, parameters, make<StoredChoice>());
-    const StoredChoice first = *best.workspace->stored;
-    for (int index = 0; index < Min(first.rivals.size(), threshold::most_rival_trials); ++index) {
-        const Variant other = best_variant(query, parameters, make<StoredChoice>(true, first.rivals[index]));
-        best = !other.workspace->stored->uses.empty() && time_of(other) < time_of(best) ? other : best;
-    }
-    StoredChoice& chosen = *best.workspace->stored;
-    if (!chosen.uses_summary)
-        return best;
-    // A summary spares the sources, and its size is known. So they must be clearly quicker to be asked instead.
-    const double to_beat = time_of(best) / (chosen.adds_live_rows ? 1 : threshold::least_speed_up_over_summary) -
-                           threshold::least_summary_gain_ms;
-    if (to_beat <= 0 ||
-        time_of(best_variant(query, parameters, make<StoredChoice>(false, InvalidOid, true))) >= to_beat)
-        return best;
-    Variant direct = best_variant(query, parameters, make<StoredChoice>(false));
-    for (const StoredUse& use : chosen.uses)
-        direct.workspace->stored->refusals.push({use.relid, "the sources are estimated to be quicker"});
-    return direct;
-}
-
-Variant with_or_without_engine(const Variant& usual, Query* query, ParamListInfo parameters, Text& note) {
-    if (!settings::may_offload() || usual.refusal != nullptr || usual.is_whole)
-        return usual;
-    const double usual_time = time_of(usual);
-    Choices choices = usual.choices;
-    with_workspace(usual.workspace, [&] { choices.engine = engine_to_try(usual_time, note); });
-    if (!OidIsValid(choices.engine))
-        return usual;
-    const Variant other = plan_variant(query, parameters, choices, usual.stored);
-    bool is_preferred = false;
-    if (other.refusal == nullptr)
-        with_workspace(other.workspace, [&] { is_preferred = prefers_engine(other.plan, usual_time, note); });
-    return is_preferred ? other : usual;
-}
-
-} // namespace
 
 // Then a second pass over the conditions would change nothing.
 bool is_one_plain_table(const Rel* root) {
@@ -248,22 +173,20 @@ void name_outputs_after(const Query* original, Query* query) {
     query->stmt_len = original->stmt_len;
 }
 
-HubQuery optimize(Query* query, ParamListInfo parameters, bool is_whole_statement, bool may_use_stored,
+HubQuery optimize(Query* query, ParamListInfo parameters, bool is_whole_statement, const Vec<Alternatives*>& features,
                   Vec<FragmentSet*>& sets) {
     HubQuery result{};
     const int earlier_reliances = count_reliances();
-    const Variant usual =
-        may_use_stored ? best_use_of_stored(query, parameters) : best_variant(query, parameters, nullptr);
-    const Variant best = with_or_without_engine(usual, query, parameters, result.notes.offload);
+    const Variant best = Search{query, parameters, features, &result.notes}.best({});
     result.workspace = best.workspace;
     result.refusal = best.refusal;
     keep_reliances_of(best.refusal == nullptr ? best.workspace : nullptr, earlier_reliances);
     if (best.refusal != nullptr)
         return result;
     with_workspace(best.workspace, [&] {
-        if (const int calls = stored::calls_to_record(query))
-            as_estimate([&] { stored::record_query(best.lifted, calls, time_of(best)); });
-        const HubShare share = cut(best.plan, is_whole_statement, result.notes);
+        for (Alternatives* feature : features)
+            feature->note_chosen(best, query);
+        const HubShare share = cut(best.plan, is_whole_statement, result.notes, best.choices.detours);
         result.refusal = share.refusal;
         if (share.refusal != nullptr)
             return;

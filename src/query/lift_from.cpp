@@ -7,7 +7,6 @@
 #include "query/build.h"
 #include "query/lift_scope.h"
 #include "query/partitions.h"
-#include "stored/catalog/registry.h"
 
 extern "C" {
 #include <access/sysattr.h>
@@ -84,7 +83,8 @@ Rel* lift_subquery(Query* query, const RangeTblEntry* range, Entry& entry, Scope
     named->origins = entry.numbers;
     if (rel->op == Op::union_all)
         workspace->union_views.push(named);
-    return catalog::declares_anything(view) || (workspace->stored != nullptr && stored::is_cached(view)) ? named : rel;
+    const bool is_kept = workspace->keeps_view != nullptr && workspace->keeps_view(view);
+    return is_kept || catalog::declares_anything(view) ? named : rel;
 }
 
 Rel* lift_function(RangeTblEntry* range, int index, Entry& entry, Scope& scope) {

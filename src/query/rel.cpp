@@ -49,7 +49,8 @@ Shape work_out_shape(const Rel* rel) {
     if (rel->op == Op::work_table)
         shape.work_tables.add(rel->id);
     shape.is_volatile |= rel->op == Op::local && !rel->exprs.empty(); // TABLESAMPLE
-    shape.has_scan = rel->op == Op::scan || rel->is_streamed;
+    shape.has_scan = rel->op == Op::scan || rel->relay != nullptr;
+    shape.has_relay = rel->relay != nullptr;
 
     Cols supplied = rel->op == Op::sent ? shape.outputs : Cols();
     for (const Rel* input : rel->inputs) {
@@ -58,6 +59,7 @@ Shape work_out_shape(const Rel* rel) {
         supplied |= below.outputs;
         shape.subqueries |= below.subqueries;
         shape.work_tables |= below.work_tables;
+        shape.has_relay |= below.has_relay;
         shape.is_volatile |= below.is_volatile;
         shape.has_scan |= below.has_scan;
     }

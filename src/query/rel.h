@@ -68,16 +68,15 @@ struct Copy {
 
 struct Table {
     Oid relid;
-    Oid role;               // whose privileges and user mappings apply; InvalidOid for the current user
-    bool with_children;     // not written with ONLY
-    bool shows_statistics;  // the reader may see all rows, so any function may look at their statistics
-    Vec<Copy> copies;       // of a scan: the table itself, then its replicas
-    const Table* at_source; // of a scan that an engine reads directly: what it was before,
-    Site source;            // and where the engine reads it
+    Oid role;              // whose privileges and user mappings apply; InvalidOid for the current user
+    bool with_children;    // not written with ONLY
+    bool shows_statistics; // the reader may see all rows, so any function may look at their statistics
+    Vec<Copy> copies;      // of a scan: the table itself, then its replicas
     // Of a scan: its last bounds hold only if the source still has these facts, one list for each.
     Vec<Vec<const catalog::Fact*>> bound_facts;
 };
 
+struct Relay;
 struct Shape;
 struct Reach;
 struct Estimate;
@@ -108,7 +107,7 @@ struct Rel {
     bool keeps_duplicates;  // set_operation, recursion
     bool with_ties;         // sort
     bool is_partial;        // aggregate: an empty input need not give a row
-    bool is_streamed;       // shared: the result goes into a scratch table on the engine
+    const Relay* relay;     // scan, shared: null unless the rows are brought to a site that does not hold them
     RuleSet rules;          // the rules that made this node
 
     // What the layers above have worked out about the node.
@@ -167,6 +166,7 @@ struct Shape {
     NumberSet work_tables; // read here or below, of recursions further out
     bool is_volatile;      // two evaluations may differ, or have an effect
     bool has_scan;
+    bool has_relay;
 };
 
 const Shape& shape_of(const Rel* rel);

@@ -60,7 +60,7 @@ void note_statement(const Rel* rows, Site site, const Vec<Oid>& tables, bool is_
     for (const Oid relid : tables)
         reliances->reads.push({relid, place.user});
     each_rel(rows, [&](const Rel* rel) {
-        if (rel->op == Op::scan && rel->table->copies.size() == 1 && rel->table->at_source == nullptr)
+        if (rel->op == Op::scan && rel->table->copies.size() == 1 && rel->relay == nullptr)
             reliances->scanned.push(rel->table);
     });
 }

@@ -50,11 +50,6 @@ void allow_contact(Site site) {
     begin_epoch();
 }
 
-void set_engine(Site engine) {
-    workspace->engine = engine;
-    begin_epoch();
-}
-
 void set_ships_shared(bool ships_shared) {
     workspace->ships_shared = ships_shared;
     begin_epoch();

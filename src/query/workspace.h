@@ -47,8 +47,6 @@ struct TableSize {
     double pages;
 };
 
-struct StoredChoice;
-
 struct Workspace {
     PlannerInfo* root; // for those of PostgreSQL's functions that record what a plan depends on
     Vec<ColumnType> columns;
@@ -58,13 +56,14 @@ struct Workspace {
     Vec<const CommonTableExpr*> optional_ctes; // used several times, and right whether shared or inlined
     Vec<const CommonTableExpr*> inlined_ctes;  // those of them to inline
     int recursions = 0;
-    Site engine = -1;          // if the query is being planned for offload
+    bool may_send = true;      // keys or rows, from one input of a join to the source of another
     bool has_branches = false; // the query has a union, so a filter may be what defines a branch
     bool ships_shared = false; // shared results may be computed at a source, as the whole query goes there
     int epoch = 0;             // what a node remembers of its sites and its time holds for one epoch
 
-    Vec<const Rel*> union_views;    // as `view` nodes that are not part of the tree
-    StoredChoice* stored = nullptr; // null unless summaries or caches may be used
+    Vec<const Rel*> union_views;            // as `view` nodes that are not part of the tree
+    bool (*keeps_view)(Oid view) = nullptr; // lifting gives it a `view` node, even if it declares nothing
+    Vec<Oid> stand_ins;                     // tables that are read in place of what the query names
     RuleSet fired = 0;
     List* pruned = NIL; // OIDs
 
@@ -73,6 +72,7 @@ struct Workspace {
     Memo<bool> same_subqueries;
     Memo<TableSize> table_sizes;
     Memo<double> selectivities;
+    Memo<void*> attachments; // see attached_to
 };
 
 // The one in use. Planning can nest, so whoever sets it restores it.
@@ -89,13 +89,18 @@ template <typename Body> void with_workspace(Workspace* inner, Body body) {
     PG_END_TRY();
 }
 
+// The workspace's one object of this type, made on first use. There a feature keeps what is its own business.
+template <typename T> T& attached_to(Workspace* owner) {
+    static char key;
+    return *static_cast<T*>(owner->attachments.get(&key, []() -> void* { return make<T>(); }));
+}
+
 Site site_for(Oid server, Oid role);
 
 // Where a node can run and how long it takes depend on more than the node. These are the ways to change those other
 // things, and each begins a new epoch.
 void replace_plan(Subquery* subquery, Rel* rel);
 void allow_contact(Site site);
-void set_engine(Site engine);
 void set_ships_shared(bool ships_shared);
 void note_new_link_figures();
 

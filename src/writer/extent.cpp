@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "dialects/literals.h"
+#include "query/relay.h"
 #include "query/subquery.h"
 
 extern "C" {
@@ -176,7 +177,7 @@ Extent Extents::of_column(Col column) const {
         each_rel(root, [&](const Rel* rel) {
             if (const Expr* value = definition_of(rel->defs, column))
                 found.push(of(value));
-            else if (rel->is_streamed && rel->columns.contains(column))
+            else if (is_relayed_result(rel) && rel->columns.contains(column))
                 found.push(within(subquery_at(rel->id)->rel).of_column(origin_of(rel, column)));
             else if (rel->inputs.empty() && rel->columns.contains(column))
                 found.push(rel->is_empty() ? Extent{Extent::null, 0, 0} : by_type);

@@ -1,9 +1,9 @@
 // Writes what a statement reads from: tables, subqueries, sent rows and their joins.
 
 #include "catalog/tables.h"
-#include "offload/permissions.h"
 #include "pg/types.h"
 #include "query/build.h"
+#include "query/relay.h"
 #include "writer/printer.h"
 
 extern "C" {
@@ -97,9 +97,7 @@ void Printer::table(const From* from) {
     if (remote->query != nullptr)
         put("(", remote->query, "\n)"); // the line break ends a trailing comment
     else
-        put(from->leaf->table->at_source != nullptr
-                ? concat(dialect_.quoted(catalog::offload_catalog(remote->server)), ".")
-                : "",
+        put(from->leaf->relay != nullptr ? concat(dialect_.quoted(from->leaf->relay->catalog), ".") : "",
             dialect_.qualified(remote->schema_name, remote->table_name));
     use.length = sql_.len - use.offset;
     use.columns = from->columns.map([&](Col column) { return static_cast<AttrNumber>(origin_of(from->leaf, column)); });

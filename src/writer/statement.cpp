@@ -4,6 +4,7 @@
 
 #include "query/bounds.h"
 #include "query/facts.h"
+#include "query/relay.h"
 #include "writer/dialect_extremes.h"
 #include "writer/dialect_join_keys.h"
 #include "writer/printer.h"
@@ -229,8 +230,8 @@ void Printer::statement(const Rel* rel, const Vec<Col>& columns) {
 }
 
 void Printer::try_operator(const Rel* rel) {
-    if (rel->is_streamed)
-        return refuse(site_ == workspace->engine ? nullptr : "it is streamed to another server");
+    if (is_relayed_result(rel))
+        return refuse(site_ == rel->relay->site ? nullptr : "it is streamed to another server");
     extents_.scope = {rel};
     const auto as_key = [](const Key& key) { return SelectKey{var(key.column), key}; };
     for (const Key& key : rel->op == Op::sent ? Vec<Key>() : rel->keys) {

@@ -6,6 +6,7 @@
 #include "fdw/facts/verdict.h"
 #include "fdw/import/recorded_facts.h"
 #include "pg/compat_constraints.h"
+#include "planner/hook.h"
 #include "query/reliance.h"
 #include "remote/rows/riders.h"
 #include "remote/traits.h"
@@ -135,8 +136,8 @@ void start_again(QueryDesc* query, int flags, Query* statement, int options, Vec
     executor::unconfirmed_facts = &unconfirmed;
     PG_TRY();
     {
-        query->plannedstmt = executor::plan_without_unconfirmed(deep_copy(statement), query->sourceText,
-                                                                with_scrolling(options, flags), query->params);
+        query->plannedstmt =
+            planner::plan_query(deep_copy(statement), query->sourceText, with_scrolling(options, flags), query->params);
         ExecutorStart(query, flags);
     }
     PG_FINALLY();

@@ -1,8 +1,8 @@
 #include "fdw/modify/modify.h"
 
 #include "catalog/columns.h"
+#include "executor/placeholders.h"
 #include "fdw/modify/row_writer.h"
-#include "planner/paths.h"
 #include "planner/source_defaults.h"
 
 extern "C" {
@@ -41,7 +41,7 @@ List* write_plan_for(PlannerInfo* root, const ModifyTable* plan, Index index) {
 }
 
 List* plan_write(PlannerInfo* root, ModifyTable* plan, Index index, int /*position*/) {
-    const bool has_passed_hook = planner::placeholders != nullptr;
+    const bool has_passed_hook = placeholders != nullptr;
     return list_of(write_plan_for(root, plan, index), makeBoolean(has_passed_hook));
 }
 

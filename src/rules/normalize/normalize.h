@@ -18,6 +18,8 @@ Rel* trim(Rel* root, Cols needed);
 
 // Raises an error if a table is read without the filter that it requires.
 void check_required_filters(const Rel* root);
+// True while Braid itself reads whole tables for their owner.
+inline bool are_required_filters_waived = false;
 
 // A table that is read under conditions.
 struct FilteredTable {

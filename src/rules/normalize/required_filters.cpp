@@ -7,7 +7,6 @@
 #include "query/facts.h"
 #include "query/subquery.h"
 #include "rules/normalize/normalize.h"
-#include "stored/catalog/registry.h"
 
 namespace braid {
 namespace {
@@ -109,7 +108,7 @@ void check_required_filters(const Rel* root) {
     const auto requires_filter = [](const Rel* rel) {
         return rel->table != nullptr && !catalog::declarations(rel->table->relid)->required_filter.empty();
     };
-    if (catalog::in_maintenance || stored::is_loading)
+    if (catalog::in_maintenance || are_required_filters_waived)
         return;
     for (const Rel* rel :
          Vec<const Rel*>{root} + subqueries_below(root).map([](int id) -> const Rel* { return subquery_at(id)->rel; }))

@@ -7,16 +7,14 @@
 #include "query/split.h"
 #include "rules/branches.h"
 #include "rules/unions/unions.h"
-#include "stored/matching/choice.h"
 #include "writer/writer.h"
 
 namespace braid {
 namespace {
 
-bool is_stored_on_hub(const Rel* rel) {
+bool is_stand_in_on_hub(const Rel* rel) {
     const Rel* table = rel->op == Op::filter ? rel->input() : rel;
-    return table->op == Op::local && table->table != nullptr &&
-           workspace->stored->uses.any([&](const StoredUse& use) { return use.relid == table->table->relid; });
+    return table->op == Op::local && table->table != nullptr && workspace->stand_ins.contains(table->table->relid);
 }
 
 double partial_rows(const Rel* early, const Rel* target) {
@@ -28,22 +26,23 @@ double partial_rows(const Rel* early, const Rel* target) {
     return rows;
 }
 
-// PostgreSQL joins and sorts all the rows of a summary or cache before it aggregates them.
-Rel* aggregate_stored_early(const Rel* aggregate) {
-    if (workspace->stored == nullptr || workspace->stored->uses.empty())
+// PostgreSQL joins and sorts all the rows of a local table before it aggregates them. The user's own tables are left to
+// it, but one that stands in for a source must not lose the early aggregation that the source would have had.
+Rel* aggregate_stand_in_early(const Rel* aggregate) {
+    if (workspace->stand_ins.empty())
         return nullptr;
     const Region region =
-        flatten(aggregate->input(), [](const Rel* rel) { return is_remote(rel) || is_stored_on_hub(rel); });
+        flatten(aggregate->input(), [](const Rel* rel) { return is_remote(rel) || is_stand_in_on_hub(rel); });
     const bool has_distinct = aggregate->defs.any(
         [](const Def& def) { return IsA(def.value, Aggref) && AS(Aggref, def.value)->aggdistinct != NIL; });
     if (!has_distinct && region.members.size() == 1 && aggregate->sets.empty())
         return nullptr;
     for (int index = 0; index < region.members.size(); ++index) {
         const Rel* target = region.members[index].rel;
-        if (!is_stored_on_hub(target))
+        if (!is_stand_in_on_hub(target))
             continue;
         Rel* early = run_rule(aggregate_early, {aggregate, region, index, [](Rel* partial) { return partial; }});
-        if (early != nullptr && partial_rows(early, target) * threshold::least_stored_reduction < rows_of(target))
+        if (early != nullptr && partial_rows(early, target) * threshold::least_stand_in_reduction < rows_of(target))
             return early;
     }
     return nullptr;
@@ -89,7 +88,7 @@ Rel* best_aggregation(Rel* aggregate) {
         return aggregate;
     if (Rel* separate = run_rule(aggregate_branches, {aggregate}))
         return separate;
-    if (Rel* early = aggregate_stored_early(aggregate))
+    if (Rel* early = aggregate_stand_in_early(aggregate))
         return early;
     const Region region = flatten(aggregate->input(), is_remote);
     // That can hardly be beaten, and a thousand branches take long to estimate.

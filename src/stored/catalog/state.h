@@ -27,7 +27,7 @@ struct Pieces {
     Expr* watched;   // and those among which an increment looks for late commits; null if none can follow
 };
 
-// The values of a column that a condition lets through, by their place on a scale; see rules/stored/digest.h.
+// The values of a column that a condition lets through, by their place on a scale; see stored/matching/digest.h.
 struct Range {
     int column; // 0: none
     double lowest;

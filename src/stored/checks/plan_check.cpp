@@ -1,9 +1,10 @@
 #include "stored/checks/plan_check.h"
 
 #include "executor/reader.h"
+#include "planner/hook.h"
 #include "stored/catalog/activity.h"
 #include "stored/checks/trust.h"
-#include "stored/checks/write_guard.h"
+#include "stored/feature.h"
 #include "stored/matching/access.h"
 #include "stored/matching/at_source.h"
 
@@ -15,7 +16,7 @@ extern "C" {
 #include <utils/timestamp.h>
 }
 
-namespace braid::executor {
+namespace braid::stored {
 namespace {
 
 ExecutorStart_hook_type next_start = nullptr;
@@ -44,7 +45,7 @@ Vec<StoredRefusal> refusals_in(const CustomScan* node) {
 }
 
 Text age_of(TimestampTz loaded_at) {
-    if (loaded_at == stored::never_ages)
+    if (loaded_at == never_ages)
         return "frozen";
     const Interval age{.time = (GetCurrentTimestamp() - loaded_at) / USECS_PER_SEC * USECS_PER_SEC};
     return concat("age ", DatumGetCString(DirectFunctionCall1(interval_out, IntervalPGetDatum(&age))));
@@ -65,14 +66,14 @@ void explain(CustomScanState* state, List* /*ancestors*/, ExplainState* output) 
     Vec<Text> unused;
     Vec<Oid> shown;
     for (const StoredUse& use : uses_in(node)) {
-        const stored::Entry* entry = shown.contains(use.relid) ? nullptr : stored::entry_for(use.relid);
+        const Entry* entry = shown.contains(use.relid) ? nullptr : entry_for(use.relid);
         shown.push(use.relid);
         if (entry != nullptr)
             (entry->is_cache() ? caches : summaries)
                 .push(output->costs ? concat(entry->name, " (", age_of(use.loaded_at), ")") : entry->name);
     }
     for (const StoredRefusal& refusal : refusals_in(node)) {
-        const stored::Entry* entry = shown.contains(refusal.relid) ? nullptr : stored::entry_for(refusal.relid);
+        const Entry* entry = shown.contains(refusal.relid) ? nullptr : entry_for(refusal.relid);
         shown.push(refusal.relid);
         if (entry != nullptr)
             unused.push(concat(entry->name, ": ", refusal.reason));
@@ -81,7 +82,7 @@ void explain(CustomScanState* state, List* /*ancestors*/, ExplainState* output) 
     explain_lines("Cache", caches, output);
     explain_lines("Not Used", unused, output);
     if (const List* notes = nth<List>(node->custom_private, notes_part))
-        explain_notes(*unpack_notes(notes), output);
+        executor::explain_notes(*unpack_notes(notes), output);
 }
 
 const CustomExecMethods exec_methods = {
@@ -104,25 +105,25 @@ const CustomScan* choice_node(const PlannedStmt* plan) {
     return node != nullptr && node->methods == &node_methods ? node : nullptr;
 }
 
-Text obstacle_to(const StoredUse& use, const QueryDesc* query, bool is_run) {
-    const stored::Entry* entry = stored::entry_for(use.relid);
-    const stored::State* state = stored::read_state(use.relid, query->snapshot);
+Text obstacle_to_use(const StoredUse& use, const QueryDesc* query, bool is_run) {
+    const Entry* entry = entry_for(use.relid);
+    const State* state = read_state(use.relid, query->snapshot);
     if (entry == nullptr || state == nullptr || state->version != use.version)
         return "it has changed since the statement was planned";
-    if (!stored::is_fresh(*entry, use.loaded_at))
+    if (!is_fresh(*entry, use.loaded_at))
         return "it is older than its max_staleness";
-    if (const Text obstacle = stored::obstacle_to(*entry, state))
+    if (const Text obstacle = obstacle_to(*entry, state))
         return obstacle;
-    if (!may_be_trusted(stored::current_meaning(*entry), query->plannedstmt))
+    if (!may_be_trusted(current_meaning(*entry), query->plannedstmt))
         return "you do not own all its tables, and another role's view, policy or function may rely on them";
-    return is_run && !stored::is_readable(*state) ? stored::obstacle_to(*entry, state) : nullptr;
+    return is_run && !is_readable(*state) ? obstacle_to(*entry, state) : nullptr;
 }
 
 StoredChoice refusals_of_uses(const QueryDesc* query, bool is_run) {
     StoredChoice refused;
     if (const CustomScan* node = choice_node(query->plannedstmt))
         for (const StoredUse& use : uses_in(node))
-            if (const Text obstacle = obstacle_to(use, query, is_run))
+            if (const Text obstacle = obstacle_to_use(use, query, is_run))
                 refused.refusals.push({use.relid, obstacle});
     return refused;
 }
@@ -131,9 +132,9 @@ StoredChoice refusals_of_uses(const QueryDesc* query, bool is_run) {
 void replan_if_obstacle_is_gone(const CustomScan* node, Snapshot snapshot) {
     const List* obstructed = nth<List>(node->custom_private, obstructed_part);
     for (int index = 0; index < list_length(obstructed); ++index) {
-        const stored::Entry* entry = stored::entry_for(static_cast<Oid>(number_at(obstructed, index)));
+        const Entry* entry = entry_for(static_cast<Oid>(number_at(obstructed, index)));
         if (entry != nullptr && ConditionalLockRelationOid(entry->relid, AccessShareLock)) {
-            if (stored::obstacle_to(*entry, stored::read_state(entry->relid, snapshot)) == nullptr)
+            if (obstacle_to(*entry, read_state(entry->relid, snapshot)) == nullptr)
                 ResetPlanCache();
             UnlockRelationOid(entry->relid, AccessShareLock);
         }
@@ -142,10 +143,10 @@ void replan_if_obstacle_is_gone(const CustomScan* node, Snapshot snapshot) {
 
 void record_activity(const CustomScan* node) {
     for (const StoredUse& use : uses_in(node))
-        stored::change_activity(use.relid, [](stored::Activity& activity) { ++activity.hits; });
+        change_activity(use.relid, [](Activity& activity) { ++activity.hits; });
     for (const StoredRefusal& refusal : refusals_in(node))
         if (refusal.missed_rows != nullptr)
-            stored::record_miss(refusal.relid, nodeToString(refusal.missed_rows));
+            record_miss(refusal.relid, nodeToString(refusal.missed_rows));
 }
 
 // A second plan may find another copy, or rows that are still young. The third uses none, so it cannot be refused.
@@ -159,10 +160,11 @@ void check_choice(QueryDesc* query, int flags) {
         const StoredChoice refused = refusals_of_uses(query, is_run);
         if (refused.refusals.empty())
             break;
-        query->plannedstmt = plan_again(deep_copy(nth<Query>(first->custom_private, query_part)), query->sourceText,
-                                        options, query->params, may_use_stored);
+        query->plannedstmt =
+            planner::plan_rewritten(deep_copy(nth<Query>(first->custom_private, query_part)), query->sourceText,
+                                    options, query->params, may_use_stored ? nullptr : alternatives);
         if (!may_use_stored)
-            attach_stored_choice(query->plannedstmt, refused, NIL, nullptr, 0);
+            attach_choice(query->plannedstmt, refused, NIL, nullptr, 0);
     }
     if (const CustomScan* node = is_run ? choice_node(query->plannedstmt) : nullptr)
         record_activity(node);
@@ -180,8 +182,8 @@ void start(QueryDesc* query, int flags) {
 
 } // namespace
 
-void attach_stored_choice(PlannedStmt* plan, const StoredChoice& choice, List* notes, Query* query, int options) {
-    plan->relationOids = lappend_oid(plan->relationOids, stored::watched_state_table());
+void attach_choice(PlannedStmt* plan, const StoredChoice& choice, List* notes, Query* query, int options) {
+    plan->relationOids = lappend_oid(plan->relationOids, watched_state_table());
     if (choice.uses.empty() && choice.refusals.empty())
         return;
     List* uses = NIL;
@@ -205,10 +207,9 @@ void attach_stored_choice(PlannedStmt* plan, const StoredChoice& choice, List* n
     plan->planTree->initPlan = lappend(plan->planTree->initPlan, mention);
 }
 
-void install_stored_check() {
+void install_plan_check() {
     RegisterCustomScanMethods(&node_methods);
     next_start = std::exchange(ExecutorStart_hook, start);
-    install_stored_guard();
 }
 
-} // namespace braid::executor
+} // namespace braid::stored

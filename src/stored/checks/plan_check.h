@@ -8,16 +8,12 @@ extern "C" {
 #include <nodes/plannodes.h>
 }
 
-namespace braid::executor {
+namespace braid::stored {
 
 // Adds a node that holds the choice and shows it in EXPLAIN. `notes` is NIL if another node shows them.
 // `query` is the statement before Braid changed it, and `options` are the planner's.
-void attach_stored_choice(PlannedStmt* plan, const StoredChoice& choice, List* notes, Query* query, int options);
+void attach_choice(PlannedStmt* plan, const StoredChoice& choice, List* notes, Query* query, int options);
 
-// Set by the planner.
-inline PlannedStmt* (*plan_again)(Query* query, Text text, int options, ParamListInfo parameters,
-                                  bool may_use_stored) = nullptr;
+void install_plan_check();
 
-void install_stored_check();
-
-} // namespace braid::executor
+} // namespace braid::stored

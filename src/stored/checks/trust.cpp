@@ -8,7 +8,7 @@ extern "C" {
 #include <utils/rls.h>
 }
 
-namespace braid::executor {
+namespace braid::stored {
 namespace {
 
 // Every language adds a line to the context of errors while it runs a statement.
@@ -21,11 +21,11 @@ bool is_within_function() {
 
 } // namespace
 
-bool may_be_trusted(const stored::Meaning& meaning, const PlannedStmt* plan) {
+bool may_be_trusted(const Meaning& meaning, const PlannedStmt* plan) {
     return meaning.owner_owns_all ||
            (!is_within_function() && vec_of<RangeTblEntry>(plan->rtable).all([&](RangeTblEntry* entry) {
                if (!OidIsValid(entry->relid) || meaning.relations.contains(entry->relid) ||
-                   stored::entry_for(entry->relid) != nullptr)
+                   entry_for(entry->relid) != nullptr)
                    return true;
                const Oid role = pg::checked_role(plan, entry);
                return (!OidIsValid(role) || role == GetUserId()) &&
@@ -33,4 +33,4 @@ bool may_be_trusted(const stored::Meaning& meaning, const PlannedStmt* plan) {
            }));
 }
 
-} // namespace braid::executor
+} // namespace braid::stored

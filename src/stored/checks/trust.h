@@ -9,9 +9,9 @@ extern "C" {
 #include <nodes/plannodes.h>
 }
 
-namespace braid::executor {
+namespace braid::stored {
 
 // For a statement that is about to start.
-bool may_be_trusted(const stored::Meaning& meaning, const PlannedStmt* plan);
+bool may_be_trusted(const Meaning& meaning, const PlannedStmt* plan);
 
-} // namespace braid::executor
+} // namespace braid::stored

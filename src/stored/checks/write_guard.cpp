@@ -8,7 +8,7 @@ extern "C" {
 #include <executor/executor.h>
 }
 
-namespace braid::executor {
+namespace braid::stored {
 namespace {
 
 ExecutorCheckPerms_hook_type next_check = nullptr;
@@ -16,7 +16,7 @@ object_access_hook_type next_access = nullptr;
 
 // A result that was never loaded here answers nothing, and a restore must be able to fill its table.
 void refuse_write(Oid relid) {
-    const stored::Entry* entry = stored::is_loading ? nullptr : stored::entry_for(relid);
+    const Entry* entry = is_loading ? nullptr : entry_for(relid);
     if (entry == nullptr || entry->latest == nullptr)
         return;
     ereport(ERROR, errcode(ERRCODE_WRONG_OBJECT_TYPE), errmsg("cannot change table \"%s\"", get_rel_name(relid)),
@@ -40,10 +40,10 @@ void check_access(ObjectAccessType access, Oid catalog, Oid object, int part, vo
 
 } // namespace
 
-void install_stored_guard() {
+void install_write_guard() {
     next_check = ExecutorCheckPerms_hook;
     ExecutorCheckPerms_hook = check_tables;
     next_access = std::exchange(object_access_hook, check_access);
 }
 
-} // namespace braid::executor
+} // namespace braid::stored

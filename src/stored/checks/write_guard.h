@@ -1,8 +1,8 @@
 // Only a load writes to the table of a stored result. Any other write would change the answers of queries.
 #pragma once
 
-namespace braid::executor {
+namespace braid::stored {
 
-void install_stored_guard();
+void install_write_guard();
 
-} // namespace braid::executor
+} // namespace braid::stored

@@ -2,6 +2,7 @@
 
 #include "catalog/columns.h"
 #include "catalog/declaration_text.h"
+#include "pg/across_statement.h"
 #include "pg/fixed_settings.h"
 #include "pg/subtransaction.h"
 #include "stored/catalog/registry.h"
@@ -16,16 +17,14 @@ extern "C" {
 namespace braid::stored {
 namespace {
 
+// A definition as it was understood before a statement that changes names.
 struct Remembered {
-    const Node* statement;
     Oid relid;
     Text name;
     Oid owner;
     Query* query;
     Expr* frozen; // of a cache, over its relation's columns
 };
-
-Vec<Remembered>* remembered = nullptr; // in the transaction's memory
 
 // Reading a definition locks its tables, so only those that may hold the old name are read.
 bool may_mention(const Entry& entry, const Vec<Text>& names) {
@@ -38,8 +37,8 @@ bool may_mention(const Entry& entry, const Vec<Text>& names) {
            names.any([&](Text name) { return strcasestr(text, name) != nullptr || strchr(name, '"') != nullptr; });
 }
 
-Remembered remember(const Node* statement, const Entry& entry) {
-    Remembered known{statement, entry.relid, pstrdup(entry.name), GetUserId(), parse_select(entry.query)};
+Remembered remember(const Entry& entry) {
+    Remembered known{entry.relid, pstrdup(entry.name), GetUserId(), parse_select(entry.query)};
     if (entry.is_cache() && entry.frozen != nullptr)
         known.frozen = read_condition(cached_relation(known.query), entry.frozen);
     return known;
@@ -100,32 +99,24 @@ void follow_names(const Remembered& known) {
 
 void remember_definitions(const Node* statement, const Vec<Text>& old_names) {
     const Vec<Entry>& entries = all_entries();
-    if (entries.empty())
-        return;
-    MemoryContext caller = MemoryContextSwitchTo(TopTransactionContext);
-    if (remembered == nullptr) {
-        remembered = make<Vec<Remembered>>();
-        MemoryContextRegisterResetCallback(TopTransactionContext,
-                                           make<MemoryContextCallback>([](void*) { remembered = nullptr; }));
-    }
-    *remembered = remembered->where([&](const Remembered& known) { return known.statement != statement; });
-    for (const Entry& entry : entries)
-        if (may_mention(entry, old_names) && OidIsValid(catalog::owner_of(entry.relid)))
+    pg::AcrossStatement<Remembered>::before(statement, [&] {
+        Vec<Remembered> definitions;
+        for (const Entry& entry : entries) {
+            const Oid owner = catalog::owner_of(entry.relid);
+            if (!OidIsValid(owner) || !may_mention(entry, old_names))
+                continue;
+            // One broken definition must not stop everybody's renames.
             pg::attempt([&] {
-                as_role(catalog::owner_of(entry.relid),
-                        [&] { remembered->push(pg::with_fixed_settings([&] { return remember(statement, entry); })); });
+                as_role(owner, [&] { definitions.push(pg::with_fixed_settings([&] { return remember(entry); })); });
             });
-    MemoryContextSwitchTo(caller);
+        }
+        return definitions;
+    });
 }
 
 void rewrite_definitions(const Node* statement) {
-    for (int index = 0; remembered != nullptr && index < remembered->size(); ++index) {
-        Remembered& known = (*remembered)[index];
-        if (known.statement != statement)
-            continue;
-        known.statement = nullptr;
+    for (const Remembered& known : pg::AcrossStatement<Remembered>::after(statement))
         follow_names(known);
-    }
 }
 
 void after_drop() {

@@ -8,6 +8,7 @@
 #include "query/reliance.h"
 #include "remote/transactions/snapshot_age.h"
 #include "remote/writes.h"
+#include "rules/normalize/normalize.h"
 #include "stored/catalog/activity.h"
 #include "stored/loading/conditions.h"
 #include "stored/loading/increment.h"
@@ -79,7 +80,7 @@ State* state_to_change(const Definition& definition) {
 // `read` gets the definition as operators, unless they cannot express it.
 template <typename Read> void with_operators(const Meaning& meaning, Read read) {
     with_workspace(new_workspace(nullptr), [&] {
-        workspace->stored = make<StoredChoice>();
+        begin_choice({});
         const Lifted definition = lift(meaning.query);
         if (definition.refusal == nullptr)
             read(definition);
@@ -345,6 +346,7 @@ void refresh(Definition definition, Selection matching, bool is_atomic) {
         strlcpy(activity.phase, "preparing", sizeof activity.phase);
     });
     const bool was_loading = std::exchange(is_loading, true);
+    are_required_filters_waived = true;
     ErrorData* error = pg::attempt(
         [&] {
             as_role(owner, [&] {
@@ -354,7 +356,7 @@ void refresh(Definition definition, Selection matching, bool is_atomic) {
             });
         },
         pg::OnSuccess::keep, pg::OnCancel::return_it);
-    is_loading = was_loading;
+    is_loading = are_required_filters_waived = was_loading;
     change_activity(relid, [](Activity& activity) { activity.loader_pid = 0; });
     if (error != nullptr) {
         record_failure(relid, error->message);

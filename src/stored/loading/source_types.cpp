@@ -6,6 +6,7 @@
 #include "catalog/tables.h"
 #include "dialects/trino.h"
 #include "pg/types.h"
+#include "pg/typmods.h"
 #include "query/lift.h"
 #include "query/workspace.h"
 #include "remote/traits.h"
@@ -20,10 +21,7 @@ namespace {
 
 // The precision and scale of a numeric type modifier; zeroes if there is none.
 std::pair<int, int> digits_of(int32 typmod) {
-    constexpr int scale_sign = 1024;
-    const int32 packed = typmod - VARHDRSZ;
-    return packed < 0 ? std::pair(0, 0)
-                      : std::pair(packed >> 16, ((packed & (2 * scale_sign - 1)) ^ scale_sign) - scale_sign);
+    return typmod < VARHDRSZ ? std::pair(0, 0) : std::pair(pg::numeric_precision(typmod), pg::numeric_scale(typmod));
 }
 
 // An engine without decimals keeps them as doubles.
@@ -42,7 +40,7 @@ void fix_scales(const Query* query, const dialects::Dialect& dialect, Vec<catalo
         // Any dialect tells the same scale, and this one follows the largest numbers.
         const Extent extent = Extents(dialects::trino).within(lifted.rel).of_column(lifted.columns[index]);
         if (extent.kind == Extent::uniform && extent.scale <= Min(dialect.most_scale, most_digits(dialect)))
-            columns[index].typmod = (most_digits(dialect) << 16 | extent.scale) + VARHDRSZ;
+            columns[index].typmod = pg::numeric_typmod(most_digits(dialect), extent.scale);
     }
 }
 

@@ -76,7 +76,7 @@ const Candidate* lift_candidate(const Entry& entry) {
     const Text obstacle = get_rel_relkind(entry.relid) != '\0' ? obstacle_to(entry, state) : "it has been dropped";
     if (obstacle != nullptr) {
         UnlockRelationOid(entry.relid, AccessShareLock);
-        workspace->stored->obstructed.push(entry.relid);
+        current_choice().obstructed.push(entry.relid);
         note_refusal(entry, obstacle);
         return nullptr;
     }
@@ -122,7 +122,7 @@ bool is_fresh(const Entry& entry, TimestampTz loaded_at) {
 }
 
 const Candidate* open_candidate(const Entry& entry) {
-    return workspace->stored->candidates.get(entry.relid, [&] { return lift_candidate(entry); });
+    return current_choice().candidates.get(entry.relid, [&] { return lift_candidate(entry); });
 }
 
 bool shows_same_rows(const Rel* table, Oid loader, const Candidate& candidate) {
@@ -159,25 +159,26 @@ Rel* read_stored(const Candidate& candidate, const Vec<Col>& columns, const Vec<
 
 void note_use(const Candidate& candidate, TimestampTz loaded_at) {
     const Oid relid = candidate.entry->relid;
-    workspace->stored->uses.push({relid, candidate.state->version, loaded_at});
-    workspace->stored->uses_summary |= !candidate.entry->is_cache();
+    current_choice().uses.push({relid, candidate.state->version, loaded_at});
+    workspace->stand_ins.push(relid);
+    current_choice().uses_summary |= !candidate.entry->is_cache();
     note_fired(candidate.entry->is_cache() ? use_caches.name : use_summaries.name);
     pg::add_lock(workspace->checks, relid, get_rel_relkind(relid));
 }
 
 bool wants_refusals() {
-    return workspace->stored->refusals.size() < most_refusals_shown;
+    return current_choice().refusals.size() < most_refusals_shown;
 }
 
 void note_refusal(const Entry& entry, Text reason, Expr* missed_rows) {
-    Vec<StoredRefusal>& refusals = workspace->stored->refusals;
+    Vec<StoredRefusal>& refusals = current_choice().refusals;
     const bool is_noted = refusals.any([&](const StoredRefusal& refusal) { return refusal.relid == entry.relid; });
     if (missed_rows != nullptr || (!is_noted && wants_refusals()))
         refusals.push({entry.relid, reason, missed_rows});
 }
 
 Vec<const Entry*> preferred_first(Vec<const Entry*> entries) {
-    const Entry** preferred = std::ranges::find(entries, workspace->stored->preferred, &Entry::relid);
+    const Entry** preferred = std::ranges::find(entries, current_choice().preferred, &Entry::relid);
     if (preferred != entries.end())
         std::rotate(entries.begin(), preferred, preferred + 1);
     return entries;

@@ -91,7 +91,7 @@ Region block_below(Rel* rel) {
 }
 
 Rel* with_partitions(Rel* member) {
-    return workspace->stored->expansions.get(member, [&] { return expanded(member); });
+    return current_choice().expansions.get(member, [&] { return expanded(member); });
 }
 
 bool has_lateral_member(const Region& block) {

@@ -2,17 +2,16 @@
 #pragma once
 
 #include "pg/memo_table.h"
-#include "query/rel.h"
+#include "query/workspace.h"
+#include "stored/catalog/registry.h"
 
 extern "C" {
 #include <datatype/timestamp.h>
 }
 
-namespace braid {
+namespace braid::stored {
 
-namespace stored {
 struct Candidate;
-}
 
 struct StoredUse {
     Oid relid;
@@ -29,8 +28,7 @@ struct StoredRefusal {
 
 struct StoredChoice {
     bool allows_summaries = true;
-    Oid preferred = InvalidOid;     // tried before all others
-    bool is_only_estimated = false; // the plan will not run, so no source may be contacted for it
+    Oid preferred = InvalidOid; // tried before all others
 
     Vec<StoredUse> uses;
     Vec<StoredRefusal> refusals;
@@ -39,8 +37,18 @@ struct StoredChoice {
     bool uses_summary = false;
     bool adds_live_rows = false; // a summary answers for only some rows
 
-    Memo<const stored::Candidate*> candidates; // by OID
-    Memo<Rel*> expansions;                     // of tables into their partitions, by address
+    Memo<const Candidate*> candidates; // by OID
+    Memo<Rel*> expansions;             // of tables into their partitions, by address
 };
 
-} // namespace braid
+inline StoredChoice& current_choice() {
+    return attached_to<StoredChoice>(workspace);
+}
+
+// To be called before a query is lifted into the current workspace.
+inline void begin_choice(const StoredChoice& given) {
+    current_choice() = given;
+    workspace->keeps_view = is_cached;
+}
+
+} // namespace braid::stored

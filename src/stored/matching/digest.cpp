@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "pg/types.h"
 #include "query/expr.h"
 
 extern "C" {
@@ -49,10 +50,6 @@ double position_of(const Const* value) {
     }
 }
 
-bool is_integer(Oid type) {
-    return type == INT2OID || type == INT4OID || type == INT8OID;
-}
-
 // Text has no such number, but its hash tells that two values differ.
 double position_in(const Comparison& comparison) {
     const Const* value = AS(Const, comparison.right);
@@ -64,7 +61,7 @@ double position_in(const Comparison& comparison) {
                    ? static_cast<double>(hash_of(value))
                    : NAN;
     const bool has_one_scale = comparison.left_type == comparison.right_type ||
-                               (is_integer(comparison.left_type) && is_integer(comparison.right_type));
+                               (pg::is_integer(comparison.left_type) && pg::is_integer(comparison.right_type));
     return has_one_scale ? position_of(value) : NAN;
 }
 

@@ -236,7 +236,7 @@ Vec<const Entry*> shortlist(const Question& question) {
 }
 
 void outline_summary(const Subquery& definition, State& state) {
-    workspace->stored = make<StoredChoice>();
+    begin_choice({});
     state.outline = {InvalidOid, all_columns, all_columns, all_columns};
     state.tables = state.ancestors = {};
     const Rel* aggregate = aggregate_of(definition);

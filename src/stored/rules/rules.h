@@ -8,6 +8,10 @@
 
 namespace braid::stored {
 
+// The settings braid.use_summaries and braid.use_caches.
+inline bool may_use_summaries = true;
+inline bool may_use_caches = true;
+
 // Each looks at a whole query. They are credited where a stored result is read.
 extern const Rule<Subtree> use_summaries;
 extern const Rule<Subtree> use_caches;

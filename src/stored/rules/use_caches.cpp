@@ -1,8 +1,12 @@
 // Reads a cache in place of its table or view.
 //   before: SELECT name FROM customer WHERE country = 'NO'
 //   after:  SELECT name FROM cache WHERE country = 'NO'
-// Requires: the cache holds every row that can meet the conditions above it, young enough. Policies and barriers
-// stay where they are.
+// Requires: the cache holds every row that can meet the conditions above it, young enough, and its owner saw the rows
+// that the reader would see. Policies and barriers stay where they are.
+// A partial cache of the rows with country = 'NO' must not answer
+//   SELECT name FROM customer WHERE id = 7
+// as that row may be missing from it. So the rule walks down from the top, and collects what each table's rows must
+// meet.
 
 #include "catalog/columns.h"
 #include "query/facts.h"
@@ -22,7 +26,8 @@ extern "C" {
 namespace braid::stored {
 namespace {
 
-// The owner's worker will evaluate it, so it must be harmless whoever wrote it.
+// Whether a partial cache may be asked to load the rows that meet a reader's condition. The owner's worker will
+// evaluate it, so it must be harmless whoever wrote it: built-in comparisons of a column with a constant.
 bool is_worth_loading(const Expr* condition, Cols columns) {
     if (is_andclause(condition) || is_orclause(condition))
         return vec_of<Expr>(AS(BoolExpr, condition)->args).all([&](Expr* arm) {
@@ -31,10 +36,12 @@ bool is_worth_loading(const Expr* condition, Cols columns) {
     if (const NullTest* test = AS(NullTest, condition))
         return test->nulltesttype == IS_NULL && columns.has(as_column(test->arg));
     const Comparison comparison = as_comparison(condition, columns);
-    return comparison && columns.has(as_relabeled_column(comparison.left)) && IsA(comparison.right, Const) &&
-           comparison.family < FirstNormalObjectId && !contain_mutable_functions(node_of(condition));
+    if (!comparison || !columns.has(as_relabeled_column(comparison.left)) || !IsA(comparison.right, Const))
+        return false;
+    return comparison.family < FirstNormalObjectId && !contain_mutable_functions(node_of(condition));
 }
 
+// Puts one cache in the place of one table or view.
 class CacheReader {
 public:
     CacheReader(Rel* rel, const Candidate& candidate) : rel_(rel), candidate_(candidate) {
@@ -51,21 +58,30 @@ public:
         }
     }
 
+    // Null if it cannot serve.
     Rel* run(const Vec<Expr*>& conditions) {
         const Entry& entry = *candidate_.entry;
-        if (!Cols::of(rel_->columns).within(Cols::of(columns_)) || !shows_reader_the_same())
+        // A system column such as ctid, or the whole row, is not among the cache's columns.
+        if (!Cols::of(rel_->columns).within(Cols::of(columns_)))
             return nullptr;
+        const Vec<const Rel*> tables = tables_read();
+        if (!shows_reader_the_same(tables))
+            return nullptr;
+        // SELECT * FROM top_customers LIMIT 3 counts on the view's ORDER BY, and a table keeps no order.
         if (!can_restore_order(rel_, columns_)) {
             note_refusal(entry, "its view is ordered by something that is not among its columns");
             return nullptr;
         }
+        // Each piece of a cache has its own age. Only those that may hold a wanted row count, and a missing one is too
+        // old.
         const TimestampTz loaded_at = oldest_load(pieces_over(candidate_, columns_), conditions);
         if (!is_fresh(entry, loaded_at)) {
             note_refusal(entry, why_not_fresh(loaded_at),
                          entry.kind == Kind::partial_cache ? missed_rows(conditions) : nullptr);
             return nullptr;
         }
-        Rel* rows = with_newer_rows(read_stored(candidate_, columns_, attributes_, role_));
+        const Oid role = tables.empty() ? InvalidOid : tables.back()->table->role;
+        Rel* rows = with_newer_rows(read_stored(candidate_, columns_, attributes_, role));
         // What is declared of the table holds of its cache.
         Rel* view = new_rel(Op::view, {sort(rows, promised_order(rel_))});
         view->table = make<Table>(rel_->table->relid, rel_->table->role, true);
@@ -76,24 +92,31 @@ public:
     }
 
 private:
-    // Below a view, a table without a role of its own is read as the reader, and may have policies for the reader.
-    bool shows_reader_the_same() {
-        bool is_same = true;
-        const auto check = [&](const Rel* part) {
-            if (part->op != Op::table)
-                return;
-            const bool is_inside = part != rel_;
-            role_ = part->table->role;
-            is_same &= (!is_inside || part->entry->securityQuals == NIL) &&
-                       (is_inside || part->table->with_children || !has_subclass(part->table->relid)) &&
-                       shows_same_rows(part, is_inside ? part->table->role : InvalidOid, candidate_);
+    Vec<const Rel*> tables_read() const {
+        Vec<const Rel*> tables;
+        const auto collect = [&](const Rel* part) {
+            if (part->op == Op::table)
+                tables.push(part);
         };
         for (const int id : subqueries_below(rel_))
-            each_rel(subquery_at(id)->rel, check);
-        each_rel(rel_, check);
-        return is_same;
+            each_rel(subquery_at(id)->rel, collect);
+        each_rel(rel_, collect);
+        return tables;
     }
 
+    bool shows_reader_the_same(const Vec<const Rel*>& tables) const {
+        return tables.all([&](const Rel* table) {
+            if (table == rel_) {
+                // SELECT * FROM ONLY parent must not get the children's rows, which the cache holds too.
+                const bool skips_children = !table->table->with_children && has_subclass(table->table->relid);
+                return !skips_children && shows_same_rows(table, InvalidOid, candidate_);
+            }
+            // A policy on a table inside the view is replaced with the view, and would no longer be applied.
+            return table->entry->securityQuals == NIL && shows_same_rows(table, table->table->role, candidate_);
+        });
+    }
+
+    // The condition, over the cache's columns, whose rows would have let a partial cache answer; or null.
     Expr* missed_rows(const Vec<Expr*>& conditions) const {
         const Vec<Expr*> own =
             conditions.where([&](const Expr* condition) { return is_worth_loading(condition, outputs(rel_)); });
@@ -116,6 +139,9 @@ private:
         return join({{cached}, replacements}, {});
     }
 
+    // With adds_newer_rows, the cache gives the rows that are settled, and the source those past that mark:
+    //   SELECT * FROM cache WHERE updated_at <= mark AND NOT EXISTS (a newer row with its key)
+    //   UNION ALL SELECT * FROM orders WHERE updated_at > mark
     Rel* with_newer_rows(Rel* cached) const {
         if (!candidate_.entry->adds_newer_rows || candidate_.pieces.settled == nullptr)
             return cached;
@@ -127,11 +153,11 @@ private:
         Rel* source = edit(rel_);
         source->columns = columns_;
         source->origins = origins_;
-        if (!try_to_rely_on_row_key(candidate_.definition, key))
+        if (!try_to_rely_on_row_key(candidate_.definition, key)) // the source may have dropped it
             return source;
         Rel* newer = filter(source, conjuncts(complement(settled)));
         cached = filter(cached, conjuncts(settled));
-        if (key.contains(incremental_key))
+        if (key.contains(incremental_key)) // no update moves a row with this key across the mark
             return new_rel(Op::union_all, {cached, newer});
         return new_rel(Op::union_all, {without_replaced(cached, newer, key), newer});
     }
@@ -141,9 +167,9 @@ private:
     Vec<Col> columns_;
     Vec<int> attributes_; // in the cache
     Vec<int> origins_;    // in the table
-    Oid role_ = InvalidOid;
 };
 
+// The first cache that serves. Those after it are noted as rivals, for which the query may be planned again.
 Rel* cache_for(Rel* rel, const Vec<Expr*>& conditions) {
     Vec<const Entry*> entries;
     for (const Entry& entry : all_entries())
@@ -153,12 +179,28 @@ Rel* cache_for(Rel* rel, const Vec<Expr*>& conditions) {
     for (int index = 0; index < entries.size(); ++index) {
         const Candidate* candidate = open_candidate(*entries[index]);
         Rel* cached = candidate != nullptr ? CacheReader(rel, *candidate).run(conditions) : nullptr;
-        while (cached != nullptr && ++index < entries.size())
-            workspace->stored->rivals.push_unique(entries[index]->relid);
-        if (cached != nullptr)
-            return cached;
+        if (cached == nullptr)
+            continue;
+        for (int later = index + 1; later < entries.size(); ++later)
+            current_choice().rivals.push_unique(entries[later]->relid);
+        return cached;
     }
     return nullptr;
+}
+
+// A volatile condition, such as random() < 0.5, says nothing about which rows are wanted.
+Vec<Expr*> steady(const Vec<Expr*>& conditions) {
+    return conditions.where([](Expr* term) { return !is_volatile(term); });
+}
+
+// With a.id = b.id AND a.id = 7, a cache of b need only hold b.id = 7. The plan itself gains no filter here, so
+// infer_filters is not credited.
+Region with_inferred_conditions(const Rel* join, const Vec<Expr*>& above) {
+    Region region{members_of(join), above + steady(join->conditions)};
+    const RuleSet fired = workspace->fired;
+    rewrite_joins(infer_filters, region);
+    workspace->fired = fired;
+    return region;
 }
 
 // Rows that fail the conditions may be left out of the node's result, as nothing above would keep or count them.
@@ -166,9 +208,6 @@ Rel* visit(Rel* rel, const Vec<Expr*>& conditions) {
     check_stack_depth();
     if (Rel* cached = rel->op == Op::table || rel->op == Op::view ? cache_for(rel, conditions) : nullptr)
         return cached;
-    const auto steady = [](const Vec<Expr*>& terms) {
-        return terms.where([](Expr* term) { return !is_volatile(term); });
-    };
     if (rel->op == Op::project)
         return with_inputs(rel, {visit(rel->input(), steady(substitute(conditions, rel->defs)))});
     if (rel->op == Op::filter)
@@ -177,11 +216,9 @@ Rel* visit(Rel* rel, const Vec<Expr*>& conditions) {
         return map_inputs(rel, [&](Rel* input) {
             return visit(input, conditions.where([&](Expr* term) { return lets_through(rel, term); }));
         });
-    Region region{members_of(rel), conditions + steady(rel->conditions)};
-    const RuleSet fired = workspace->fired;
-    rewrite_joins(infer_filters, region);
-    workspace->fired = fired;
+    const Region region = with_inferred_conditions(rel, conditions);
     return with_inputs(rel, region.members.map([&](const Member& member) {
+        // Only its ON clause narrows the inner side of a left join: WHERE b.id IS NULL needs every row of b.
         const Vec<Expr*> known = member.kind == JoinKind::inner ? region.conditions : steady(member.on);
         return visit(member.rel, known.where([&](Expr* term) { return columns_in(term).within(outputs(member.rel)); }));
     }));
@@ -189,7 +226,7 @@ Rel* visit(Rel* rel, const Vec<Expr*>& conditions) {
 
 Rel* rewrite(const Subtree& query) {
     const auto has_cache = [](const Rel* part) { return part->table != nullptr && is_cached(part->table->relid); };
-    if (!settings::use_caches || !any_rel(query.rel, has_cache))
+    if (!may_use_caches || !any_rel(query.rel, has_cache))
         return nullptr;
     Rel* result = visit(query.rel, {});
     return result != query.rel ? result : nullptr;

@@ -3,7 +3,13 @@
 //   before:  SELECT sum(amount) FROM sales
 //   after:   SELECT sum(sum) FROM (SELECT sum(sum) FROM summary
 //                                  UNION ALL SELECT sum(amount) FROM sales WHERE sold_on >= '2026-01-01')
-// Requires: each row of the input is in exactly one part, also if its sold_on is null.
+// Requires: the summary joins the query's tables in the same way, has each column that the query groups or filters by
+// among its keys, and has aggregates from which the query's can be computed. It must be young enough for the rows that
+// it gives, and nothing may be volatile. Each row of the input is in exactly one part, also if its sold_on is null.
+// The summary above cannot give max(amount), nor the sum for one item: those were lost when it was grouped.
+//
+// Each summary in turn makes an offer. One that answers for all rows is taken. Otherwise the aggregate is split into a
+// stored part and a live part, and each is asked as a question of its own.
 
 #include "catalog/tables.h"
 #include "cost/constants.h"
@@ -25,24 +31,36 @@ struct Offer {
     const Candidate* candidate = nullptr; // null: nothing
     Rel* answer;                          // null if it is only for some rows
     TimestampTz loaded_at;
-    Region stored_part;
-    Region live_part;
+    Region stored_part; // if `answer` is null: the input's rows that it holds...
+    Region live_part;   // ...and all the others
+
+    bool is_whole() const { return candidate != nullptr && answer != nullptr; }
+    bool is_partial() const { return candidate != nullptr && answer == nullptr; }
 };
 
 Rel* answer(const Rel* aggregate, const Vec<const Entry*>& spent, const Entry* only);
 
+// A column on the nullable side of a left join can be null whatever its table declares.
+bool tests_column_that_is_never_null(const Region& block, const Expr* condition) {
+    const NullTest* test = AS(NullTest, condition);
+    const Col column = test != nullptr && test->nulltesttype == IS_NOT_NULL ? as_column(test->arg) : 0;
+    const int index = column != 0 ? block.member_with(column) : -1;
+    if (index < 0 || block.members[index].kind != JoinKind::inner)
+        return false;
+    return is_never_null(with_partitions(block.members[index].rel), column);
+}
+
+// The summary's own conditions that may leave out a row that the query wants.
 Vec<Expr*> conditions_not_implied(const Match& match) {
     return match.held.where([&](Expr* condition) {
-        const NullTest* test = AS(NullTest, condition);
-        const Col column = test != nullptr && test->nulltesttype == IS_NOT_NULL ? as_column(test->arg) : 0;
-        const int index = column != 0 ? match.block.member_with(column) : -1;
         return !follows_from(match.block.conditions, condition) &&
-               !(index >= 0 && match.block.members[index].kind == JoinKind::inner &&
-                 is_never_null(with_partitions(match.block.members[index].rel), column));
+               !tests_column_that_is_never_null(match.block, condition);
     });
 }
 
+// Splits the input by the conditions `rows`. Their complement also takes the rows for which they are null.
 Offer offer_of_rows(const Match& match, const Candidate& candidate, const Vec<Expr*>& rows) {
+    // They are new to the query, so they must not fail on any row, and must be cheap: each filters one table.
     const bool are_filters = rows.all([&](const Expr* term) {
         return subqueries_in(term).empty() && !may_fail(term) && match.block.members.any([&](const Member& member) {
             return columns_in(term).within(outputs(member.rel));
@@ -56,45 +74,53 @@ Offer offer_of_rows(const Match& match, const Candidate& candidate, const Vec<Ex
     return offer;
 }
 
+// For a summary that has the columns. What remains to be seen is whether it has the rows, and how old they are.
 Offer offer_for(const Match& match, const RollUp& rolled, const Candidate& candidate) {
     const Entry& entry = *candidate.entry;
     const Vec<Piece> pieces = pieces_over(candidate, match.columns);
     const TimestampTz loaded_at = oldest_load(pieces, rolled.wanted);
+    const bool is_all_fresh = is_fresh(entry, loaded_at);
     Vec<Expr*> rows = conditions_not_implied(match);
-    if (rows.empty() && is_fresh(entry, loaded_at))
+    if (rows.empty() && is_all_fresh)
         return {&candidate, rolled.rel, loaded_at};
     note_refusal(entry, rows.empty() ? why_not_fresh(loaded_at) : "it leaves out rows that the query wants");
-    if (!is_fresh(entry, loaded_at))
-        rows.append(conjuncts(substitute(
-            rows_where(pieces, [&](const Piece& piece) { return is_fresh(entry, piece.loaded_at); }), match.keys)));
+    if (!is_all_fresh) {
+        Expr* fresh_rows = rows_where(pieces, [&](const Piece& piece) { return is_fresh(entry, piece.loaded_at); });
+        rows.append(conjuncts(substitute(fresh_rows, match.keys)));
+    }
     return rows.empty() ? Offer() : offer_of_rows(match, candidate, rows);
 }
 
-// A table of which the summary lacks a column may still be joined to it, if it has the key.
+// Tries each way to pair the query's tables with the summary's. A table of which the summary lacks a column may still
+// be joined to it, if it has the key: one of sales JOIN store by store_id gives sums by store.city. So each round that
+// finds such a table is followed by one in which that table is joined again.
 Offer offer_by_match(const Question& question, const Candidate& candidate) {
     NumberSet joined_again;
     Offer partial;
-    for (bool is_new = true; is_new;) {
-        is_new = false;
+    while (true) {
+        int lacking = -1; // the first such table of this round
         for (const Match& match : matches_of(question, candidate, joined_again)) {
             const RollUp rolled = roll_up(question, match, candidate);
-            Offer offer = rolled.rel != nullptr ? offer_for(match, rolled, candidate) : Offer();
-            if (offer.candidate != nullptr && offer.answer != nullptr)
-                return offer;
-            partial = partial.candidate == nullptr ? offer : partial;
-            if (rolled.rel != nullptr)
+            if (rolled.rel == nullptr) {
+                note_refusal(*candidate.entry, rolled.reason);
+                const int member = match.block.member_with(rolled.missing);
+                if (lacking < 0 && member >= 0 && match.covered.size() > 1 && !joined_again.has(member))
+                    lacking = member;
                 continue;
-            note_refusal(*candidate.entry, rolled.reason);
-            const int member = match.block.member_with(rolled.missing);
-            if (member >= 0 && !is_new && match.covered.size() > 1 && !joined_again.has(member)) {
-                joined_again.add(member);
-                is_new = true;
             }
+            Offer offer = offer_for(match, rolled, candidate);
+            if (offer.is_whole())
+                return offer;
+            if (partial.candidate == nullptr)
+                partial = offer;
         }
+        if (lacking < 0)
+            return partial;
+        joined_again.add(lacking);
     }
-    return partial;
 }
 
+// The branches of a union, each with the filters and projections that stood above it; or else the node alone.
 Vec<Rel*> branches_in(Rel* rel) {
     check_stack_depth();
     Vec<Rel*> branches;
@@ -106,7 +132,8 @@ Vec<Rel*> branches_in(Rel* rel) {
     return branches.size() > 1 ? branches : Vec<Rel*>{rel};
 }
 
-// For a summary of one branch of a union.
+// For a summary of one branch of a union. Only an inner member can be split: dim LEFT JOIN each branch would repeat the
+// rows of dim that have no match.
 Offer offer_by_branch(const Question& question, const Candidate& candidate) {
     const auto reads_anchor = [&](const Rel* branch) {
         return any_rel(branch, [&](const Rel* part) {
@@ -133,7 +160,8 @@ Offer offer_of(const Question& question, const Entry& entry) {
     if (candidate == nullptr)
         return {};
     Offer offer = offer_by_match(question, *candidate);
-    offer = offer.candidate != nullptr ? offer : offer_by_branch(question, *candidate);
+    if (offer.candidate == nullptr)
+        offer = offer_by_branch(question, *candidate);
     if (offer.candidate == nullptr)
         note_refusal(entry, "it joins its tables differently");
     return offer;
@@ -142,7 +170,7 @@ Offer offer_of(const Question& question, const Entry& entry) {
 // The aggregate as the merge of two partial ones.
 Rel* combine(const Question& question, const Offer& offer, const Vec<const Entry*>& spent) {
     Split split(false);
-    split.row_count();
+    split.row_count(); // so that no part is an aggregate without functions
     Vec<Def> distinct_values;
     Vec<Def> results;
     for (const Def& def : question.calls) {
@@ -152,6 +180,7 @@ Rel* combine(const Question& question, const Offer& offer, const Vec<const Entry
         } else if (Split::can_merge(call)) {
             results.push({def.column, labeled_as(def.column, split.merged(call))});
         } else if (Split::ignores_duplicates(call) && list_length(call->args) == 1 && call->aggfilter == nullptr) {
+            // count(DISTINCT x) cannot be added up, as both parts may have the same x. So they group by x too.
             Aggref* over_key = deep_copy(call);
             Expr*& argument = nth<TargetEntry>(over_key->args, 0)->expr;
             argument = var(define(distinct_values, argument));
@@ -174,59 +203,79 @@ Rel* combine(const Question& question, const Offer& offer, const Vec<const Entry
     Rel* also_stored = spent.size() < threshold::most_summary_parts
                            ? answer(live, spent + Vec<const Entry*>{entry}, nullptr)
                            : nullptr;
-    workspace->stored->adds_live_rows |= also_stored == nullptr;
+    current_choice().adds_live_rows |= also_stored == nullptr;
     Rel* merged = edit(question.aggregate);
     merged->inputs = {new_rel(Op::union_all, {stored, also_stored != nullptr ? also_stored : live})};
     merged->defs = split.merges;
     return project(merged, results);
 }
 
-// Null if no summary serves. Those in `spent` have answered for other rows of the same query.
+// Entries come smallest first. Of two on the hub, the smaller is taken unseen, unless the other spares more joins.
+bool may_rival(const Entry& entry, const Candidate& found) {
+    const bool are_on_hub = !catalog::is_braid_table(entry.relid) && !catalog::is_braid_table(found.entry->relid);
+    return !are_on_hub || entry.latest->tables.size() > found.state->tables.size();
+}
+
+struct Offers {
+    Offer whole; // the first; later ones are noted as rivals, for which the query may be planned again
+    Vec<Offer> partial;
+};
+
+Offers offers_of(const Question& question, const Vec<const Entry*>& entries) {
+    Vec<Oid>& rivals = current_choice().rivals;
+    Offers offers{};
+    const int count = Min(entries.size(), threshold::most_summaries_tried);
+    for (int index = 0; index < count; ++index) {
+        CHECK_FOR_INTERRUPTS();
+        const Entry& entry = *entries[index];
+        if (offers.whole.is_whole() && !may_rival(entry, *offers.whole.candidate))
+            continue;
+        const Offer offer = offer_of(question, entry);
+        if (offer.is_partial())
+            offers.partial.push(offer);
+        else if (offer.is_whole() && offers.whole.is_whole())
+            rivals.push_unique(entry.relid);
+        else if (offer.is_whole())
+            offers.whole = offer;
+        if (offers.whole.is_whole() && rivals.size() >= threshold::most_rival_trials)
+            break;
+    }
+    return offers;
+}
+
+// Null if no summary serves. Those in `spent` have answered for other rows of the same query. If `only` is given, no
+// other is tried.
 Rel* answer(const Rel* aggregate, const Vec<const Entry*>& spent, const Entry* only) {
     check_stack_depth();
     Region block = block_below(aggregate->input());
-    const Vec<const Entry*> entries = only != nullptr
-                                          ? Vec<const Entry*>{only}
-                                          : shortlist(Question::about(aggregate, block)).where([&](const Entry* entry) {
-                                                return !spent.contains(entry);
-                                            });
-    if (entries.empty() || has_lateral_member(block) || shape_of(aggregate).is_volatile)
+    const auto is_unspent = [&](const Entry* entry) { return !spent.contains(entry); };
+    const Vec<const Entry*> entries =
+        only != nullptr ? Vec<const Entry*>{only} : shortlist(Question::about(aggregate, block)).where(is_unspent);
+    if (entries.empty())
+        return nullptr;
+    // A lateral member cannot be taken out of its place, and sum(amount * random()) needs a call for each row.
+    if (has_lateral_member(block) || shape_of(aggregate).is_volatile)
         return nullptr;
     drop_unread_members(block, shape_of(aggregate).reads);
     const Question question = Question::about(aggregate, block);
 
-    StoredChoice& choice = *workspace->stored;
-    Offer whole;
-    Vec<Offer> partial;
-    for (int index = 0; index < Min(entries.size(), threshold::most_summaries_tried); ++index) {
-        CHECK_FOR_INTERRUPTS();
-        // Of two on the hub, the smaller is taken unseen.
-        const bool is_on_hub = !catalog::is_braid_table(entries[index]->relid);
-        if (whole.candidate != nullptr && is_on_hub && !catalog::is_braid_table(whole.candidate->entry->relid) &&
-            entries[index]->latest->tables.size() <= whole.candidate->state->tables.size())
-            continue;
-        const Offer offer = offer_of(question, *entries[index]);
-        if (offer.candidate != nullptr && offer.answer == nullptr)
-            partial.push(offer);
-        else if (offer.candidate != nullptr && whole.candidate == nullptr)
-            whole = offer;
-        else if (offer.candidate != nullptr)
-            choice.rivals.push_unique(entries[index]->relid);
-        if (whole.candidate != nullptr && choice.rivals.size() >= threshold::most_rival_trials)
-            break;
+    const Offers offers = offers_of(question, entries);
+    if (offers.whole.is_whole()) {
+        note_use(*offers.whole.candidate, offers.whole.loaded_at);
+        return offers.whole.answer;
     }
-    if (whole.candidate != nullptr) {
-        note_use(*whole.candidate, whole.loaded_at);
-        return whole.answer;
-    }
-    // One summary may hold only some rows of only one branch, but no part is divided without end.
+    // One summary may hold only some rows of only one branch. Each such split counts as a part, so that they end.
     const Vec<const Entry*> deeper = only != nullptr ? spent + Vec<const Entry*>{nullptr} : spent;
-    for (const Offer& offer : deeper.size() <= threshold::most_summary_parts ? partial : Vec<Offer>())
+    if (deeper.size() > threshold::most_summary_parts)
+        return nullptr;
+    for (const Offer& offer : offers.partial)
         if (Rel* combined = combine(question, offer, deeper))
             return combined;
     return nullptr;
 }
 
+// A summary is of tables, so a barrier view in between is opened where that leaks nothing, and put back above the
+// answer.
 Rel* with_summaries(Rel* rel) {
     if (rel->op != Op::aggregate)
         return map_inputs(rel, with_summaries);
@@ -238,7 +287,7 @@ Rel* with_summaries(Rel* rel) {
 }
 
 Rel* rewrite(const Subtree& query) {
-    if (!settings::use_summaries || !workspace->stored->allows_summaries)
+    if (!may_use_summaries || !current_choice().allows_summaries)
         return nullptr;
     Rel* result = with_summaries(query.rel);
     return result != query.rel ? result : nullptr;

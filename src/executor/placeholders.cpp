@@ -1,7 +1,6 @@
-#include "planner/paths.h"
+#include "executor/placeholders.h"
 
 #include "executor/scan.h"
-#include "planner/lower.h"
 
 extern "C" {
 #include <access/htup_details.h>
@@ -17,7 +16,7 @@ extern "C" {
 #include <utils/selfuncs.h>
 }
 
-namespace braid::planner {
+namespace braid::executor {
 namespace {
 
 // In PostgreSQL's units. High enough that it keeps a result rather than ask for it again.
@@ -45,7 +44,7 @@ Plan* make_plan(PlannerInfo* root, RelOptInfo* rel, CustomPath* /*path*/, List* 
     RangeTblEntry* entry = planner_rt_fetch(rel->relid, root);
     const FuncExpr* placeholder = placeholder_in(entry);
     CustomScan* scan = makeNode(CustomScan);
-    scan->methods = &executor::scan_methods;
+    scan->methods = &scan_methods;
     scan->flags = CUSTOMPATH_SUPPORT_PROJECTION;
     scan->scan.plan.targetlist = targets;
     scan->scan.plan.qual = extract_actual_clauses(clauses, false);
@@ -111,13 +110,13 @@ bool on_statistics(PlannerInfo* root, RangeTblEntry* entry, AttrNumber number, V
 
 } // namespace
 
-void install_path_hooks() {
-    RegisterCustomScanMethods(&executor::scan_methods);
+void install_placeholder_hooks() {
+    RegisterCustomScanMethods(&scan_methods);
     next_rel_hook = std::exchange(set_rel_pathlist_hook, on_relation);
     next_statistics_hook = std::exchange(get_relation_stats_hook, on_statistics);
 }
 
-} // namespace braid::planner
+} // namespace braid::executor
 
 BRAID_SQL_FUNCTION(braid_fragment) {
     ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED), errmsg("braid.fragment cannot be called"),

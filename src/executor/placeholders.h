@@ -1,9 +1,12 @@
-// Has PostgreSQL's planner take calls of braid.fragment for remote statements.
+// Has PostgreSQL's planner take calls of braid.fragment for remote statements, and make the Custom Scan of each.
 #pragma once
 
 #include "executor/fragment.h"
 
-namespace braid::planner {
+namespace braid {
+
+// Marks the planner's own calls of braid.fragment. The parser gives no node this location.
+constexpr int fragment_call_location = -2;
 
 // What the calls in the Query that is being planned refer to.
 struct Placeholders {
@@ -25,8 +28,9 @@ template <typename Body> PlannedStmt* with_placeholders(const Placeholders* inne
     return plan;
 }
 
-void install_path_hooks();
-// After those, as it adjusts their paths too.
-void install_hub_guards();
+namespace executor {
 
-} // namespace braid::planner
+void install_placeholder_hooks();
+
+} // namespace executor
+} // namespace braid

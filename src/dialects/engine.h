@@ -1,0 +1,28 @@
+// An engine is a source that can also work on other sources' rows. This is what sets one apart, beyond its dialect.
+#pragma once
+
+#include "catalog/tables.h"
+#include "dialects/dialect.h"
+
+namespace braid::dialects {
+
+struct Engine {
+    const Dialect* dialect;
+    catalog::Wrapper wrapper;
+    Text wrapper_name;
+    Text address_option; // servers that agree on it are one cluster
+    Text count_nodes;    // a query for the number of machines that share its work
+    bool folds_names;    // to lower case, even if they are quoted
+
+    // The column type that holds the same values, or null.
+    Text (*column_type)(Oid type, int32 typmod);
+    // Whether such a column holds this value exactly.
+    bool (*holds)(Oid type, int32 typmod, Datum value);
+};
+
+std::span<const Engine> all_engines();
+
+// Null if the server is no engine.
+const Engine* engine_of(Oid server);
+
+} // namespace braid::dialects
