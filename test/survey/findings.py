@@ -82,7 +82,7 @@ Findings = dict[Subject, Finding]
 
 
 @contextmanager
-def _locale_installed() -> Iterator[None]:
+def locale_installed() -> Iterator[None]:
     """Servers that start meanwhile know LOCALE."""
     directory = scratch_directory("locales")
     run("localedef", "-i", LOCALE.split(".")[0], "-f", "UTF-8", directory / LOCALE)
@@ -161,7 +161,7 @@ def _judge(call: Call, by_version: dict[int, list[Outcomes | None]], by_variant:
 def survey(bindirs: list[Path], is_wanted: Callable[[Call], bool], most_inputs: int | None = None) -> Findings:
     """`most_inputs` makes it quick, by trying each call on only so many of its inputs."""
     with ExitStack() as stack, ThreadPoolExecutor(8) as pool:
-        with _locale_installed():
+        with locale_installed():
             servers = [stack.enter_context(Postgres("survey", bindir=bindir)) for bindir in bindirs]
         servers.sort(key=lambda server: server.major)
         calls = list(filter(is_wanted, _all_calls(servers)))
