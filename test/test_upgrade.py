@@ -111,6 +111,20 @@ def test_a_hub_is_updated_in_place(server, source_server, dumps):
         assert db.value("SELECT sum(amount) FROM shop.sales WHERE day = '2026-01-01'") == 3  # frozen
 
 
+def test_what_the_release_imported_is_confirmed(server, shop, dumps):
+    with server.create_database() as db:
+        server.psql(db.name, "-f", dumps / "hub.dump")
+        joined = "SELECT count(*) FROM shop.sales s JOIN shop.item i ON i.id = s.item_id"
+        assert "remove_inner_joins" in db.plan(joined, analyze=True).rules
+        shop.execute("""ALTER TABLE sales DROP CONSTRAINT sales_item_id_fkey, DROP CONSTRAINT sales_amount_check,
+            DROP CONSTRAINT sales_pkey; INSERT INTO sales VALUES (0, 9, NULL, 'store', -1);
+            ALTER TYPE channel RENAME VALUE 'store' TO 'till'""")
+        for query in (joined, "SELECT count(*) FROM shop.sales WHERE amount = -1",
+                      "SELECT count(*) FROM (SELECT DISTINCT id FROM shop.sales) ids"):
+            assert db.value(query) == shop.value(query.replace("shop.", ""))
+        db.error("SELECT count(*) FROM shop.sales WHERE channel = 'store'", "22P02")
+
+
 def test_a_dump_is_restored(server, dumps):
     """A dump does not say how old its stored rows are, so they answer after a refresh."""
     with server.create_database() as db:

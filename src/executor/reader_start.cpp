@@ -33,11 +33,11 @@ Vec<remote::PlannedRead> Reader::planned_reads() const {
 }
 
 Vec<remote::PlannedRead> Reader::likely_reads() {
+    const bool knows_gates = (set_->is_certain || set_->writes) && !waits_for_other_nodes_;
     Vec<remote::PlannedRead> reads;
     for (const Fragment& fragment : set_->fragments) {
         const Route& route = likely_route(fragment);
-        const bool is_skipped = starts_at_once() && !passes_gate(fragment);
-        if (!is_skipped && !route.statement.locks_rows)
+        if (!knows_gates || passes_gate(fragment))
             reads.push({route.endpoint, &route.statement});
     }
     return reads;

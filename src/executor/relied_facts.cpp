@@ -96,9 +96,14 @@ bool relies_on_facts(const PlannedStmt* plan) {
     return facts_node(plan) != nullptr;
 }
 
+bool confirms_first(const PlannedStmt* plan) {
+    const CustomScan* node = facts_node(plan);
+    return node != nullptr && boolVal(list_nth(node->custom_private, confirms_first_part));
+}
+
 ReliedFacts relied_facts(const PlannedStmt* plan) {
     const List* parts = facts_node(plan)->custom_private;
-    return {vec_of<List>(nth<List>(parts, facts_part)).map(unpack_fact), boolVal(list_nth(parts, confirms_first_part)),
+    return {vec_of<List>(nth<List>(parts, facts_part)).map(unpack_fact), confirms_first(plan),
             nth<Query>(parts, query_part), intVal(list_nth(parts, options_part))};
 }
 

@@ -20,7 +20,7 @@ struct ReliedFact {
 
 struct ReliedFacts {
     Vec<ReliedFact> facts;
-    bool confirms_first; // starting the plan has effects
+    bool confirms_first; // its fragments have effects, so none may be sent in vain
     Query* query;        // the statement before Braid changed it
     int options;         // the planner's
 };
@@ -30,11 +30,10 @@ void attach_relied_facts(PlannedStmt* plan, const ReliedFacts& relied);
 
 bool relies_on_facts(const PlannedStmt* plan);
 
-// Of a plan that does.
-ReliedFacts relied_facts(const PlannedStmt* plan);
+bool confirms_first(const PlannedStmt* plan);
 
-// While a statement is planned again and started: the facts that could not be confirmed.
-inline const Vec<const catalog::Fact*>* unconfirmed_facts = nullptr;
+// Of a plan that relies on some.
+ReliedFacts relied_facts(const PlannedStmt* plan);
 
 void register_relied_facts();
 

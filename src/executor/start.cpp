@@ -2,6 +2,7 @@
 
 #include "executor/gathered_cursor.h"
 #include "executor/reader.h"
+#include "executor/relied_facts.h"
 
 extern "C" {
 #include <executor/executor.h>
@@ -47,7 +48,7 @@ void take_snapshots(const Vec<Reader*>& readers) {
     Vec<remote::Endpoint> done;
     for (Reader* reader : readers) {
         for (const remote::PlannedRead& read : reader->likely_reads()) {
-            if (done.contains(read.endpoint))
+            if (read.statement->locks_rows || done.contains(read.endpoint))
                 continue;
             done.push(read.endpoint);
             remote::take_snapshot(read.endpoint, *read.statement);
@@ -55,16 +56,14 @@ void take_snapshots(const Vec<Reader*>& readers) {
     }
 }
 
-// Returns the plan's readers, none of which has started.
-Vec<Reader*> set_up(QueryDesc* query, int flags) {
+// None of the plan's readers starts yet.
+void set_up(QueryDesc* query, int flags) {
     (next_start != nullptr ? next_start : standard_ExecutorStart)(query, flags);
     if ((flags & EXEC_FLAG_EXPLAIN_ONLY) != 0)
-        return {};
+        return;
     MemoryContext caller = MemoryContextSwitchTo(query->estate->es_query_cxt);
-    Vec<Reader*> readers = Reader::all_of(query->estate);
-    describe(query, readers);
+    describe(query, Reader::all_of(query->estate));
     MemoryContextSwitchTo(caller);
-    return readers;
 }
 
 void start_with_all_rows(QueryDesc* query, int flags) {
@@ -78,7 +77,15 @@ void start_with_all_rows(QueryDesc* query, int flags) {
 }
 
 void start(QueryDesc* query, int flags) {
-    const Vec<Reader*> readers = set_up(query, flags);
+    set_up(query, flags);
+    if ((flags & EXEC_FLAG_EXPLAIN_ONLY) == 0 && !confirms_first(query->plannedstmt))
+        start_reading(query, flags);
+}
+
+} // namespace
+
+void start_reading(QueryDesc* query, int flags) {
+    const Vec<Reader*> readers = Reader::all_of(query->estate);
     const bool is_cursor = is_opening_cursor(query);
     if (is_cursor)
         take_snapshots(readers);
@@ -89,8 +96,6 @@ void start(QueryDesc* query, int flags) {
         reader->start_early(is_cursor);
     MemoryContextSwitchTo(caller);
 }
-
-} // namespace
 
 void install_start_hook() {
     next_start = std::exchange(ExecutorStart_hook, start);

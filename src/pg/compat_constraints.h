@@ -12,13 +12,4 @@ inline void forget_not_null([[maybe_unused]] RelOptInfo* rel, [[maybe_unused]] A
 #endif
 }
 
-// Those that the executor will enforce when the plan starts.
-inline Checks checks_of(const PlannedStmt* plan) {
-#if PG_VERSION_NUM >= 160000
-    return {plan->rtable, plan->permInfos};
-#else
-    return {plan->rtable};
-#endif
-}
-
 } // namespace braid::pg

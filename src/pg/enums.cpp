@@ -31,4 +31,14 @@ Vec<Text> labels_of(Oid type) {
     return labels;
 }
 
+Expr* through_text(Expr* value, Oid type) {
+    CoerceViaIO* coercion = makeNode(CoerceViaIO);
+    coercion->arg = value;
+    coercion->resulttype = type;
+    coercion->resultcollid = get_typcollation(type);
+    coercion->coerceformat = COERCE_EXPLICIT_CAST;
+    coercion->location = -1;
+    return expr_of(coercion);
+}
+
 } // namespace braid::pg

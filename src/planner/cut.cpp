@@ -2,6 +2,7 @@
 
 #include "cost/constants.h"
 #include "cost/rows.h"
+#include "planner/enum_labels.h"
 #include "planner/fragment_set.h"
 #include "planner/lower.h"
 #include "planner/share_fragments.h"
@@ -90,7 +91,7 @@ public:
 
     Rel* run(Rel* root, const Vec<Col>& columns) {
         outputs_ = columns;
-        Rel* result = cut(with_safe_sending(root), Cols::of(columns), {});
+        Rel* result = cut_whole(root, Cols::of(columns), {});
         // The hub's planner would run a subquery once for each place that names it.
         for (const Copy& copy : copies_) {
             Subquery* subquery = subquery_at(copy.id);
@@ -130,6 +131,10 @@ private:
         return is_remote(rel) ? rel : map_inputs(rel, [&](Rel* input) { return with_safe_sending(input); });
     }
 
+    Rel* cut_whole(Rel* root, Cols needed, const Position& position) {
+        return cut(with_labels_for_enums(with_safe_sending(root), needed), needed, position);
+    }
+
     int cut_subquery(int original, Position position) {
         for (Copy& copy : copies_) {
             if (are_same_subqueries(copy.original, original)) {
@@ -143,7 +148,7 @@ private:
         position.is_certain &= !position.is_repeated;
         position.is_read_to_end = false;
         position.above = {};
-        subquery.rel = cut(with_safe_sending(subquery.rel), Cols::of(subquery.columns), position);
+        subquery.rel = cut_whole(subquery.rel, Cols::of(subquery.columns), position);
         copies_.push({original, add_subquery(subquery), 1});
         return copies_.back().id;
     }

@@ -1,6 +1,7 @@
 #include "planner/enum_ranks.h"
 
 #include "pg/arrays.h"
+#include "pg/enums.h"
 #include "pg/walk.h"
 
 extern "C" {
@@ -8,6 +9,7 @@ extern "C" {
 #include <catalog/pg_aggregate_d.h>
 #include <catalog/pg_collation_d.h>
 #include <optimizer/optimizer.h>
+#include <optimizer/tlist.h>
 #include <parser/parse_clause.h>
 #include <parser/parser.h>
 #include <utils/fmgroids.h>
@@ -17,14 +19,11 @@ extern "C" {
 namespace braid::planner {
 namespace {
 
-Expr* through_text(Expr* value, Oid type) {
-    CoerceViaIO* coercion = makeNode(CoerceViaIO);
-    coercion->arg = value;
-    coercion->resulttype = type;
-    coercion->resultcollid = get_typcollation(type);
-    coercion->coerceformat = COERCE_EXPLICIT_CAST;
-    coercion->location = -1;
-    return expr_of(coercion);
+// The counterpart of an enum's min or max; InvalidOid for any other function.
+Oid over_ranks(Oid function) {
+    if (function == F_MIN_ANYENUM)
+        return F_MIN_INT4;
+    return function == F_MAX_ANYENUM ? F_MAX_INT4 : InvalidOid;
 }
 
 class Ranking {
@@ -42,6 +41,12 @@ public:
             return node_of(ranking.compared(comparison));
         if (Aggref* aggregate = AS(Aggref, copy))
             return node_of(ranking.aggregated(aggregate));
+        if (WindowFunc* call = AS(WindowFunc, copy))
+            return node_of(ranking.windowed(call));
+        if (MinMaxExpr* extreme = AS(MinMaxExpr, copy))
+            return node_of(ranking.picked(extreme));
+        if (CoerceViaIO* cast = AS(CoerceViaIO, copy); cast != nullptr && cast->resulttype == TEXTOID)
+            return node_of(ranking.is_ranked(cast->arg) ? ranking.label_of(cast->arg) : expr_of(cast));
         return copy;
     }
 
@@ -52,9 +57,18 @@ private:
         return expr_of(makeConst(TEXTARRAYOID, -1, DEFAULT_COLLATION_OID, -1, labels_, false, false));
     }
 
+    // A label that was found by its rank need not pass through the hub's type, which may lack it.
+    Expr* label_of(Expr* value) const {
+        const CoerceViaIO* cast = AS(CoerceViaIO, value);
+        const SubscriptingRef* element = cast != nullptr ? AS(SubscriptingRef, cast->arg) : nullptr;
+        if (element != nullptr && equal(element->refexpr, labels()))
+            return cast->arg;
+        return pg::through_text(value, TEXTOID);
+    }
+
     Expr* rank_of(Expr* value) const {
         return expr_of(makeFuncExpr(F_ARRAY_POSITION_ANYCOMPATIBLEARRAY_ANYCOMPATIBLE, INT4OID,
-                                    list_of(labels(), through_text(value, TEXTOID)), InvalidOid, DEFAULT_COLLATION_OID,
+                                    list_of(labels(), label_of(value)), InvalidOid, DEFAULT_COLLATION_OID,
                                     COERCE_EXPLICIT_CALL));
     }
 
@@ -66,7 +80,7 @@ private:
         element->refcollid = DEFAULT_COLLATION_OID;
         element->refupperindexpr = list_of(rank);
         element->refexpr = labels();
-        return through_text(expr_of(element), type_);
+        return pg::through_text(expr_of(element), type_);
     }
 
     Expr* compared(OpExpr* comparison) const {
@@ -82,15 +96,43 @@ private:
         if (aggregate->aggdistinct != NIL || aggregate->aggdirectargs != NIL || aggregate->aggkind != AGGKIND_NORMAL)
             return expr_of(aggregate);
         aggregate->aggorder = by_ranks(aggregate->aggorder, aggregate->args);
-        const bool is_lowest = aggregate->aggfnoid == F_MIN_ANYENUM;
-        if ((!is_lowest && aggregate->aggfnoid != F_MAX_ANYENUM) || !is_ranked(aggregate) || aggregate->aggorder != NIL)
+        if (!OidIsValid(over_ranks(aggregate->aggfnoid)) || !is_ranked(aggregate) || aggregate->aggorder != NIL)
             return expr_of(aggregate);
         auto* argument = nth<TargetEntry>(aggregate->args, 0);
         argument->expr = rank_of(argument->expr);
-        aggregate->aggfnoid = is_lowest ? F_MIN_INT4 : F_MAX_INT4;
+        aggregate->aggfnoid = over_ranks(aggregate->aggfnoid);
         aggregate->aggtype = INT4OID;
         aggregate->aggargtypes = lappend_oid(NIL, INT4OID);
         return value_at(expr_of(aggregate));
+    }
+
+    List* ranks_of(const List* values) const {
+        return list_from(vec_of<Expr>(values).map([&](Expr* value) { return rank_of(value); }));
+    }
+
+    Expr* windowed(WindowFunc* call) const {
+        if (!OidIsValid(over_ranks(call->winfnoid)) || !is_ranked(call))
+            return expr_of(call);
+        call->args = ranks_of(call->args);
+        call->winfnoid = over_ranks(call->winfnoid);
+        call->wintype = INT4OID;
+        return value_at(expr_of(call));
+    }
+
+    Expr* picked(MinMaxExpr* extreme) const {
+        if (!is_ranked(extreme))
+            return expr_of(extreme);
+        extreme->args = ranks_of(extreme->args);
+        extreme->minmaxtype = INT4OID;
+        return value_at(expr_of(extreme));
+    }
+
+    static TargetEntry* target_for(Expr* rank, List*& targets) {
+        if (TargetEntry* known = tlist_member(rank, targets))
+            return known;
+        const auto position = static_cast<AttrNumber>(list_length(targets) + 1);
+        targets = lappend(targets, makeTargetEntry(rank, position, nullptr, true));
+        return llast_node(TargetEntry, targets);
     }
 
     // Adds a junk target for each rank.
@@ -100,9 +142,7 @@ private:
             Node* value = get_sortgroupclause_expr(clause, targets);
             if (!is_ranked(value) || contain_volatile_functions(value) || expression_returns_set(value))
                 continue;
-            const auto position = static_cast<AttrNumber>(list_length(targets) + 1);
-            TargetEntry* rank = makeTargetEntry(rank_of(expr_of(deep_copy(value))), position, nullptr, true);
-            targets = lappend(targets, rank);
+            TargetEntry* rank = target_for(rank_of(expr_of(deep_copy(value))), targets);
             const bool is_descending = clause->sortop == lookup_type_cache(type_, TYPECACHE_GT_OPR)->gt_opr;
             const TypeCacheEntry* ranks =
                 lookup_type_cache(INT4OID, TYPECACHE_EQ_OPR | TYPECACHE_LT_OPR | TYPECACHE_GT_OPR);
@@ -114,8 +154,13 @@ private:
     }
 
     Query* with_sorts(Query* query) const {
-        if (query->distinctClause == NIL && query->setOperations == nullptr)
-            query->sortClause = by_ranks(query->sortClause, query->targetList);
+        if (query->setOperations != nullptr)
+            return query;
+        query->sortClause = by_ranks(query->sortClause, query->targetList);
+        // DISTINCT must begin with the keys of ORDER BY.
+        List* distinct = by_ranks(query->distinctClause, query->targetList);
+        query->hasDistinctOn |= !equal(distinct, query->distinctClause);
+        query->distinctClause = distinct;
         query->windowClause = deep_copy(query->windowClause);
         for (WindowClause* window : each<WindowClause>(query->windowClause))
             window->orderClause = by_ranks(window->orderClause, query->targetList);

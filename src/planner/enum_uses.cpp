@@ -1,5 +1,7 @@
 #include "planner/enum_uses.h"
 
+#include <string_view>
+
 #include "pg/enums.h"
 #include "pg/walk.h"
 #include "query/lift.h"
@@ -7,7 +9,6 @@
 extern "C" {
 #include <access/transam.h>
 #include <optimizer/optimizer.h>
-#include <utils/fmgroids.h>
 }
 
 namespace braid::planner {
@@ -44,29 +45,33 @@ private:
             add_operands(membership->opno, membership->args);
         } else if (const Aggref* aggregate = AS(Aggref, node)) {
             add_sorted(aggregate->aggorder, aggregate->args);
-            if (pg::enum_within(aggregate->aggtype) == aggregate->aggtype) // as min and max
-                add_ordered(aggregate);
+            if (may_order(aggregate->aggfnoid))
+                for (const TargetEntry* argument : each<TargetEntry>(aggregate->args))
+                    add_ordered(argument->expr);
         } else if (const RowCompareExpr* rows = AS(RowCompareExpr, node)) {
             add_all_ordered(rows->largs);
-        } else if (const FuncExpr* function = AS(FuncExpr, node); function != nullptr && may_order(function)) {
+        } else if (const FuncExpr* function = AS(FuncExpr, node); function != nullptr && may_order(function->funcid)) {
             add_all_ordered(function->args);
-        } else if (const WindowFunc* window = AS(WindowFunc, node); window != nullptr && window->winagg) {
-            if (pg::enum_within(window->wintype) == window->wintype)
-                add_ordered(window);
+        } else if (const WindowFunc* window = AS(WindowFunc, node); window != nullptr && may_order(window->winfnoid)) {
+            add_all_ordered(window->args);
         } else if (IsA(node, MinMaxExpr)) {
             add_ordered(node);
         }
     }
 
     // A user's function may do anything with its arguments.
-    static bool may_order(const FuncExpr* function) {
-        const Vec<Oid> built_in{F_ENUM_CMP, F_ENUM_LT,     F_ENUM_LE,      F_ENUM_GT,
-                                F_ENUM_GE,  F_ENUM_LARGER, F_ENUM_SMALLER, F_ENUM_RANGE_ANYENUM_ANYENUM};
-        return function->funcid >= FirstNormalObjectId || built_in.contains(function->funcid);
+    static bool may_order(Oid function) {
+        if (function >= FirstNormalObjectId)
+            return true;
+        const std::string_view name = get_func_name(function);
+        const auto is_named = [&](Text known) { return name == known; };
+        const auto has_ending = [&](Text ending) { return name.ends_with(ending); };
+        return Vec<Text>{"min", "max", "array_sort", "width_bucket", "enum_range"}.any(is_named) ||
+               Vec<Text>{"cmp", "_lt", "_le", "_gt", "_ge", "_larger", "_smaller"}.any(has_ending);
     }
 
     void add_operands(Oid op, const List* operands) {
-        if (!vec_of<Node>(operands).any([](Node* operand) { return OidIsValid(pg::enum_within(exprType(operand))); }))
+        if (vec_of<Node>(operands).all([](Node* operand) { return enum_in(operand) == InvalidOid; }))
             return;
         const Vec<Text> blind_to_order{"=", "<>", "@>", "<@", "&&", "||"};
         add_labels(operands);
@@ -74,11 +79,17 @@ private:
             add_all_ordered(operands);
     }
 
+    static Oid enum_in(const Node* value) {
+        const Oid type = exprType(value);
+        const Oid element = get_base_element_type(type);
+        return type_is_rowtype(OidIsValid(element) ? element : type) ? ANYENUMOID : pg::enum_within(type);
+    }
+
     void add_labels(const List* operands) {
         each_node(operands, [&](Node* node) {
             const bool is_parameter = IsA(node, Param) && castNode(Param, node)->paramkind == PARAM_EXTERN;
             if (IsA(node, Const) || is_parameter)
-                add(node, expr_of(node));
+                add(pg::enum_within(exprType(node)), expr_of(node));
         });
     }
 
@@ -93,13 +104,13 @@ private:
     }
 
     void add_ordered(const void* value) {
-        add(node_of(value), nullptr);
         if (const RowExpr* row = AS(RowExpr, value))
             add_all_ordered(row->args);
+        else
+            add(enum_in(node_of(value)), nullptr);
     }
 
-    void add(const Node* value, Expr* label) {
-        const Oid type = pg::enum_within(exprType(value));
+    void add(Oid type, Expr* label) {
         const auto is_same = [&](const EnumUse& use) { return use.type == type && equal(use.label, label); };
         if (OidIsValid(type) && !uses.any(is_same))
             uses.push({type, label});

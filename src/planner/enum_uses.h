@@ -7,7 +7,7 @@
 namespace braid::planner {
 
 struct EnumUse {
-    Oid type;
+    Oid type;    // ANYENUMOID for a whole row, which may hold any
     Expr* label; // a constant or a parameter, perhaps an array, that is compared with; null if values are ordered
 };
 

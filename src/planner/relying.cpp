@@ -1,15 +1,19 @@
 #include "planner/relying.h"
 
 #include "catalog/tables.h"
+#include "dialects/fact_queries.h"
 #include "executor/relied_facts.h"
 #include "pg/compat_constraints.h"
 #include "pg/enums.h"
 #include "pg/walk.h"
 #include "planner/enum_uses.h"
+#include "query/partitions.h"
+#include "remote/traits.h"
 
 extern "C" {
 #include <optimizer/pathnode.h>
 #include <optimizer/plancat.h>
+#include <parser/parsetree.h>
 }
 
 namespace braid::planner {
@@ -45,14 +49,17 @@ bool may_be_wrongly_excluded(const PlainScan& scan) {
     return IS_DUMMY_REL(scan.rel) && (tests_for_null || has_imported_check(scan.relid));
 }
 
-bool writes_or_locks(Node* node, void* /*context*/) {
+bool writes_or_locks_remotely(Node* node, void* /*context*/) {
     if (node == nullptr || IsA(node, RangeTblEntry))
         return false;
     Query* query = AS(Query, node);
     if (query == nullptr)
-        return pg::walk_children(node, writes_or_locks, nullptr);
-    return query->commandType != CMD_SELECT || query->rowMarks != NIL ||
-           pg::walk_query(query, writes_or_locks, nullptr);
+        return pg::walk_children(node, writes_or_locks_remotely, nullptr);
+    if (query->rowMarks != NIL)
+        return true;
+    if (query->resultRelation != 0 && holds_braid_table(rt_fetch(query->resultRelation, query->rtable)->relid, true))
+        return true;
+    return pg::walk_query(query, writes_or_locks_remotely, nullptr);
 }
 
 // A user's own statement may do anything at its source, so it must not be started in vain.
@@ -83,28 +90,55 @@ void add_label_facts(Vec<ReliedFact>& facts, const Vec<TableRead>& reads, Query*
                 enums.push({fact, endpoint_for(fact, read.user), true});
     if (enums.empty())
         return;
-    for (const EnumUse& use : enum_uses(query))
-        for (const ReliedFact& column : enums)
-            if (pg::enum_within(get_atttype(column.fact.relid, column.fact.columns[0])) == use.type)
+    for (const EnumUse& use : enum_uses(query)) {
+        for (const ReliedFact& column : enums) {
+            const Oid type = pg::enum_within(get_atttype(column.fact.relid, column.fact.columns[0]));
+            if (use.type == type || use.type == ANYENUMOID)
                 add_fact(facts, {column.fact, column.endpoint, true, use.label});
+        }
+    }
 }
 
 Vec<ReliedFact> facts_of(const Reliances& found, Query* query) {
     Vec<ReliedFact> facts;
     for (const Reliance& reliance : found.all) {
-        const bool only_if_read = reliance.purpose == Purpose::reads && found.scanned.contains(reliance.table);
+        const bool only_if_read = reliance.purpose == Purpose::reads && found.scanned.contains(reliance.subject);
         add_fact(facts, {*reliance.fact, endpoint_for(*reliance.fact, user_of(reliance.table)), only_if_read});
     }
     add_label_facts(facts, found.reads, query);
     return facts;
 }
 
+bool is_about_dates(const catalog::Fact& fact) {
+    const Vec<Oid> dates{DATEOID, TIMESTAMPOID, TIMESTAMPTZOID};
+    return fact.columns.any([&](AttrNumber column) { return dates.contains(get_atttype(fact.relid, column)); });
+}
+
 } // namespace
 
+bool can_confirm(Oid user, const catalog::Fact& fact) {
+    if (fact.kind == catalog::FactKind::check) // only PostgreSQL's are imported
+        return true;
+    const remote::Endpoint endpoint{catalog::remote_table(fact.relid)->server, user};
+    const dialects::Dialect& dialect = remote::dialect_of(endpoint, remote::Contact::never);
+    if (dialect.is_postgres)
+        return true;
+    const dialects::FactQueries* queries = dialects::fact_queries_of(dialect);
+    if (queries == nullptr)
+        return false;
+    if (fact.kind == catalog::FactKind::reference) // these engines accept rows that break it, if told to
+        return false;
+    if (!is_about_dates(fact))
+        return true;
+    if (fact.kind == catalog::FactKind::not_null) // a zero date is read as NULL
+        return false;
+    return queries->has_one_spelling_of_a_date;
+}
+
 Reliances first_reliances(const Query* query) {
-    Reliances first{.confirms_first = writes_or_locks(node_of(query), nullptr)};
-    if (executor::unconfirmed_facts != nullptr)
-        first.doubted = *executor::unconfirmed_facts;
+    Reliances first{.can_confirm = can_confirm, .confirms_first = writes_or_locks_remotely(node_of(query), nullptr)};
+    if (unconfirmed_facts != nullptr)
+        first.doubted = *unconfirmed_facts;
     return first;
 }
 

@@ -6,6 +6,12 @@
 
 namespace braid::planner {
 
+// While a statement is planned again and started: the facts that could not be confirmed.
+inline const Vec<const catalog::Fact*>* unconfirmed_facts = nullptr;
+
+// Whether the source enforces the fact, also for the values as the hub reads them, and can be asked about it.
+bool can_confirm(Oid user, const catalog::Fact& fact);
+
 Reliances first_reliances(const Query* query);
 
 // Whether PostgreSQL's constraint exclusion may have dropped a table by an imported constraint.

@@ -24,17 +24,18 @@ bool is_doubted(const catalog::Fact& fact) {
 bool may_rely_on(const Table* table, const catalog::Fact& fact) {
     if (!is_recording())
         return reliances != nullptr && reliances->stance == Reliances::trusting;
-    const bool is_spared =
-        reliances->spared_servers.any([&](Oid server) { return server == catalog::remote_table(fact.relid)->server; });
-    return !is_spared && !is_doubted(fact) && can_confirm(user_of(table), fact);
+    if (reliances->spared_servers.contains(catalog::remote_table(fact.relid)->server))
+        return false;
+    return !is_doubted(fact) && reliances->can_confirm(user_of(table), fact);
 }
 
 void rely_on(const Table* table, const catalog::Fact* fact, Purpose purpose) {
     const auto is_same = [&](const Reliance& known) {
-        return known.table == table && known.purpose == purpose && catalog::is_same_fact(*known.fact, *fact);
+        return known.table == table && known.subject == table && known.purpose == purpose &&
+               catalog::is_same_fact(*known.fact, *fact);
     };
     if (is_recording() && !reliances->all.any(is_same))
-        reliances->all.push({fact, table, purpose, workspace});
+        reliances->all.push({fact, table, purpose, workspace, table});
 }
 
 int count_reliances() {
@@ -44,6 +45,17 @@ int count_reliances() {
 void keep_first_reliances(int count) {
     while (count_reliances() > count)
         reliances->all.erase(count_reliances() - 1);
+}
+
+void tie_reliances_to(const Rel* rows, int count) {
+    while (rows->op == Op::filter || rows->op == Op::project)
+        rows = rows->input();
+    if (rows->op != Op::scan)
+        return;
+    const Oid server = catalog::remote_table(rows->table->relid)->server;
+    for (int index = count; index < count_reliances(); ++index)
+        if (catalog::remote_table(reliances->all[index].table->relid)->server == server)
+            reliances->all[index].subject = rows->table;
 }
 
 void keep_reliances_of(const Workspace* chosen, int count) {

@@ -15,6 +15,7 @@ struct Reliance {
     const Table* table;
     Purpose purpose;
     const Workspace* workspace;
+    const Table* subject; // for `reads`: the table without whose rows the fact does not matter
 };
 
 // A table that one of the plan's fragments reads.
@@ -32,7 +33,8 @@ struct PlainScan {
 struct Reliances {
     enum Stance { recording, trusting, refusing };
     Stance stance = recording;
-    bool confirms_first = false;       // the check cannot travel with the fragments, as the statement has effects
+    bool (*can_confirm)(Oid user, const catalog::Fact& fact) = nullptr; // for `recording`
+    bool confirms_first = false;       // the check cannot travel with the fragments, as they have effects
     Vec<const catalog::Fact*> doubted; // not to be relied on
     Vec<Oid> spared_servers;           // none of whose facts are to be relied on
     Vec<Reliance> all;
@@ -53,9 +55,6 @@ template <typename Body> void with_reliances(Reliances* inner, Body body) {
     { reliances = outer; }
     PG_END_TRY();
 }
-
-// Whether the source enforces such facts and can be asked about them. Set by the code that asks.
-inline bool (*can_confirm)(Oid user, const catalog::Fact& fact) = nullptr;
 
 // Whose user mapping reads the table.
 Oid user_of(const Table* table);
@@ -81,6 +80,9 @@ template <typename Test> bool try_to_rely_on(const Table* table, Test test) {
 int count_reliances();
 void keep_first_reliances(int count);
 
+// Those after the first `count` serve only to remove a join from `rows`, and so do not matter if there are none.
+void tie_reliances_to(const Rel* rows, int count);
+
 // Of those after the first `count`, forgets what only the planner's rejected variants needed.
 void keep_reliances_of(const Workspace* chosen, int count);
 
@@ -93,12 +95,9 @@ template <typename Attempt> auto tentatively(Attempt attempt) {
     return result;
 }
 
-// An error leaves the stance as it is, but also ends the planning.
 template <typename Body> void with_stance(Reliances::Stance stance, Body body) {
-    static Reliances by_stance[] = {{Reliances::recording}, {Reliances::trusting}, {Reliances::refusing}};
-    Reliances* const outer = std::exchange(reliances, &by_stance[stance]);
-    body();
-    reliances = outer;
+    Reliances inner{stance};
+    with_reliances(&inner, body);
 }
 
 // Like `tentatively`, for a test without effects. Relies on nothing if what the user declared is proof enough.

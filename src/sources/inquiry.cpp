@@ -44,13 +44,4 @@ Vec<SourceTable> present_tables(const Inquiry& inquiry, const FactQuery& query, 
     return tables;
 }
 
-// Only PostgreSQL's checks are imported, so no source need be contacted to tell.
-bool can_confirm(Oid user, const Fact& fact) {
-    if (fact.kind == FactKind::check)
-        return true;
-    const remote::Endpoint endpoint{catalog::remote_table(fact.relid)->server, user};
-    const dialects::Dialect& dialect = remote::dialect_of(endpoint, remote::Contact::never);
-    return dialect.is_postgres || odbc::can_confirm(dialect, fact);
-}
-
 } // namespace braid::fdw

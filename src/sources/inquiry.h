@@ -31,7 +31,4 @@ FactQuery fact_query(remote::Endpoint endpoint, const Inquiry& inquiry);
 // The inquiry's tables, as the rows of the query's answer show them.
 Vec<SourceTable> present_tables(const Inquiry& inquiry, const FactQuery& query, const Vec<pg::TextRow>& rows);
 
-// Whether the engine enforces such facts, and answers a query about them.
-bool can_confirm(Oid user, const catalog::Fact& fact);
-
 } // namespace braid::fdw

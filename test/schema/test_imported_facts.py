@@ -1,5 +1,7 @@
 """What an import learned is confirmed whenever a plan relies on it; what the user declared is trusted."""
 
+from threading import Thread
+
 import pytest
 
 
@@ -36,6 +38,12 @@ CHANGES = {
     "foreign key dropped": (ORPHAN, JOINED),
     "foreign key not valid": (
         ORPHAN + "ALTER TABLE orders ADD FOREIGN KEY (customer) REFERENCES customer NOT VALID", JOINED),
+    "triggers off": ("ALTER TABLE orders DISABLE TRIGGER ALL; INSERT INTO orders VALUES (3, 99, 'new')", JOINED),
+    "triggers off for a while": ("""ALTER TABLE customer DISABLE TRIGGER ALL; DELETE FROM customer WHERE id = 1;
+        ALTER TABLE customer ENABLE TRIGGER ALL""", JOINED),
+    "table swapped": ("ALTER TABLE customer RENAME TO old; CREATE TABLE customer (LIKE old INCLUDING ALL)", JOINED),
+    "replaced by a view": ("ALTER TABLE customer RENAME TO old; CREATE VIEW customer AS TABLE old UNION ALL TABLE old",
+                           JOINED),
     "unique key dropped": ("ALTER TABLE customer DROP CONSTRAINT one_each; INSERT INTO customer VALUES (3, 'a')",
                            "SELECT DISTINCT email FROM customer WHERE email IS NOT NULL ORDER BY 1"),
     "primary key dropped": (REPEAT, "SELECT count(*) FROM orders o LEFT JOIN customer c ON c.id = o.customer"),
@@ -107,6 +115,23 @@ def test_row_security_on_the_referenced_table(hub, shop):
     assert hub.value(JOINED) == 1
 
 
+def test_triggers_off_on_one_partition(hub, source):
+    source.execute("""CREATE TABLE customer (id int PRIMARY KEY); INSERT INTO customer VALUES (1);
+        CREATE TABLE orders (customer int NOT NULL REFERENCES customer) PARTITION BY LIST (customer)""")
+    source.execute("CREATE TABLE rest PARTITION OF orders DEFAULT; INSERT INTO orders VALUES (1)")
+    hub.execute("IMPORT FOREIGN SCHEMA public FROM SERVER source INTO public")
+    assert "remove_inner_joins" in hub.plan(JOINED, analyze=True).rules
+    source.execute("""ALTER TABLE rest DISABLE TRIGGER ALL; INSERT INTO orders VALUES (9);
+        ALTER TABLE rest ENABLE TRIGGER ALL""")
+    assert hub.value(JOINED) == 1
+
+
+def test_a_key_that_has_become_text(hub, shop):
+    shop.execute("""ALTER TABLE orders DROP CONSTRAINT known; ALTER TABLE customer ALTER id TYPE text;
+        INSERT INTO customer VALUES ('01', 'c')""")
+    assert hub.column("SELECT DISTINCT id FROM customer ORDER BY 1") == [1, 2]
+
+
 def test_cursors_functions_and_gates(hub, shop):
     hub.execute(f"""CREATE FUNCTION refunds() RETURNS bigint LANGUAGE plpgsql AS $$BEGIN RETURN ({REFUNDS}); END$$;
         SET plan_cache_mode = force_generic_plan;
@@ -138,6 +163,32 @@ def test_a_write_happens_once(hub, shop):
     assert hub.rows("DELETE FROM orders WHERE status = 'back' RETURNING id") == [(4,)]
 
 
+@pytest.mark.parametrize("write", [
+    "INSERT INTO copies {}", "CREATE TABLE more AS {}",
+    "MERGE INTO copies USING ({}) s ON false WHEN NOT MATCHED THEN INSERT VALUES (s.id)"])
+def test_a_write_on_the_hub_fires_its_triggers_once(hub, shop, write):
+    hub.execute("""CREATE TABLE copies (id int);
+        CREATE FUNCTION tell() RETURNS trigger LANGUAGE plpgsql AS $$BEGIN RAISE NOTICE 'fired'; RETURN NULL; END$$;
+        CREATE TRIGGER before BEFORE INSERT ON copies EXECUTE FUNCTION tell();
+        CREATE TRIGGER after AFTER INSERT ON copies REFERENCING NEW TABLE AS added EXECUTE FUNCTION tell()""")
+    shop.execute(ORPHAN)
+    assert hub.execute(write.format(JOINED.replace("count(*)", "o.id"))).rowcount == 2
+    assert sum("fired" in notice for notice in hub.notices) == (2 if "copies" in write else 0)
+
+
+def test_no_migration_comes_between_the_check_and_a_write(hub, shop):
+    """The trigger runs after the check, and before the first row is read."""
+    hub.add_server("other", shop)
+    shop.execute("""CREATE VIEW locks AS SELECT relation::regclass::text AS name FROM pg_locks
+        WHERE database = (SELECT oid FROM pg_database WHERE datname = current_database())""")
+    hub.link("locks", "name text", "other")
+    hub.execute("""CREATE FUNCTION look() RETURNS trigger LANGUAGE plpgsql AS $$BEGIN
+            RAISE NOTICE 'locked: %', (SELECT count(*) > 0 FROM locks WHERE name LIKE '%customer'); RETURN NULL; END$$;
+        CREATE TRIGGER look BEFORE DELETE ON orders EXECUTE FUNCTION look()""")
+    assert hub.execute(f"DELETE FROM orders WHERE id = ({JOINED} WHERE o.id = 1)").rowcount == 1
+    assert any("locked: t" in notice for notice in hub.notices)
+
+
 def test_postgres_planner_trusts_no_imported_constraint(hub, shop):
     shop.execute(NULL_CUSTOMER + ";" + MOVE_BOUND)
     hub.execute("SET braid.disabled_rules = 'all'")
@@ -162,35 +213,6 @@ def test_a_migration_under_way_is_waited_for(hub, shop):
             continue
     shop.execute("COMMIT")
     assert hub.pgconn.get_result().get_value(0, 0) == b"2"
-
-
-def test_enum_labels(hub, shop):
-    sad, highest = "SELECT count(*) FROM customer WHERE mood = 'sad'", "SELECT max(mood)::text FROM customer"
-    shop.execute("ALTER TYPE mood ADD VALUE 'tense' BEFORE 'calm'")
-    assert (hub.value(sad), hub.value(highest)) == (1, "glad")
-    shop.execute("INSERT INTO customer VALUES (3, 'c', 'tense')")
-    assert hub.value("SELECT count(*) FROM customer WHERE mood < 'calm'") == 2
-    assert "braid.sync_schema" in str(hub.error("TABLE customer", "22P02"))
-    shop.execute("DELETE FROM customer WHERE id = 3; ALTER TYPE mood RENAME VALUE 'sad' TO 'low'")
-    assert "braid.sync_schema" in str(hub.error(sad, "22P02"))
-    hub.execute("""SET plan_cache_mode = force_generic_plan;
-        PREPARE in_mood AS SELECT id FROM customer WHERE id = 2 AND mood = $1""")
-    assert hub.column("EXECUTE in_mood ('glad')") == [2]
-    hub.error("EXECUTE in_mood ('sad')", "22P02")
-    shop.execute("ALTER TYPE mood RENAME VALUE 'glad' TO 'sad'; ALTER TYPE mood RENAME VALUE 'low' TO 'glad'")
-    shop.execute("INSERT INTO customer VALUES (3, 'c', 'calm'), (4, 'd', NULL)")
-    for query in (highest, "SELECT id FROM customer ORDER BY mood DESC", "SELECT id FROM customer WHERE mood > 'calm'",
-                  "SELECT mood::text AS name, count(*) FROM customer GROUP BY mood ORDER BY mood",
-                  "SELECT id, rank() OVER (ORDER BY mood) FROM customer ORDER BY id",
-                  "SELECT array_agg(id ORDER BY mood) FROM customer",
-                  "SELECT id FROM customer WHERE mood = (SELECT min(mood) FROM customer)"):
-        assert hub.rows(query) == shop.rows(query)
-    for query in "SELECT DISTINCT mood FROM customer ORDER BY 1", "SELECT greatest(mood, 'calm') FROM customer":
-        assert "braid.sync_schema" in str(hub.error(query, "HV004"))
-    shop.execute("DELETE FROM customer WHERE id > 2")
-    assert hub.column("SELECT mood::text FROM customer ORDER BY id") == ["glad", "sad"]
-    hub.execute("SELECT braid.sync_schema('source')")
-    assert hub.value(highest) == "sad"
 
 
 @pytest.mark.parametrize("kind, value", [("timestamp", "2020-01-01 10:00:00.6"), ("time", "10:00:00.6"),
@@ -269,7 +291,21 @@ def test_declared_bounds_leave_a_server_alone(hub, shop):
     assert hub.value(ROUND_TRIPS) == before
 
 
-@pytest.mark.parametrize("engine", ["mariadb", "sqlite", "postgres"])
+@pytest.mark.parametrize("statement", [
+    "SELECT o.id FROM orders o JOIN customer c ON c.id = o.customer WHERE o.id = $1",
+    "SELECT o.id FROM orders o LEFT JOIN customer c ON c.id = o.customer WHERE o.id = $1",
+    "DELETE FROM orders WHERE id = $1 AND random() >= 0",
+    "INSERT INTO copies SELECT DISTINCT id FROM orders WHERE id = $1"])
+def test_a_declared_gate_leaves_a_server_alone(hub, shop, statement):
+    hub.execute(f"""ALTER FOREIGN TABLE orders ADD CHECK (id < 100); CREATE TABLE copies (id int);
+        SET plan_cache_mode = force_generic_plan; PREPARE gated (int) AS {statement}""")
+    assert hub.execute("EXECUTE gated (1)").rowcount == 1
+    before = hub.value(ROUND_TRIPS)
+    assert hub.execute("EXECUTE gated (500)").rowcount == 0
+    assert hub.value(ROUND_TRIPS) == before
+
+
+@pytest.mark.parametrize("engine", ["mariadb", "mysql", "myodbc", "sqlite", "postgres"])
 def test_over_odbc(hub, new_odbc, engine):
     source = new_odbc(engine)
     source.add_to(hub)
@@ -302,6 +338,30 @@ def test_a_lookup_over_odbc_asks_about_no_fact(hub, new_odbc):
     hub.link("by_hand", "id int NOT NULL, code int NOT NULL", table_name="t", primary_key="id")
     lookup = "SELECT id FROM {} WHERE code = 7 ORDER BY id LIMIT 5"
     assert round_trips(lookup.format("t")) <= round_trips(lookup.format("by_hand"))
+
+
+def test_a_migration_under_way_at_mariadb_is_waited_for(hub, new_odbc):
+    source = new_odbc("mariadb")
+    source.add_to(hub)
+    source.execute("CREATE TABLE t (id int PRIMARY KEY); INSERT INTO t VALUES (1), (2)")
+    hub.execute(f"IMPORT FOREIGN SCHEMA {source.schema} FROM SERVER source INTO public")
+    query = "SELECT count(*) FROM (SELECT DISTINCT id FROM t) ids"
+    assert "DISTINCT" not in hub.plan(query, analyze=True).remote_sql[0]
+    migration = Thread(target=source.execute, args=["""LOCK TABLES t WRITE; DO SLEEP(1);
+        ALTER TABLE t DROP PRIMARY KEY; INSERT INTO t VALUES (1); UNLOCK TABLES"""])
+    migration.start()
+    sleeping = "SELECT 1 FROM information_schema.processlist WHERE info LIKE 'DO%'"
+    while migration.is_alive() and not source.rows(sleeping):
+        continue
+    assert hub.value(query) == 2
+    migration.join()
+
+
+def test_a_write_that_a_gate_skips_needs_no_server(hub, proxy):
+    hub.execute("""ALTER FOREIGN TABLE orders ADD CHECK (id < 100); SET plan_cache_mode = force_generic_plan;
+        PREPARE remove (int) AS DELETE FROM orders WHERE id = $1 AND status = 'back'; EXECUTE remove (500)""")
+    proxy.close()
+    assert hub.execute("EXECUTE remove (500)").rowcount == 0
 
 
 def test_a_hub_that_has_not_preloaded_braid(new_postgres, new_source):

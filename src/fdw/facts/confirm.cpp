@@ -2,12 +2,12 @@
 
 #include "executor/reader.h"
 #include "executor/relied_facts.h"
+#include "executor/start.h"
 #include "fdw/facts/labels.h"
 #include "fdw/facts/verdict.h"
 #include "fdw/import/recorded_facts.h"
-#include "pg/compat_constraints.h"
 #include "planner/hook.h"
-#include "query/reliance.h"
+#include "planner/relying.h"
 #include "remote/rows/riders.h"
 #include "remote/traits.h"
 #include "sources/odbc/catalog/facts.h"
@@ -60,19 +60,30 @@ Vec<Question> questions_for(const Vec<ReliedFact>& facts) {
     return endpoints.map([&](remote::Endpoint endpoint) { return question_for(endpoint, facts); });
 }
 
-// `state` is null if the plan has not started.
-void send_unless_needless(Question& question, const EState* state) {
+bool writes_or_locks(const PlannedStmt* plan) {
+    return plan->commandType != CMD_SELECT || plan->hasModifyingCTE || plan->rowMarks != NIL;
+}
+
+bool is_yet_to_contact(Reader* reader, Oid server) {
+    if (reader->is_started())
+        return false;
+    return reader->likely_reads().any([&](const remote::PlannedRead& read) { return read.endpoint.server == server; });
+}
+
+void send_if_left_behind(Question& question, const EState* state) {
     if (question.rider == nullptr || remote::has_left(question.rider))
         return;
     const Oid server = question.endpoint.server;
-    const bool will_be_read =
-        Reader::any_of(state, [&](const Reader& reader) { return !reader.is_started() && reader.reads(server); });
-    question.is_needless = state != nullptr && !will_be_read &&
-                           question.facts.all([](const ReliedFact* relied) { return relied->only_if_read; });
+    if (Reader::all_of(state).any([&](Reader* reader) { return is_yet_to_contact(reader, server); })) {
+        const bool writes = executor::confirms_first(state->es_plannedstmt) && writes_or_locks(state->es_plannedstmt);
+        return remote::send_by_itself(question.rider, writes ? remote::Followers::writes : remote::Followers::reads);
+    }
+    question.is_needless = question.facts.all([](const ReliedFact* relied) { return relied->only_if_read; });
+    if (question.is_needless)
+        return;
     // A plan without the facts may get by with a replica or a stored result, sooner than an attempt to connect fails.
-    const bool is_hopeless = state != nullptr && !will_be_read && remote::link_to(server).is_down;
-    if (!question.is_needless && !is_hopeless)
-        remote::send_by_itself(question.rider, will_be_read);
+    if (!remote::link_to(server).is_down)
+        remote::send_by_itself(question.rider, remote::Followers::none);
 }
 
 // The inquiry's tables as the source has them now. Empty if it cannot tell.
@@ -105,9 +116,7 @@ void add_findings(const Question& question, Findings& findings) {
     }
 }
 
-Findings ask(Vec<Question> questions, const EState* state) {
-    for (Question& question : questions)
-        send_unless_needless(question, state);
+Findings findings_from(const Vec<Question>& questions) {
     Findings findings;
     for (const Question& question : questions)
         if (!question.is_needless)
@@ -126,14 +135,13 @@ int with_scrolling(int options, int flags) {
 // The new plan goes through all the hooks, as it may use other facts and stored results. The doubts only grow.
 void start_again(QueryDesc* query, int flags, Query* statement, int options, Vec<const Fact*> unconfirmed) {
     check_stack_depth();
-    if (query->estate != nullptr) {
-        standard_ExecutorFinish(query);
-        standard_ExecutorEnd(query);
-    }
-    const Vec<const Fact*>* const outer = executor::unconfirmed_facts;
+    query->estate->es_auxmodifytables = NIL; // finishing would run the writes in WITH
+    standard_ExecutorFinish(query);
+    standard_ExecutorEnd(query);
+    const Vec<const Fact*>* const outer = planner::unconfirmed_facts;
     if (outer != nullptr)
         unconfirmed.append(*outer);
-    executor::unconfirmed_facts = &unconfirmed;
+    planner::unconfirmed_facts = &unconfirmed;
     PG_TRY();
     {
         query->plannedstmt =
@@ -141,7 +149,7 @@ void start_again(QueryDesc* query, int flags, Query* statement, int options, Vec
         ExecutorStart(query, flags);
     }
     PG_FINALLY();
-    { executor::unconfirmed_facts = outer; }
+    { planner::unconfirmed_facts = outer; }
     PG_END_TRY();
 }
 
@@ -149,21 +157,20 @@ void start_confirmed(QueryDesc* query, int flags) {
     MemoryContext own = AllocSetContextCreate(CurrentMemoryContext, "Braid facts", ALLOCSET_DEFAULT_SIZES);
     MemoryContext caller = MemoryContextSwitchTo(own);
     const executor::ReliedFacts relied = executor::relied_facts(query->plannedstmt);
-    const Vec<Question> questions = questions_for(relied.facts);
+    Vec<Question> questions = questions_for(relied.facts);
     MemoryContextSwitchTo(caller);
-    if (relied.confirms_first)
-        pg::enforce(pg::checks_of(query->plannedstmt)); // before any source is contacted
-    else
-        start_as_planned(query, flags);
+    start_as_planned(query, flags);
 
     MemoryContextSwitchTo(own);
-    const Findings findings = ask(questions, query->estate);
+    for (Question& question : questions)
+        send_if_left_behind(question, query->estate);
+    const Findings findings = findings_from(questions);
     Query* adapted = adapted_to_labels(relied.query, findings.enums, query->params);
     MemoryContextSwitchTo(caller);
     if (adapted != nullptr || !findings.unconfirmed.empty())
         start_again(query, flags, adapted != nullptr ? adapted : relied.query, relied.options, findings.unconfirmed);
     else if (relied.confirms_first)
-        start_as_planned(query, flags);
+        executor::start_reading(query, flags);
     MemoryContextDelete(own);
 }
 
@@ -180,12 +187,15 @@ Vec<const Fact*> unconfirmed_now(const Vec<const Fact*>& facts, Oid user) {
     const Vec<ReliedFact> relied = facts.map([&](const Fact* fact) {
         return ReliedFact{*fact, {catalog::remote_table(fact->relid)->server, user}};
     });
-    return ask(questions_for(relied), nullptr).unconfirmed;
+    const Vec<Question> questions = questions_for(relied);
+    for (const Question& question : questions)
+        if (question.rider != nullptr)
+            remote::send_by_itself(question.rider, remote::Followers::none);
+    return findings_from(questions).unconfirmed;
 }
 
 void install_fact_check() {
     catalog::read_imported_facts = recorded_facts;
-    braid::can_confirm = can_confirm;
     executor::register_relied_facts();
     next_start = std::exchange(ExecutorStart_hook, start);
 }

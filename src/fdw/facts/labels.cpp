@@ -50,17 +50,34 @@ void require_label(const SourceLabels& column, ParamListInfo parameters) {
                     errhint("Run %s.", call_of_sync(*column.fact)));
 }
 
+// A label that the source has lost, and a local table may still hold, stays behind the one that it follows on the hub.
+Names with_lost_labels(const Names& theirs, const Names& ours) {
+    const auto lost_from = [&](int index) {
+        Names lost;
+        for (; index < ours.size() && !has_name(theirs, ours[index]); ++index)
+            lost.push(ours[index]);
+        return lost;
+    };
+    Names all = lost_from(0);
+    for (Text label : theirs) {
+        all.push(label);
+        for (int index = 0; index < ours.size(); ++index)
+            if (same_text(ours[index], label))
+                all.append(lost_from(index + 1));
+    }
+    return all;
+}
+
 Query* in_order_of(const SourceLabels& column, const Vec<SourceLabels>& all, Query* query) {
     const Oid type = type_of(column);
     const Names ours = pg::labels_of(type);
-    const Names lost = ours.where([&](Text label) { return !has_name(column.labels, label); });
-    const bool keeps_order =
-        !column.labels.empty() && same_names(among(ours, column.labels), among(column.labels, ours));
+    const bool is_enum = !column.labels.empty();
+    const bool keeps_order = is_enum && same_names(among(ours, column.labels), among(column.labels, ours));
     const bool sources_agree = all.all(
         [&](const SourceLabels& other) { return type_of(other) != type || same_names(other.labels, column.labels); });
-    // A lost label, which a local table may still hold, has no place in the source's order.
-    const bool gains = sources_agree && !column.labels.empty() && (lost.empty() || !keeps_order);
-    Query* ranked = gains ? planner::with_enum_order(query, type, column.labels + lost) : query;
+    Query* ranked = query;
+    if (is_enum && sources_agree)
+        ranked = planner::with_enum_order(query, type, with_lost_labels(column.labels, ours));
     if (!keeps_order && equal(ranked, query))
         ereport(ERROR, errcode(ERRCODE_FDW_INVALID_DATA_TYPE),
                 errmsg("the values of %s have another order at the source", name_of(column)),

@@ -6,6 +6,7 @@
 
 extern "C" {
 #include <foreign/foreign.h>
+#include <parser/parse_coerce.h>
 }
 
 namespace braid::fdw {
@@ -26,7 +27,19 @@ bool is_same_condition(Text imported, Text present, const catalog::RemoteTable& 
     return is_same;
 }
 
+// The source's '1' and '01' are one value to a hub that still reads the column as a number.
+bool is_parsed_from_text(const Fact& fact, AttrNumber column, const Inquiry& inquiry, const SourceTable& present) {
+    const Oid type = get_atttype(fact.relid, column);
+    if (TypeCategory(type) == TYPCATEGORY_STRING || TypeCategory(type) == TYPCATEGORY_ENUM)
+        return false;
+    const Text name = inquiry.table(fact.relid).column_names[column - 1];
+    return present.columns.any(
+        [&](const SourceColumn& one) { return same_text(one.name, name) && same_text(one.type.hub_type, "text"); });
+}
+
 bool has_key(const Fact& fact, const Inquiry& inquiry, const SourceTable& present) {
+    if (fact.columns.any([&](AttrNumber column) { return is_parsed_from_text(fact, column, inquiry, present); }))
+        return false;
     const Names columns = inquiry.remote_names(fact.relid, fact.columns);
     const auto implies_it = [&](const SourceKey& key) {
         if (key.columns.empty() || !key.columns.all([&](Text name) { return has_name(columns, name); }))

@@ -72,9 +72,10 @@ bool has_left(const Rider* rider) {
     return rider->carrier != nullptr;
 }
 
-void send_by_itself(Rider* rider, bool is_followed) {
+void send_by_itself(Rider* rider, Followers followers) {
     release(rider);
-    rider->statement.is_alone = !is_followed;
+    rider->statement.is_alone = followers == Followers::none;
+    rider->statement.locks_rows = followers == Followers::writes;
     rider->statement.leads_reads = true;
     rider->stream = open(rider->endpoint, rider->statement);
 }

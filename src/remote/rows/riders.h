@@ -17,8 +17,11 @@ Rider* add_rider(Endpoint endpoint, Text sql, int width);
 // Whether a read has taken it along.
 bool has_left(const Rider* rider);
 
-// Sends it without waiting for a read. `is_followed`: some will follow, and must see the snapshot that it sees.
-void send_by_itself(Rider* rider, bool is_followed);
+// What is yet to come at the endpoint. Reads share the rider's snapshot, and writes its transaction and so its locks.
+enum class Followers { none, reads, writes };
+
+// Sends it without waiting for a read.
+void send_by_itself(Rider* rider, Followers followers);
 
 // NULL comes as an empty text. False if the rider was never sent, or the source failed or is out of reach.
 bool await_answer(Rider* rider, Vec<pg::TextRow>& rows);

@@ -25,6 +25,7 @@ Vec<Def> replacements_for_key(const KeyJoin& found) {
 
 Rel* without_member(const JoinBlock& block, int index) {
     const Region& region = block.region;
+    const int earlier_reliances = count_reliances();
     const KeyJoin found = key_join_to(region, index);
     if (!found.exists)
         return nullptr;
@@ -48,6 +49,7 @@ Rel* without_member(const JoinBlock& block, int index) {
     for (const Col column : found.foreign_key)
         if (!is_never_null(referring, column))
             rest.add_conditions({is_not_null(var(column))});
+    tie_reliances_to(referring, earlier_reliances);
     for (Member& member : rest.members)
         member = {substitute_free(member.rel, replacements), member.kind, substitute(member.on, replacements)};
     rest.defs.append(replacements);

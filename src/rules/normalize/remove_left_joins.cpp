@@ -4,6 +4,7 @@
 // Requires: only its own ON reads the joined side, and pins a unique key of it.
 // Without the key, an item stored twice would repeat each of its sales.
 
+#include "query/reliance.h"
 #include "rules/key_joins.h"
 #include "rules/normalize/normalize.h"
 
@@ -24,8 +25,10 @@ bool can_remove(const JoinBlock& block, int index) {
 // The last one first, as its ON may be all that reads an earlier one.
 Rel* rewrite(const JoinBlock& block) {
     for (int index = block.region.members.size() - 1; index > 0; --index) {
+        const int earlier_reliances = count_reliances();
         if (!can_remove(block, index))
             continue;
+        tie_reliances_to(block.region.members[0].rel, earlier_reliances);
         Region rest = block.region;
         rest.members.erase(index);
         return rest.assemble();

@@ -50,8 +50,8 @@ void Runner::run_script(Task& task) {
     transaction_.apply_settings(script.settings);
     if (is_impatient)
         link_.command(dialect.impatient);
-    const bool asks_first = probing == Probing::first || !task.rider_sql.empty();
-    if (dialect.is_postgres && (asks_first || script.is_large)) // a probe's locks keep its answer true
+    // The locks of a rider or a probe keep its answer true.
+    if (!task.rider_sql.empty() || (dialect.is_postgres && (probing == Probing::first || script.is_large)))
         open_own_transaction(task);
     if (is_shielded)
         transaction_.step({Step::savepoint, "reading"}, task);

@@ -4,8 +4,8 @@
 #include "fdw/facts/confirm.h"
 #include "pg/fixed_settings.h"
 #include "pg/subtransaction.h"
+#include "planner/relying.h"
 #include "query/lift.h"
-#include "query/reliance.h"
 #include "remote/transactions/snapshot_age.h"
 #include "remote/writes.h"
 #include "rules/normalize/normalize.h"
@@ -114,7 +114,7 @@ bool has_lost_imported_key(const Meaning& meaning) {
             if (catalog::remote_table(relid)->server != login.server)
                 continue;
             for (const catalog::Fact& fact : catalog::imported_facts(relid)->facts)
-                if (fact.kind == catalog::FactKind::unique && can_confirm(login.role, fact))
+                if (fact.kind == catalog::FactKind::unique && planner::can_confirm(login.role, fact))
                     keys.push(&fact);
         }
         return !keys.empty() && !fdw::unconfirmed_now(keys, login.role).empty();

@@ -1,5 +1,6 @@
 #include "sources/odbc/catalog/facts.h"
 
+#include "dialects/fact_queries.h"
 #include "dialects/literals.h"
 #include "sources/odbc/catalog/catalog.h"
 #include "sources/odbc/driver.h"
@@ -9,49 +10,7 @@ namespace {
 
 using catalog::FactKind;
 
-// Each query takes a table's position, schema and name. It yields the position, a key's name or else an empty string,
-// and a column.
-struct Queries {
-    const dialects::Dialect* dialect;
-    Text default_schema;
-    Text not_null;
-    Text keys;
-    bool has_one_spelling_of_a_date;
-};
-
 enum Field { position, key_name, column, width };
-
-constexpr Text mariadb_not_null = R"(
-    SELECT '%1$d', '', column_name FROM information_schema.columns
-    WHERE table_schema = %2$s AND table_name = %3$s AND is_nullable = 'NO')";
-
-constexpr Text mariadb_keys = R"(
-    SELECT '%1$d', CONCAT('key ', index_name), column_name FROM information_schema.statistics
-    WHERE table_schema = %2$s AND table_name = %3$s AND non_unique = 0)";
-
-// A primary key without an index of its own is the rowid.
-constexpr Text sqlite_not_null = R"(
-    SELECT '%1$d', '', name FROM pragma_table_xinfo(%3$s, %2$s)
-    WHERE "notnull" OR pk AND NOT EXISTS (SELECT 1 FROM pragma_index_list(%3$s, %2$s) WHERE origin = 'pk'))";
-
-constexpr Text sqlite_keys = R"(
-    SELECT '%1$d', 'primary', name FROM pragma_table_xinfo(%3$s, %2$s) WHERE pk
-    UNION ALL
-    SELECT '%1$d', 'key ' || l.name, i.name FROM pragma_index_list(%3$s, %2$s) l, pragma_index_info(l.name, %2$s) i
-    WHERE l."unique" AND NOT l.partial)";
-
-constexpr Queries all_queries[] = {
-    {&dialects::mariadb, "DATABASE()", mariadb_not_null, mariadb_keys, true},
-    {&dialects::mysql, "DATABASE()", mariadb_not_null, mariadb_keys, true},
-    {&dialects::sqlite, "'main'", sqlite_not_null, sqlite_keys, false},
-};
-
-const Queries* queries_for(const dialects::Dialect& dialect) {
-    for (const Queries& queries : all_queries)
-        if (queries.dialect == &dialect)
-            return &queries;
-    return nullptr;
-}
 
 void read_rows(const Vec<pg::TextRow>& rows, Vec<SourceTable>& tables) {
     each_run(rows, column, [&](const Vec<pg::TextRow>& run) {
@@ -65,20 +24,8 @@ void read_rows(const Vec<pg::TextRow>& rows, Vec<SourceTable>& tables) {
 
 } // namespace
 
-// These engines accept rows that break a foreign key, if told to.
-bool can_confirm(const dialects::Dialect& dialect, const catalog::Fact& fact) {
-    const Queries* queries = queries_for(dialect);
-    if (queries == nullptr || fact.kind == FactKind::reference)
-        return false;
-    const bool has_date = fact.columns.any([&](AttrNumber column) {
-        return Vec<Oid>{DATEOID, TIMESTAMPOID, TIMESTAMPTZOID}.contains(get_atttype(fact.relid, column));
-    });
-    // A zero date is read as NULL.
-    return !has_date || (fact.kind == FactKind::unique && queries->has_one_spelling_of_a_date);
-}
-
 FactQuery fact_query(const dialects::Dialect& dialect, const Inquiry& inquiry) {
-    const Queries* queries = queries_for(dialect);
+    const dialects::FactQueries* queries = dialects::fact_queries_of(dialect);
     if (queries == nullptr)
         return {};
     const auto literal = [&](Text name) { return dialects::literal(dialect, TEXTOID, CStringGetTextDatum(name)); };
@@ -91,6 +38,10 @@ FactQuery fact_query(const dialects::Dialect& dialect, const Inquiry& inquiry) {
         if (!has_name(arms, arm))
             arms.push(arm);
     }
+    // Naming a table waits for a migration, and keeps the next one out until the transaction ends.
+    for (const catalog::RemoteTable* table : inquiry.tables)
+        arms.push(concat("SELECT '', '', '' FROM ", dialect.qualified(table->schema_name, table->table_name),
+                         " WHERE 1 = 0"));
     return {concat(join_text(arms, " UNION ALL "), " ORDER BY 1, 2"), width, read_rows};
 }
 

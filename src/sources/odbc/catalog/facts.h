@@ -6,9 +6,6 @@
 
 namespace braid::fdw::odbc {
 
-// Whether the engine can be asked about the fact, and its word also holds for the values as the hub reads them.
-bool can_confirm(const dialects::Dialect& dialect, const catalog::Fact& fact);
-
 FactQuery fact_query(const dialects::Dialect& dialect, const Inquiry& inquiry);
 
 // For an engine without such a query: the table with its primary key, as ODBC's catalog function reports it.

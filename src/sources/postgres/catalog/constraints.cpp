@@ -37,7 +37,8 @@ const Text keys_sql = R"(
             WHERE attrelid = c.oid AND attcollation <> indcollation[k])))";
 
 // A foreign key to a partitioned table has a child for each partition, none of which holds alone. Row security may hide
-// a referenced row.
+// a referenced row. Triggers enforce the key, so it says nothing once one has been turned off: that shows in a catalog
+// row newer than the constraint's, also after the trigger is on again.
 const Text foreign_keys_sql = R"(
     SELECT c.oid, 'foreign', conname, NULL, conkey, confrelid, confkey
     FROM chosen c JOIN pg_constraint k ON conrelid = c.oid
@@ -48,7 +49,15 @@ const Text foreign_keys_sql = R"(
             FROM pg_class r WHERE r.oid = k.confrelid)
         AND (conparentid = 0 OR confrelid = (SELECT p.confrelid FROM pg_constraint p WHERE p.oid = k.conparentid))
         AND true = ALL (SELECT (SELECT oprname = '=' FROM pg_operator WHERE oid = op) FROM unnest(conpfeqop) op)
-        AND NOT EXISTS (SELECT FROM loose WHERE attrelid = confrelid AND attnum = ANY (confkey) OFFSET 0))";
+        AND NOT EXISTS (SELECT FROM loose WHERE attrelid = confrelid AND attnum = ANY (confkey) OFFSET 0)
+        AND NOT EXISTS (
+            WITH RECURSIVE family (member, written) AS (
+                SELECT oid, xmin FROM pg_constraint WHERE oid IN (k.oid, k.conparentid) UNION ALL
+                SELECT child.* FROM family, LATERAL (
+                    SELECT oid, xmin FROM pg_constraint WHERE conparentid = member OFFSET 0) child)
+            SELECT FROM family WHERE EXISTS (
+                SELECT FROM pg_trigger t WHERE tgconstraint = member
+                    AND (tgenabled IN ('D', 'R') OR age(t.xmin) < least(age(written), age(k.xmin))) OFFSET 0)))";
 
 const Text checks_sql = R"(
     SELECT c.oid, 'check', conname, pg_get_expr(conbin, c.oid), NULL, 0, NULL

@@ -17,6 +17,10 @@ constexpr Text not_null_sql = R"(
     SELECT c.oid, 'not null', a.attname, NULL, NULL, 0, NULL FROM chosen c JOIN pg_attribute a ON a.attrelid = c.oid
     WHERE a.attname IN (%s) AND %s)";
 
+constexpr Text strings_sql = R"(
+    SELECT c.oid, 'string', a.attname, NULL, NULL, 0, NULL FROM chosen c JOIN pg_attribute a ON a.attrelid = c.oid
+    WHERE a.atttypid IN ('text'::regtype, 'varchar'::regtype, 'bpchar'::regtype))";
+
 constexpr Text labels_sql = R"(
     SELECT c.oid, 'labels', a.attname, ARRAY(
         SELECT enumlabel FROM pg_enum WHERE enumtypid = ANY (ARRAY(
@@ -64,7 +68,7 @@ Text arms_for(const Inquiry& inquiry) {
     if (const Vec<const Fact*> facts = inquiry.facts_of(FactKind::labels); !facts.empty())
         arms.push(psprintf(labels_sql, column_list(inquiry, facts)));
     if (!inquiry.facts_of(FactKind::unique).empty())
-        arms.push(keys_sql);
+        arms.append(Vec<Text>{keys_sql, strings_sql});
     if (!inquiry.facts_of(FactKind::reference).empty())
         arms.push(foreign_keys_sql);
     const auto is_bound = [](const Fact* fact) { return same_text(fact->name, bounds_name); };
@@ -92,6 +96,8 @@ void read_rows(const Vec<pg::TextRow>& rows, Vec<SourceTable>& tables) {
             SourceTable& table = tables[pg_strtoint32(position) - 1];
             if (same_text(row[kind], "not null"))
                 table.columns.push({.name = row[name], .not_null = true});
+            else if (same_text(row[kind], "string"))
+                table.columns.push({row[name], {.hub_type = "text"}});
             else if (same_text(row[kind], "labels"))
                 table.columns.push(
                     {row[name], {.enumeration = make<SourceEnum>(nullptr, nullptr, pg::texts_in(row[labels]))}});
