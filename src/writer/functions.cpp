@@ -81,10 +81,13 @@ Vec<const Const*> parts_of(const Const* value) {
     return parts;
 }
 
-// Versions have added methods to the path language, and nothing else. Text in quotes can only raise a false alarm.
-bool has_only_old_methods(const Const* path) {
+// Versions have added methods to the path language, and escapes to its regular expressions. Text in quotes can only
+// raise a false alarm.
+bool is_path_of_every_version(const Const* path) {
     const Vec<Text> methods{".type(", ".size(", ".double(", ".ceiling(", ".floor(", ".abs(", ".keyvalue("};
     const Text text = dialects::text_of(path->consttype, path->constvalue);
+    if (strchr(text, '\\') != nullptr)
+        return false;
     for (Text dot = strchr(text, '.'); dot != nullptr; dot = strchr(dot + 1, '.')) {
         const size_t length = 1 + strspn(dot + 1, "abcdefghijklmnopqrstuvwxyz_");
         if (dot[length] == '(' && !methods.any([&](Text known) { return strncmp(known, dot, length + 1) == 0; }))
@@ -206,7 +209,7 @@ Text PostgresSource::refusal_of_constant(const Const* value) const {
     if (verdict_on_value(element, nullptr).changes == 0)
         return nullptr;
     for (const Const* part : parts_of(value)) {
-        if (element == JSONPATHOID && has_only_old_methods(part))
+        if (element == JSONPATHOID && is_path_of_every_version(part))
             continue;
         if (objection_to(verdict_on_value(element, part)) != nullptr && !(element == INTERVALOID && takes_stand_ins()))
             return too_old_for_a_value(element);

@@ -27,7 +27,7 @@
 {74, 0, always, in(15), 0}, // charge(char, char) bool
 {77, 0, always, in(15), 0}, // int4(char) int4
 {78, 0, always, in(15), 0}, // char(int4) char
-{79, 0, always, in(), collation}, // nameregexeq(name, text) bool
+{79, 0, always, in(14), collation}, // nameregexeq(name, text) bool
 {84, 0, always, in(), 0}, // boolne(bool, bool) bool
 {115, 0, always, in(), 0}, // box_above_eq(box, box) bool
 {116, 0, always, in(), 0}, // box_below_eq(box, box) bool
@@ -813,20 +813,20 @@
 {1230, 0, always, in(), 0}, // int8abs(int8) int8
 {1236, 0, always, in(), 0}, // int8larger(int8, int8) int8
 {1237, 0, always, in(), 0}, // int8smaller(int8, int8) int8
-{1238, 0, always, in(), collation}, // texticregexeq(text, text) bool
-{1239, 0, always, in(), collation}, // texticregexne(text, text) bool
-{1240, 0, always, in(), collation}, // nameicregexeq(name, text) bool
-{1241, 0, always, in(), collation}, // nameicregexne(name, text) bool
+{1238, 0, always, in(14), collation}, // texticregexeq(text, text) bool
+{1239, 0, always, in(14), collation}, // texticregexne(text, text) bool
+{1240, 0, always, in(14), collation}, // nameicregexeq(name, text) bool
+{1241, 0, always, in(14), collation}, // nameicregexne(name, text) bool
 {1242, 0, always, in(), 0}, // bool from text(text) bool
 {1243, 0, always, in(), 0}, // bool to text(bool) text
 {1244, 0, always, in(), encoding}, // bytea from text(text) bytea
 {1245, 0, always, in(15), encoding}, // char from text(text) char
 {1246, 0, always, in(15), 0}, // charlt(char, char) bool
 {1251, 0, always, in(), 0}, // int4abs(int4) int4
-{1252, 0, always, in(), collation}, // nameregexne(name, text) bool
+{1252, 0, always, in(14), collation}, // nameregexne(name, text) bool
 {1253, 0, always, in(), 0}, // int2abs(int2) int2
-{1254, 0, always, in(), collation}, // textregexeq(text, text) bool
-{1256, 0, always, in(), collation}, // textregexne(text, text) bool
+{1254, 0, always, in(14), collation}, // textregexeq(text, text) bool
+{1256, 0, always, in(14), collation}, // textregexne(text, text) bool
 {1257, 0, always, in(), encoding}, // textlen(text) int4
 {1258, 0, always, in(), 0}, // textcat(text, text) text
 {1265, 0, always, in(), 0}, // tidne(tid, tid) bool
@@ -1207,10 +1207,10 @@
 {1637, 0, always, in(), encoding}, // like_escape(text, text) text
 {1638, 0, always, in(), 0}, // oidgt(oid, oid) bool
 {1639, 0, always, in(), 0}, // oidge(oid, oid) bool
-{1656, 0, always, in(), collation}, // bpcharicregexeq(bpchar, text) bool
-{1657, 0, always, in(), collation}, // bpcharicregexne(bpchar, text) bool
-{1658, 0, always, in(), collation}, // bpcharregexeq(bpchar, text) bool
-{1659, 0, always, in(), collation}, // bpcharregexne(bpchar, text) bool
+{1656, 0, always, in(14), collation}, // bpcharicregexeq(bpchar, text) bool
+{1657, 0, always, in(14), collation}, // bpcharicregexne(bpchar, text) bool
+{1658, 0, always, in(14), collation}, // bpcharregexeq(bpchar, text) bool
+{1659, 0, always, in(14), collation}, // bpcharregexne(bpchar, text) bool
 {1660, 0, always, in(), collation | encoding}, // bpchariclike(bpchar, text) bool
 {1661, 0, always, in(), collation | encoding}, // bpcharicnlike(bpchar, text) bool
 {1666, 0, always, in(), 0}, // varbiteq(varbit, varbit) bool
@@ -1816,7 +1816,7 @@
 {2071, 0, always, in(), 0}, // date_pl_interval(date, interval) timestamp
 {2072, 0, always, in(17), 0}, // date_mi_interval(date, interval) timestamp
 {2072, 0, ordinary(1), in(), 0}, // date_mi_interval(date, interval) timestamp
-{2073, 0, always, in(), collation | encoding}, // substring(text, text) text
+{2073, 0, always, in(14), collation | encoding}, // substring(text, text) text
 {2074, 0, always, in(), database_locale | encoding}, // substring(text, text, text) text
 {2075, 0, always, in(), 0}, // bit(int8, int4) bit
 {2076, 0, always, in(), 0}, // int8(bit) int8
@@ -1940,7 +1940,7 @@
 {2243, 0, always, in(), 0}, // bit_or(bit) bit
 {2244, 0, always, in(), collation | encoding}, // max(bpchar) bpchar
 {2245, 0, always, in(), collation | encoding}, // min(bpchar) bpchar
-{2284, 0, always, in(), collation | encoding}, // regexp_replace(text, text, text) text
+{2284, 0, always, in(14), collation | encoding}, // regexp_replace(text, text, text) text
 {2285, 0, always, in(14), collation | encoding}, // regexp_replace(text, text, text, text) text
 {2288, 0, always, in(15), 0}, // pg_size_pretty(int8) text
 {2288, 0, ordinary(0), in(), 0}, // pg_size_pretty(int8) text
@@ -2157,11 +2157,11 @@
 {2749, NUMERICOID, always, in(), 0}, // arraycontained(anyarray, anyarray) bool
 {2749, TEXTOID, always, in(), 0}, // arraycontained(anyarray, anyarray) bool
 {2749, TIMESTAMPTZOID, always, in(), 0}, // arraycontained(anyarray, anyarray) bool
-{2763, 0, always, in(), collation | encoding}, // regexp_matches(text, text) _text
+{2763, 0, always, in(14), collation | encoding}, // regexp_matches(text, text) _text
 {2764, 0, always, in(14), collation | encoding}, // regexp_matches(text, text, text) _text
-{2765, 0, always, in(), collation | encoding}, // regexp_split_to_table(text, text) text
+{2765, 0, always, in(14), collation | encoding}, // regexp_split_to_table(text, text) text
 {2766, 0, always, in(14), collation | encoding}, // regexp_split_to_table(text, text, text) text
-{2767, 0, always, in(), collation | encoding}, // regexp_split_to_array(text, text) _text
+{2767, 0, always, in(14), collation | encoding}, // regexp_split_to_array(text, text) _text
 {2768, 0, always, in(14), collation | encoding}, // regexp_split_to_array(text, text, text) _text
 {2790, 0, always, in(), 0}, // tidgt(tid, tid) bool
 {2791, 0, always, in(), 0}, // tidlt(tid, tid) bool
@@ -2451,7 +2451,7 @@
 {3327, 0, always, in(15), 0}, // array_to_tsvector(_text) tsvector
 {3334, 0, always, in(15), 0}, // pg_size_bytes(text) int8
 {3343, 0, always, in(), encoding}, // jsonb_delete(jsonb, _text) jsonb
-{3396, 0, always, in(), collation | encoding}, // regexp_match(text, text) _text
+{3396, 0, always, in(14), collation | encoding}, // regexp_match(text, text) _text
 {3397, 0, always, in(14), collation | encoding}, // regexp_match(text, text, text) _text
 {3409, 0, always, in(), 0}, // time_hash_extended(time, int8) int8
 {3410, 0, always, in(), 0}, // timetz_hash_extended(timetz, int8) int8
@@ -2728,8 +2728,8 @@
 {3992, NUMERICOID, always, in(), 0}, // dense_rank(any) int8
 {3992, TEXTOID, always, in(), collation | encoding}, // dense_rank(any) int8
 {3992, TIMESTAMPTZOID, always, in(), 0}, // dense_rank(any) int8
-{4001, 0, always, in(13, 15, 16, 17), encoding}, // jsonpath from text(text) jsonpath
-{4002, 0, always, in(13, 17), 0}, // jsonpath values() jsonpath
+{4001, 0, always, in(13, 14, 15, 16, 17), encoding}, // jsonpath from text(text) jsonpath
+{4002, 0, always, in(13, 14, 17), 0}, // jsonpath values() jsonpath
 {4003, 0, always, in(15), 0}, // jsonpath to text(jsonpath) text
 {4004, 0, always, in(15), 0}, // jsonpath_send(jsonpath) bytea
 {4005, 0, always, in(), database_locale}, // jsonb_path_exists(jsonb, jsonpath, jsonb, bool) bool

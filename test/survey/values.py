@@ -28,7 +28,7 @@ SPECIAL = {
     "text": ["", "a", "B", "a ", " Ab c", "é", "É", "ß", "İı", "ǆ", "日本", "e\u0301", "😀", "\U0001e4ec", "a,b,,é", "%",
              "_", "a%", "\\", "\\w", "[[:upper:]]", "(a)|(b)", "[^\\d]", "\\W+", "\\1", "g", "i", "1", "it's \"x\"",
              "%s %L", "%I", "a\nb", "user", "json", "system_user", "n", "hex", "base64", "escape", "NFC", "10 kB",
-             "1 PB", "éa", "€", "%3s", "\\00e9", "é" * 40, NULL],
+             "1 PB", "éa", "€", "%3s", "\\00e9", "é" * 40, "[\\W]", NULL],
     "bpchar": ["", "a", "a  ", "B", "é", "É ", "日本", "%", "€", "é" * 40],
     "varchar": ["", "a", "a  ", "B", "é", "日本", "abcdefgh", "é" * 40],
     "name": ["", "a", "B", "é", "É", "a b"],
@@ -55,7 +55,7 @@ SPECIAL = {
               '{"é": 1, "aa": 2}', '{"a": {"é": 1, "aa": 2}}', '[{"é": 1, "aa": 2}]'],
     "jsonpath": ["$", "$.a", "strict $.a", "$[*]", "$[last]", "$.**", "$.size()", "$.double()", '$ ? (@ > "a")',
                  '$ > "a"', '$ like_regex "É" flag "i"', '$ like_regex "^\\\\w$"', "$ + 1", "$.keyvalue().key",
-                 '$ ? (@ like_regex "É" flag "i")',
+                 '$ ? (@ like_regex "É" flag "i")', '$ like_regex "[\\\\W]"',
                  "$.datetime()", "$.string()", "$.bigint()", "$.a == 1", "(1).type()", "$[2147483648]", '$."é"'],
     "bit": ["1", "0101", "11111111"],
     "varbit": ["", "1", "0101", "111111110"],
@@ -106,7 +106,8 @@ NUMBER_PATTERNS = ["9", "0", "FM", "D", "G", "L", "MI", "PL", "SG", "PR", "RN", 
 FORMATTED = ["", "2020-02-29", "20200229", "12:34:56", "1", "-1", "13", "99999999999", "Feb", "Mär", "Monday", "PM",
              "EST", "+05", "XIV", "1,234.5", "1.234,5", "€1"]
 MATCHED = ["é", "É", "aBc d", "", "a\nb", "日本1"]
-PATTERNS = ["[[:upper:]]", "\\w", "é", "(a)|(b)", "\\W+", "", "[^\\d]", "%[[:alpha:]]%", "(.)\\1", "^", "("]
+PATTERNS = ["[[:upper:]]", "\\w", "é", "(a)|(b)", "\\W+", "", "[^\\d]", "%[[:alpha:]]%", "(.)\\1", "^", "(",
+            "[\\W]"]
 FLAGS = ["i", "", "#", "g", "n", "\\1"]
 REGIONS = ["Europe/Paris", "america/new_york", "Asia/Kolkata", "Australia/Lord_Howe", "Etc/GMT+5"]
 OTHER_ZONES = ["EST", "IST", "LMT", "MSK", "CET", "SAT", "WST", "+05:30", "UTC+3"]

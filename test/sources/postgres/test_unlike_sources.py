@@ -45,6 +45,8 @@ AWKWARD = [
     "SELECT min(tz AT TIME ZONE zone)::text FROM t",
     "SELECT max((d || ' 12:00 EST')::timestamptz) FROM t",
     "SELECT max(format('%I', s)) FROM t",
+    r"SELECT count(*) FROM t WHERE s ~ '[\W]'",
+    r"""SELECT count(*) FROM t WHERE j @? '$.n ? (@ like_regex "[\\W]")' """,
 ]
 
 ORDINARY = [
