@@ -8,7 +8,7 @@ from harness.versions import installed_versions
 from survey import table
 from survey.findings import VERSIONS, survey
 
-MOST_INPUTS = 30
+MOST_INPUTS = 120
 SAMPLED_ONE_IN = 12
 WITNESSES = {"jsonb_lt": "database_locale", "text_lt": "collation"}
 
