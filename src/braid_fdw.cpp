@@ -2,8 +2,7 @@
 
 #include "catalog/declaration_store.h"
 #include "executor/start.h"
-#include "fdw/facts/confirm.h"
-#include "fdw/modify/modify.h"
+#include "facts/confirm.h"
 #include "offload/feature.h"
 #include "pg/settings.h"
 #include "planner/hook.h"
@@ -15,6 +14,7 @@
 #include "sources/postgres/driver.h"
 #include "sources/trino/driver.h"
 #include "stored/feature.h"
+#include "writes/feature.h"
 
 extern "C" {
 #include <utils/guc.h>
@@ -40,9 +40,10 @@ void _PG_init() {
     braid::planner::install();
     braid::stored::install();
     braid::offload::install();
+    braid::planner::add_feature(braid::writes::alternatives);
     braid::planner::add_feature(braid::stored::alternatives);
     braid::planner::add_feature(braid::offload::alternatives);
-    braid::fdw::install_write_hook();
+    braid::writes::install();
     MarkGUCPrefixReserved("braid");
 }
 }

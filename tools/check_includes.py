@@ -20,10 +20,12 @@ BUILDS_ON: dict[str, list[str]] = {
     "rules": ["cost"],
     "executor": ["rules"],
     "planner": ["executor"],
-    "fdw": ["sources", "planner"],
-    "stored": ["fdw"],
+    "schema": ["sources"],
+    "facts": ["schema", "planner"],
+    "writes": ["facts"],
+    "stored": ["facts"],
     "offload": ["planner"],
-    "commands": ["stored"],
+    "fdw": ["writes"],
 }
 CONFINED = {
     r"\bPG_VERSION_NUM\b": "pg/compat",

@@ -3,9 +3,9 @@
 #include <string_view>
 
 #include "catalog/columns.h"
-#include "catalog/row_constraints.h"
-#include "fdw/restriction.h"
 #include "pg/walk.h"
+#include "schema/restriction.h"
+#include "writes/checks/row_constraints.h"
 
 extern "C" {
 #include <access/table.h>

@@ -1,10 +1,10 @@
 // The foreign-data wrappers as PostgreSQL sees them: a table of callbacks, and a check of options.
 
 #include "catalog/options.h"
-#include "fdw/analyze.h"
-#include "fdw/import/import.h"
-#include "fdw/modify/modify.h"
+#include "fdw/modify.h"
 #include "fdw/scan.h"
+#include "schema/analyze/analyze.h"
+#include "schema/import/import.h"
 #include "sources/odbc/driver.h"
 
 extern "C" {

@@ -2,7 +2,6 @@
 
 #include "cost/rows.h"
 #include "cost/time.h"
-#include "fdw/modify/identity.h"
 #include "fdw/scan.h"
 #include "fdw/scan_query.h"
 #include "pg/compat_writes.h"
@@ -11,6 +10,7 @@
 #include "query/build.h"
 #include "writer/dialect_prefilters.h"
 #include "writer/writes.h"
+#include "writes/rows/identity.h"
 
 extern "C" {
 #include <optimizer/cost.h>

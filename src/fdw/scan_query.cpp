@@ -3,7 +3,6 @@
 #include "catalog/columns.h"
 #include "catalog/tables.h"
 #include "fdw/carried_row.h"
-#include "fdw/own_writes.h"
 #include "fdw/scan.h"
 #include "query/expr.h"
 #include "query/lone_table.h"
@@ -11,6 +10,7 @@
 #include "rules/normalize/normalize.h"
 #include "rules/unions/unions.h"
 #include "writer/writer.h"
+#include "writes/own_writes.h"
 
 extern "C" {
 #include <optimizer/optimizer.h>

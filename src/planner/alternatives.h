@@ -63,6 +63,14 @@ struct Search {
     Variant exactly(const Choices& choices) const;
 };
 
+// A Query in which each set of fragments is a call of braid.fragment.
+struct HubQuery {
+    Query* query = nullptr; // null if the original cannot be rewritten
+    Workspace* workspace;   // what the plan must check, and depends on
+    Notes notes;
+    Text refusal; // why it cannot be
+};
+
 // A statement that PostgreSQL has planned too.
 struct FinishedPlan {
     PlannedStmt* plan;
@@ -75,8 +83,17 @@ struct FinishedPlan {
 // One feature's part in planning one statement, which may have several queries that are rewritten.
 class Alternatives {
 public:
+    // Before the planner looks at the statement, which this may change.
+    virtual void prepare(Query* /*statement*/) {}
+
     // `search.best(given)` is the plan without this feature.
-    virtual Variant choose(const Search& search, const Choices& given) = 0;
+    virtual Variant choose(const Search& search, const Choices& given) { return search.best(given); }
+
+    // For a statement that the planner cannot rewrite as one query: a SELECT whose fragments do all its work, if the
+    // feature has one. It adds their sets to `sets`.
+    virtual HubQuery replace(Query* /*statement*/, ParamListInfo /*parameters*/, Vec<FragmentSet*>& /*sets*/) {
+        return {};
+    }
 
     // In the workspace of the variant that all features have settled on.
     virtual void note_chosen(const Variant& /*variant*/, const Query* /*query*/) {}

@@ -3,14 +3,10 @@
 #include "catalog/tables.h"
 #include "executor/placeholders.h"
 #include "executor/reader.h"
-#include "executor/writes.h"
 #include "planner/hub_guards.h"
 #include "planner/optimize.h"
 #include "planner/parts.h"
 #include "planner/relying.h"
-#include "planner/source_defaults.h"
-#include "planner/view_filters.h"
-#include "planner/whole_write.h"
 #include "query/expr.h"
 #include "query/lift.h"
 #include "query/partitions.h"
@@ -67,20 +63,31 @@ public:
             reason = reason != nullptr ? reason : hub.refusal;
         }
         if (is_whole_statement)
-            check_filters_of_views(query, parameters_);
-        if (is_whole_statement && query->commandType != CMD_SELECT) {
-            if (const HubQuery hub = optimize_write(query, parameters_, placeholders.sets); hub.query != nullptr) {
-                whole_write = std::exchange(query, hub.query);
-                return add(hub);
-            }
+            let_features_replace(query);
+        if (!is_whole_statement || replaced == nullptr)
+            rewrite_subqueries(query);
+    }
+
+    void let_features_prepare(Query* statement) const {
+        for (Alternatives* feature : features_)
+            feature->prepare(statement);
+    }
+
+    void let_features_replace(Query*& statement) {
+        for (Alternatives* feature : features_) {
+            const HubQuery hub = feature->replace(statement, parameters_, placeholders.sets);
+            if (hub.query == nullptr)
+                continue;
+            replaced = statement;
+            statement = hub.query;
+            return add(hub);
         }
-        rewrite_subqueries(query);
     }
 
     void finish(PlannedStmt* plan) const {
-        if (whole_write != nullptr) {
-            plan->commandType = whole_write->commandType;
-            plan->hasReturning = whole_write->returningList != NIL;
+        if (replaced != nullptr) {
+            plan->commandType = replaced->commandType;
+            plan->hasReturning = replaced->returningList != NIL;
         }
         for (const Workspace* used : workspaces_) {
             pg::append_to_plan(plan, used->checks);
@@ -98,7 +105,7 @@ public:
 
     Placeholders placeholders{};
     Text reason = nullptr;
-    const Query* whole_write = nullptr; // the statement, if a SELECT whose fragments write has replaced it
+    const Query* replaced = nullptr; // the statement, if a SELECT whose fragments write has replaced it
 
 private:
     void add(const HubQuery& hub) {
@@ -148,17 +155,10 @@ PlannedStmt* plan_on_hub(Query* query, const char* text, int options, ParamListI
     return (next_planner != nullptr ? next_planner : standard_planner)(query, text, options, parameters);
 }
 
-// No callback of a foreign partition is called while an INSERT into its parent is planned.
-void describe_routed_insert(const Query* query, const PlannedStmt* plan) {
-    const ModifyTable* insert = query->commandType == CMD_INSERT ? AS(ModifyTable, plan->planTree) : nullptr;
-    if (insert != nullptr && rt_fetch(query->resultRelation, query->rtable)->relkind == RELKIND_PARTITIONED_TABLE)
-        linitial(insert->fdwPrivLists) = pack(executor::plan_of_insert(query));
-}
-
 PlannedStmt* plan_with(Rewriter& rewriter, Query* query, Text text, int options, ParamListInfo parameters) {
-    mark_source_defaults(query);
+    rewriter.let_features_prepare(query);
     if (settings::rewrites_nothing()) {
-        check_filters_of_views(query, parameters);
+        rewriter.let_features_replace(query);
         rewriter.reason = "braid.disabled_rules is \"all\"";
     } else {
         rewriter.rewrite(query, true);
@@ -166,14 +166,12 @@ PlannedStmt* plan_with(Rewriter& rewriter, Query* query, Text text, int options,
     // Putting off an error takes a subtransaction, which a parallel plan cannot have.
     const bool guards_values =
         rewriter.placeholders.sets.any([](const FragmentSet* set) { return set->guards_values; });
-    if (rewriter.whole_write != nullptr || guards_values)
+    if (rewriter.replaced != nullptr || guards_values)
         options &= ~CURSOR_OPT_PARALLEL_OK;
     reason_for_plain_scans = rewriter.reason != nullptr ? rewriter.reason : "it writes or locks rows";
     PlannedStmt* plan =
         with_placeholders(&rewriter.placeholders, [&] { return plan_on_hub(query, text, options, parameters); });
     rewriter.finish(plan);
-    describe_routed_insert(query, plan);
-    shield_junk_of_inserts(plan);
     return plan;
 }
 

@@ -6,14 +6,6 @@
 
 namespace braid::planner {
 
-// A Query in which each set of fragments is a call of braid.fragment.
-struct HubQuery {
-    Query* query = nullptr; // null if the original cannot be rewritten
-    Workspace* workspace;   // what the plan must check, and depends on
-    Notes notes;
-    Text refusal; // why it cannot be
-};
-
 // The fragment sets are added to `sets`, where the calls find them by position.
 HubQuery optimize(Query* query, ParamListInfo parameters, bool is_whole_statement, const Vec<Alternatives*>& features,
                   Vec<FragmentSet*>& sets);

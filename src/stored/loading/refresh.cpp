@@ -1,7 +1,7 @@
 #include "stored/loading/refresh.h"
 
 #include "catalog/tables.h"
-#include "fdw/facts/confirm.h"
+#include "facts/confirm.h"
 #include "pg/fixed_settings.h"
 #include "pg/subtransaction.h"
 #include "planner/relying.h"

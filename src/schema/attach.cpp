@@ -1,0 +1,160 @@
+// braid.attach: a server, the caller's user mapping, a schema and its tables, from one address.
+
+#include "catalog/address.h"
+#include "catalog/options.h"
+#include "catalog/privileges.h"
+#include "pg/arrays.h"
+#include "pg/result_rows.h"
+#include "pg/spi.h"
+#include "schema/import/import.h"
+#include "schema/preload.h"
+#include "sources/odbc/driver.h"
+
+extern "C" {
+#include <access/xact.h>
+#include <catalog/namespace.h>
+#include <catalog/pg_foreign_server_d.h>
+#include <catalog/pg_user_mapping_d.h>
+#include <commands/defrem.h>
+#include <foreign/foreign.h>
+#include <mb/pg_wchar.h>
+#include <tcop/utility.h>
+}
+
+namespace braid {
+namespace {
+
+using fdw::Names;
+
+// The statement holds the password, so a failure must not copy it into the server's log.
+void hide_statement(void*) {
+    errhidestmt(true);
+}
+
+catalog::Address read_address(Text text) {
+    catalog::Address address = catalog::parse_address(text);
+    for (const catalog::AddressPart& part : address.options + Vec<catalog::AddressPart>{{"schema", address.schema}})
+        for (Text word : {part.name, part.value})
+            if (word != nullptr && !pg_verifymbstr(word, static_cast<int>(strlen(word)), true))
+                address.error = "A percent escape does not stand for a character. Write a percent sign as %25.";
+    if (address.error != nullptr)
+        ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE), errmsg("invalid connection string"),
+                errdetail("%s", address.error),
+                errhint("Write it like postgresql://user:password@host:5432/database, or like "
+                        "\"host=db.example dbname=sales user=me password=secret\"."));
+    if (!address.ignored.empty())
+        ereport(NOTICE, errmsg("ignoring settings for other clients: %s", join_text(address.ignored, ", ")));
+    return address;
+}
+
+// ODBC drivers each have keywords of their own, which Braid hands on.
+List* options_of(const catalog::Address& address) {
+    List* options = NIL;
+    Vec<Text> for_driver;
+    for (const auto& [name, value] : address.options) {
+        if (address.wrapper != catalog::Wrapper::odbc ||
+            catalog::is_valid_option(address.wrapper, ForeignServerRelationId, name) ||
+            catalog::is_valid_option(address.wrapper, UserMappingRelationId, name) ||
+            strpbrk(concat(name, value), ";{}=") != nullptr)
+            options = catalog::with_option(options, name, value);
+        else
+            for_driver.push(concat(name, "=", value));
+    }
+    if (!for_driver.empty())
+        odbc::require_known_keywords(options, join_text(for_driver, ";"));
+    if (Text given = catalog::option_text(options, "connection_string"))
+        for_driver.push(given);
+    return catalog::with_option(options, "connection_string",
+                                for_driver.empty() ? nullptr : join_text(for_driver, ";"));
+}
+
+// As nodes, not as SQL text, which an error's context would show.
+Oid create_server_and_mapping(Text name, const catalog::Address& address) {
+    constexpr Text wrapper_names[] = {nullptr, "braid_postgres", "braid_odbc", "braid_trino"};
+    CreateForeignServerStmt* server = makeNode(CreateForeignServerStmt);
+    CreateUserMappingStmt* mapping = makeNode(CreateUserMappingStmt);
+    server->servername = mapping->servername = pstrdup(name);
+    server->fdwname = pstrdup(wrapper_names[static_cast<int>(address.wrapper)]);
+    catalog::require_wrapper_usage(server->fdwname);
+    mapping->user = makeNode(RoleSpec);
+    mapping->user->roletype = ROLESPEC_CURRENT_USER;
+    for (DefElem* option : each<DefElem>(options_of(address))) {
+        List*& options = catalog::is_valid_option(address.wrapper, UserMappingRelationId, option->defname)
+                             ? mapping->options
+                             : server->options;
+        options = lappend(options, option);
+    }
+    const Oid oid = CreateForeignServer(server).objectId;
+    CommandCounterIncrement();
+    CreateUserMapping(mapping);
+    CommandCounterIncrement();
+    return oid;
+}
+
+bool is_named(const fdw::SourceTable& table, Text name) {
+    return same_text(table.name, name) ||
+           (table.schema != nullptr && same_text(concat(table.schema, ".", table.name), name));
+}
+
+Vec<fdw::SourceTable> chosen_tables(Oid server, const Names& schemas, const Names& names) {
+    Names hints = names;
+    for (Text name : names)
+        for (Text dot = strchr(name, '.'); dot != nullptr; dot = strchr(dot + 1, '.'))
+            hints.push(dot + 1);
+    const Vec<fdw::SourceTable> tables = fdw::source_catalog(server).describe({server, GetUserId()}, {schemas, hints});
+    for (Text name : names)
+        if (!tables.any([&](const fdw::SourceTable& table) { return is_named(table, name); }))
+            ereport(ERROR, errcode(ERRCODE_FDW_TABLE_NOT_FOUND), errmsg("the source has no table \"%s\"", name),
+                    errhint("Spell it as the source's catalog does, in the same case, or leave out \"tables\"."));
+    return tables.where([&](const fdw::SourceTable& table) {
+        return names.empty() ? !table.is_part : names.any([&](Text name) { return is_named(table, name); });
+    });
+}
+
+int attach(Text name, Text connection, Names schemas, const Names& names) {
+    if (name[0] == '\0' || strlen(name) >= NAMEDATALEN || strstr(name, "://") != nullptr)
+        ereport(ERROR, errcode(ERRCODE_INVALID_NAME), errmsg("invalid name for a server and its schema"),
+                errhint("Give a name of 1 to %d bytes first, then the connection string.", NAMEDATALEN - 1));
+    if (OidIsValid(get_foreign_server_oid(name, true)))
+        ereport(ERROR, errcode(ERRCODE_DUPLICATE_OBJECT), errmsg("server \"%s\" already exists", name),
+                errhint("braid.sync_schema(%s) follows its changes. To attach anew, drop it or choose another name.",
+                        quote_literal_cstr(name)));
+    const catalog::Address address = read_address(connection);
+    if (schemas.empty() && address.schema != nullptr)
+        schemas.push(address.schema);
+    const Oid server = create_server_and_mapping(name, address);
+    if (!OidIsValid(get_namespace_oid(name, true)))
+        pg::run_sql(concat("CREATE SCHEMA ", quote_identifier(name)));
+    const Vec<fdw::SourceTable> tables = chosen_tables(server, schemas, names);
+    if (tables.empty())
+        ereport(WARNING, errmsg("server \"%s\" has no tables to import", name),
+                errhint("Check the name of the database, and the privileges of the source's user."));
+    advise_preloading();
+    const fdw::ImportSettings settings{.whole_schema = names.empty(), .whole_source = names.empty() && schemas.empty()};
+    return fdw::import_tables(server, LookupCreationNamespace(name), settings, tables, fdw::IfNameTaken::choose_another)
+        .size();
+}
+
+Names names_argument(FunctionCallInfo call, int index) {
+    Names names = call->args[index].isnull ? Names{} : pg::texts_in(call->args[index].value);
+    if (names.contains(nullptr))
+        ereport(ERROR, errcode(ERRCODE_NULL_VALUE_NOT_ALLOWED),
+                errmsg("the name of a schema or table must not be null"));
+    return names;
+}
+
+} // namespace
+} // namespace braid
+
+BRAID_SQL_FUNCTION(braid_attach) {
+    using namespace braid;
+    ErrorContextCallback context{error_context_stack, hide_statement, nullptr};
+    error_context_stack = &context;
+    pg::require_argument(fcinfo, 0, "name");
+    pg::require_argument(fcinfo, 1, "connection");
+    PreventCommandIfReadOnly("braid.attach()");
+    const int count = attach(pg::text_argument(fcinfo, 0), pg::text_argument(fcinfo, 1), names_argument(fcinfo, 2),
+                             names_argument(fcinfo, 3));
+    error_context_stack = context.previous;
+    PG_RETURN_INT32(count);
+}

@@ -1,0 +1,19 @@
+// Creates foreign tables with all that the source knows of them, in a fixed number of requests.
+#pragma once
+
+#include "schema/import/definitions.h"
+
+namespace braid::fdw {
+
+List* import_foreign_schema(ImportForeignSchemaStmt* statement, Oid server);
+
+// Those that the settings ask for; with `whole_schema` off, those among `named`.
+Vec<SourceTable> wanted_tables(const Vec<SourceTable>& tables, const ImportSettings& settings, const Names& named);
+
+enum class IfNameTaken { fail, choose_another };
+
+// Gives them their keys, checks and statistics too. Returns them in the same order.
+Vec<Oid> import_tables(Oid server, Oid schema, const ImportSettings& settings, const Vec<SourceTable>& tables,
+                       IfNameTaken if_taken);
+
+} // namespace braid::fdw

@@ -1,0 +1,42 @@
+// The changes that braid.sync_schema makes and reports.
+#pragma once
+
+#include "pg/subtransaction.h"
+#include "schema/import/definitions.h"
+
+namespace braid::syncing {
+
+struct Change {
+    Text relation;
+    Text kind;
+    Text detail;
+    Text status; // applied, blocked or skipped
+    Text reason;
+};
+
+struct Changes {
+    Vec<Change> list;
+
+    // One change that cannot be made does not hold back the others. Returns whether it was made.
+    template <typename Action> bool make(Text relation, Text kind, Text detail, Action action) {
+        const ErrorData* error = pg::attempt(action);
+        Text reason = error == nullptr           ? nullptr
+                      : error->detail == nullptr ? error->message
+                                                 : concat(error->message, ": ", error->detail);
+        list.push({relation, kind, detail, error == nullptr ? "applied" : "blocked", reason});
+        return error == nullptr;
+    }
+};
+
+// Renames, drops, retypes and adds the table's columns, and changes comments, where the source differs from the record.
+// Updates the record.
+void follow_columns(Oid relid, fdw::ImportRecord& record, const fdw::SourceTable& source, fdw::Destination& destination,
+                    Changes& changes);
+
+// Stands in for the record of a table that was written by hand: its own columns, and no keys.
+fdw::ImportRecord* assumed_record(Oid relid, const fdw::SourceTable& source);
+
+// Changes or adds an option in ALTER's syntax.
+Text option_change(List* options, Text name, Text value);
+
+} // namespace braid::syncing

@@ -1,0 +1,318 @@
+// braid.sync_schema: compares what each table's import recorded with the source as it is now, and follows the
+// differences. A dry run makes the same changes and undoes them, so it also finds what would block one.
+
+#include "catalog/declaration_store.h"
+#include "catalog/privileges.h"
+#include "pg/fixed_settings.h"
+#include "pg/result_rows.h"
+#include "pg/spi.h"
+#include "schema/analyze/analyze.h"
+#include "schema/import/constraints.h"
+#include "schema/import/import.h"
+#include "schema/sync/changes.h"
+
+extern "C" {
+#include <catalog/namespace.h>
+#include <foreign/foreign.h>
+#include <storage/lmgr.h>
+#include <tcop/utility.h>
+}
+
+namespace braid::syncing {
+namespace {
+
+using fdw::SourceTable;
+
+struct Table {
+    Oid relid;
+    const catalog::RemoteTable* remote;
+    fdw::ImportRecord* record; // null if the table was written by hand
+    const SourceTable* source; // null if the source no longer has it
+};
+
+bool keeps_name(const Table& table) {
+    return same_text(table.remote->table_name, table.source->name) &&
+           same_text(table.remote->schema_name, table.source->schema);
+}
+
+bool may_have_changed(const Table& table) {
+    return table.record == nullptr || table.source == nullptr || !keeps_name(table) ||
+           !fdw::is_up_to_date(*table.record, *table.source);
+}
+
+// A source's schema that was imported whole into one of the hub's.
+struct Scope {
+    Oid schema;
+    Text remote_schema;
+    fdw::ImportSettings settings;
+};
+
+class Sync {
+public:
+    // `schema` limits the work to one of the hub's schemas, if it is valid.
+    Sync(Oid server, Oid schema, bool includes_manual, Changes& changes)
+        : server_(server), schema_(schema), includes_manual_(includes_manual), changes_(changes) {}
+
+    Oid server() const { return server_; }
+
+    // Asks the source, and changes nothing.
+    void compare() {
+        find_tables();
+        describe_source();
+        for (Table& table : tables_)
+            table.source = source_of(table);
+    }
+
+    void apply() {
+        const Vec<Table> manual =
+            tables_.where([&](const Table& table) { return table.record == nullptr && !includes_manual_; });
+        const Vec<Table> followed =
+            tables_.where([&](const Table& table) { return table.record != nullptr || includes_manual_; });
+        const Vec<Table> changed = follow(followed.where(may_have_changed));
+        for (const Scope& scope : scopes_)
+            add_new_tables(scope);
+        adopt_constraints(changed);
+        only_report(manual);
+        // Another owner could read in pg_stats what only the caller's mapping may see.
+        const Vec<Table> analyzed = followed.where([](const Table& table) {
+            return table.source != nullptr && catalog::owner_of(table.relid) == GetUserId() &&
+                   (table.record == nullptr || table.record->settings.statistics);
+        });
+        fdw::import_statistics({server_, GetUserId()}, analyzed.map([](const Table& table) { return table.relid; }));
+    }
+
+private:
+    void find_tables() {
+        for (const Oid relid : catalog::tables_of(server_)) {
+            if ((OidIsValid(schema_) && get_rel_namespace(relid) != schema_) ||
+                isOtherTempNamespace(get_rel_namespace(relid)))
+                continue;
+            const catalog::RemoteTable* remote = catalog::remote_table(relid);
+            if (remote->query != nullptr)
+                continue;
+            if (!catalog::is_own(relid)) {
+                changes_.list.push({catalog::qualified_name(relid), "any", nullptr, "skipped", "another role owns it"});
+                others_.push({relid, remote});
+                continue;
+            }
+            LockRelationOid(relid, ShareUpdateExclusiveLock);
+            tables_.push({relid, remote, fdw::import_record(relid)});
+            if (const fdw::ImportRecord* record = tables_.back().record;
+                record != nullptr && record->settings.whole_schema)
+                add_scope({get_rel_namespace(relid), remote->schema_name, record->settings});
+        }
+    }
+
+    void add_scope(const Scope& scope) {
+        if (!scopes_.any([&](const Scope& other) {
+                return other.schema == scope.schema && same_text(other.remote_schema, scope.remote_schema);
+            }))
+            scopes_.push(scope);
+    }
+
+    void describe_source() {
+        fdw::Selection selection;
+        for (const Table& table : tables_)
+            if (Text schema = table.remote->schema_name; !fdw::has_name(selection.schemas, schema))
+                selection.schemas.push(schema);
+        sources_ = fdw::describe_existing({server_, GetUserId()}, selection, &missing_schemas_);
+        add_new_schemas(selection.schemas);
+        for (const SourceTable& source : sources_)
+            by_name_.add(source.schema, source.name, &source);
+        // braid.attach found the source empty.
+        if (const Oid schema = get_namespace_oid(GetForeignServer(server_)->servername, true);
+            OidIsValid(schema) && catalog::tables_of(server_).empty())
+            for (const SourceTable& source : sources_)
+                add_scope({schema, source.schema, {.whole_source = true}});
+    }
+
+    void add_new_schemas(const fdw::Names& known) {
+        const Vec<Scope> attached = scopes_.where([](const Scope& scope) { return scope.settings.whole_source; });
+        if (attached.empty())
+            return;
+        for (const SourceTable& source : fdw::describe_existing({server_, GetUserId()}, {})) {
+            if (!fdw::has_name(known, source.schema))
+                sources_.push(source);
+            add_scope({attached[0].schema, source.schema, attached[0].settings});
+        }
+    }
+
+    // A name counts before an identity: a table that was built aside and then renamed takes the old one's place.
+    const SourceTable* source_of(const Table& table) {
+        if (const SourceTable* same = by_name_.find(table.remote->schema_name, table.remote->table_name))
+            return same;
+        if (table.record != nullptr && table.record->table.id != nullptr)
+            for (const SourceTable& source : sources_)
+                if (same_text(source.id, table.record->table.id))
+                    return is_imported(source) ? nullptr : &source;
+        return nullptr;
+    }
+
+    bool is_imported(const SourceTable& source) const {
+        return tables_.any([&](const Table& table) {
+            return table.record != nullptr && keeps_name({table.relid, table.remote, table.record, &source});
+        });
+    }
+
+    void note(Oid relid, Text kind, const Vec<Text>& details) {
+        for (Text detail : details)
+            changes_.list.push({catalog::qualified_name(relid), kind, detail, "applied"});
+    }
+
+    // The hub's name follows too, unless the user chose another.
+    bool follow_name(const Table& table) {
+        const SourceTable& now = *table.source;
+        const catalog::RemoteTable& old = *table.remote;
+        if (keeps_name(table))
+            return true;
+        Text detail = psprintf("%s to %s", quote_qualified_identifier(old.schema_name, old.table_name),
+                               quote_qualified_identifier(now.schema, now.name));
+        return changes_.make(catalog::qualified_name(table.relid), "rename table", detail, [&] {
+            List* options = catalog::stored_options(table.relid);
+            fdw::alter_table(table.relid, option_change(options, "table_name", now.name));
+            if (now.schema != nullptr)
+                fdw::alter_table(table.relid, option_change(options, "schema_name", now.schema));
+            if (same_text(get_rel_name(table.relid), old.table_name))
+                pg::attempt([&] { fdw::alter_table(table.relid, concat("RENAME TO ", quote_identifier(now.name))); });
+        });
+    }
+
+    // A whole schema is more likely renamed, or the server's address wrong, than every table gone for good.
+    void drop(const Table& table) {
+        Text name = catalog::qualified_name(table.relid);
+        Text remote_name = quote_qualified_identifier(table.remote->schema_name, table.remote->table_name);
+        if (fdw::has_name(missing_schemas_, table.remote->schema_name))
+            changes_.list.push(
+                {name, "drop table", remote_name, "blocked",
+                 "the source has no such schema; correct schema_name or the server, or drop the table yourself"});
+        else
+            changes_.make(name, "drop table", remote_name, [&] { pg::run_sql(concat("DROP FOREIGN TABLE ", name)); });
+    }
+
+    void add_new_tables(const Scope& scope) {
+        fdw::ByRemoteName<bool> present;
+        for (const Table& table : tables_ + others_) {
+            if (table.record == nullptr && get_rel_namespace(table.relid) != scope.schema)
+                continue;
+            present.add(table.remote->schema_name, table.remote->table_name, true);
+            if (table.source != nullptr)
+                present.add(table.source->schema, table.source->name, true);
+        }
+        const Vec<SourceTable> missing = fdw::wanted_tables(sources_.where([&](const SourceTable& source) {
+            return same_text(source.schema, scope.remote_schema) && !present.find(source.schema, source.name);
+        }),
+                                                            scope.settings, {});
+        if (missing.empty())
+            return;
+        const Vec<Oid> created = fdw::import_tables(server_, LookupCreationNamespace(get_namespace_name(scope.schema)),
+                                                    scope.settings, missing, fdw::IfNameTaken::choose_another);
+        for (int index = 0; index < created.size(); ++index)
+            note(created[index], "add table", {quote_qualified_identifier(missing[index].schema, missing[index].name)});
+    }
+
+    // All but new keys and checks, which wait until every table is there. Returns the tables that remain.
+    Vec<Table> follow(const Vec<Table>& tables) {
+        Vec<Table> kept = tables.where([](const Table& table) { return table.source != nullptr; });
+        for (Table& table : kept) {
+            table.record = table.record != nullptr ? table.record : assumed_record(table.relid, *table.source);
+            note(table.relid, "drop constraint", fdw::withdraw_constraints(table.relid, *table.record, *table.source));
+        }
+        for (const Table& table : tables)
+            if (table.source == nullptr)
+                drop(table);
+        for (const Table& table : kept) {
+            const Oid schema = get_rel_namespace(table.relid);
+            fdw::Destination destination{server_, schema, table.record->settings, {schema, sources_}};
+            if (follow_name(table))
+                follow_columns(table.relid, *table.record, *table.source, destination, changes_);
+        }
+        return kept;
+    }
+
+    void adopt_constraints(const Vec<Table>& tables) {
+        Vec<Oid> schemas;
+        for (const Table& table : tables)
+            schemas.push_unique(get_rel_namespace(table.relid));
+        for (const Oid schema : schemas) {
+            fdw::ByRemoteName<Oid> referable = fdw::referable_tables(server_, schema);
+            for (const Table& table : tables) {
+                if (get_rel_namespace(table.relid) != schema)
+                    continue;
+                note(table.relid, "add constraint",
+                     fdw::adopt_constraints(table.relid, *table.record, *table.source, referable));
+                fdw::store_import_record(table.relid, *table.record);
+            }
+        }
+    }
+
+    // A table written by hand may leave out a column on purpose.
+    void only_report(const Vec<Table>& tables) {
+        const int first = changes_.list.size();
+        if (ErrorData* error = pg::attempt([&] { follow(tables); }, pg::OnSuccess::undo))
+            ReThrowError(error);
+        for (int index = first; index < changes_.list.size(); ++index) {
+            changes_.list[index].status = "skipped";
+            changes_.list[index].reason = "the table was not imported; include_manual => true follows it too";
+        }
+    }
+
+    Oid server_;
+    Oid schema_;
+    bool includes_manual_;
+    Changes& changes_;
+    Vec<Table> tables_;
+    Vec<Table> others_;
+    Vec<Scope> scopes_;
+    fdw::Names missing_schemas_;
+    Vec<SourceTable> sources_;
+    fdw::ByRemoteName<const SourceTable*> by_name_;
+};
+
+Vec<Sync*> syncs_for(Text name, bool includes_manual, Changes& changes) {
+    if (const Oid server = get_foreign_server_oid(name, true); OidIsValid(server)) {
+        fdw::source_catalog(server);
+        return {make<Sync>(server, InvalidOid, includes_manual, changes)};
+    }
+    const Oid schema = get_namespace_oid(name, true);
+    Vec<Oid> servers;
+    for (const Oid relid : catalog::relations_with_options())
+        if (get_rel_namespace(relid) == schema && catalog::is_braid_table(relid))
+            servers.push_unique(GetForeignTable(relid)->serverid);
+    if (servers.empty())
+        ereport(ERROR, errcode(ERRCODE_UNDEFINED_OBJECT),
+                errmsg("\"%s\" is neither a server nor a schema with Braid's foreign tables", name));
+    return servers.map([&](Oid server) { return make<Sync>(server, schema, includes_manual, changes); });
+}
+
+void sync_schema(Text name, bool is_dry_run, bool includes_manual, pg::ResultRows rows) {
+    Changes changes;
+    const Vec<Sync*> syncs = syncs_for(name, includes_manual, changes);
+    for (Sync* sync : syncs) {
+        catalog::require_server_usage(sync->server());
+        sync->compare();
+    }
+    const auto apply = [&] {
+        for (Sync* sync : syncs)
+            pg::with_fixed_settings([&] { sync->apply(); });
+    };
+    if (!is_dry_run)
+        apply();
+    else if (ErrorData* error = pg::attempt(apply, pg::OnSuccess::undo))
+        ReThrowError(error);
+    for (const Change& change : changes.list)
+        rows.add({change.relation, change.kind, change.detail,
+                  is_dry_run && same_text(change.status, "applied") ? "pending" : change.status, change.reason});
+}
+
+} // namespace
+} // namespace braid::syncing
+
+BRAID_SQL_FUNCTION(braid_sync_schema) {
+    using namespace braid;
+    pg::require_argument(fcinfo, 0, "name");
+    pg::require_argument(fcinfo, 1, "dry_run");
+    pg::require_argument(fcinfo, 2, "include_manual");
+    PreventCommandIfReadOnly("braid.sync_schema()");
+    syncing::sync_schema(pg::text_argument(fcinfo, 0), PG_GETARG_BOOL(1), PG_GETARG_BOOL(2), pg::ResultRows(fcinfo));
+    PG_RETURN_VOID();
+}

@@ -1,0 +1,18 @@
+// Keeps track of DEFAULT in a column for which the hub has none, so that the source's is used.
+#pragma once
+
+#include "pg/compat_planner.h"
+
+namespace braid::planner {
+
+// Gives each write of the statement that needs it the junk column defaults_column.
+void mark_source_defaults(Query* statement);
+
+// For the plan of a statement that has been marked.
+void shield_junk_of_inserts(const PlannedStmt* plan);
+
+// For the start of any write. It concerns one that was planned without those two, as a session's first is if Braid is
+// not preloaded.
+void refuse_unmarked_defaults(ModifyTableState* write);
+
+} // namespace braid::planner

@@ -1,0 +1,33 @@
+#include "writes/rows/write_plan.h"
+
+namespace braid::writes {
+
+WritePlan plan_of_insert(const Query* query) {
+    WritePlan plan{.overrides_identity = query->override == OVERRIDING_SYSTEM_VALUE,
+                   .ignores_identity = query->override == OVERRIDING_USER_VALUE};
+    for (const TargetEntry* target : each<TargetEntry>(query->targetList))
+        if (!target->resjunk)
+            plan.assigned.push(target->resno);
+    return plan;
+}
+
+List* pack(const WritePlan& plan) {
+    List* packed = NIL;
+    for (const bool flag : {plan.overrides_identity, plan.ignores_identity, plan.by_address, plan.has_join})
+        packed = lappend_int(packed, flag ? 1 : 0);
+    for (const AttrNumber column : plan.assigned)
+        packed = lappend_int(packed, column);
+    return packed;
+}
+
+WritePlan unpack_write(const List* packed) {
+    WritePlan plan{};
+    int next = 0;
+    for (bool* flag : {&plan.overrides_identity, &plan.ignores_identity, &plan.by_address, &plan.has_join})
+        *flag = list_nth_int(packed, next++) != 0;
+    while (next < list_length(packed))
+        plan.assigned.push(static_cast<AttrNumber>(list_nth_int(packed, next++)));
+    return plan;
+}
+
+} // namespace braid::writes

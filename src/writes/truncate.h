@@ -1,0 +1,10 @@
+// TRUNCATE. A table that holds only part of a remote table deletes just that part.
+#pragma once
+
+#include "pg/nodes.h"
+
+namespace braid::fdw {
+
+void truncate_tables(List* relations, DropBehavior behavior, bool restarts_identity);
+
+} // namespace braid::fdw
