@@ -19,7 +19,7 @@ def main() -> None:
     if missing := [major for major in VERSIONS if major not in installed]:
         sys.exit(f"BRAID_OTHER_BINDIRS names no PostgreSQL {', '.join(map(str, missing))}")
     findings = survey([installed[major] for major in VERSIONS],
-                      lambda call: re.search(arguments.only, call.function.signature) is not None)
+                      lambda call: call.inputs if re.search(arguments.only, call.function.signature) else [])
     table.write(table.merged(findings, table.read()))
     if arguments.explain:
         for subject, finding in findings.items():

@@ -2,16 +2,15 @@
 
 import itertools
 import os
-import random
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from harness import Postgres, run, scratch_directory
 
-from .calls import COLLATABLE, Call, Guard, function_calls, read_functions, type_calls
+from .calls import COLLATABLE, Call, Guard, Inputs, function_calls, read_functions, type_calls
 from .trials import FAILED, Outcomes, Trial
 from .values import NULL
 
@@ -158,16 +157,13 @@ def _judge(call: Call, by_version: dict[int, list[Outcomes | None]], by_variant:
             own[guard].examples.setdefault(variant.need, example)
 
 
-def survey(bindirs: list[Path], is_wanted: Callable[[Call], bool], most_inputs: int | None = None) -> Findings:
-    """`most_inputs` makes it quick, by trying each call on only so many of its inputs."""
+def survey(bindirs: list[Path], inputs_to_try: Callable[[Call], Inputs]) -> Findings:
+    """A call is left out if none of its inputs is to be tried."""
     with ExitStack() as stack, ThreadPoolExecutor(8) as pool:
         with locale_installed():
             servers = [stack.enter_context(Postgres("survey", bindir=bindir)) for bindir in bindirs]
         servers.sort(key=lambda server: server.major)
-        calls = list(filter(is_wanted, _all_calls(servers)))
-        for call in calls:
-            if most_inputs is not None and len(call.inputs) > most_inputs:
-                call.inputs = random.Random(0).sample(call.inputs, most_inputs)
+        calls = [replace(call, inputs=inputs) for call in _all_calls(servers) if (inputs := inputs_to_try(call))]
         by_version = {server.major: [pool.submit(_outcomes, server, variant, calls) for variant in IN_EVERY_VERSION]
                       for server in servers}
         by_variant = [pool.submit(_outcomes, servers[-1], variant, calls) for variant in IN_THE_NEWEST]

@@ -58,7 +58,8 @@ def test_differences_of_moments_are_the_hubs(hub, any_version):  # noqa: F811
     queries = [f"SELECT {form} FROM t WHERE id = {row}" for form in everyday + others for row in range(len(pairs))]
     queries += [f"SELECT {form} FROM (SELECT id, a - b AS d FROM t WHERE id IN {rows} OFFSET 0) s"
                 for rows in ("(1, 7)", "(1, 4)", "(1, 5)", "(4, 5)")
-                for form in ("sum(d)::text", "(avg(d) FILTER (WHERE id <> 4))::text", "max(justify_hours(d))::text",
+                for form in ("sum(d)::text", "(avg(d) FILTER (WHERE d > '-9 years'))::text",
+                             "max(justify_hours(d))::text",
                              "count(*) FILTER (WHERE isfinite(d))", "extract(day FROM avg(d))", "max(to_json(d)::text)",
                              "array_agg(d ORDER BY d)::text", "count(DISTINCT d)", "max(-d)::text")]
     assert differences(hub, queries) == []

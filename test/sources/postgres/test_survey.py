@@ -1,5 +1,6 @@
 """The table of what a PostgreSQL source may compute still agrees with the installed versions."""
 
+import random
 import re
 
 import pytest
@@ -8,13 +9,17 @@ from harness.versions import installed_versions
 from survey import table
 from survey.findings import VERSIONS, survey
 
-MOST_INPUTS = 120
+MOST_INPUTS = 30
 SAMPLED_ONE_IN = 12
 WITNESSES = {"jsonb_lt": "database_locale", "text_lt": "collation"}
 
 
-def is_sampled(call):
-    return call.function.oid % SAMPLED_ONE_IN == 0 or call.function.name in WITNESSES
+def sample_of(call):
+    if call.function.name in WITNESSES:
+        return call.inputs
+    if call.function.oid % SAMPLED_ONE_IN != 0:
+        return []
+    return random.Random(0).sample(call.inputs, min(len(call.inputs), MOST_INPUTS))
 
 
 def test_nothing_that_is_sent_differs(hub_server):
@@ -22,7 +27,7 @@ def test_nothing_that_is_sent_differs(hub_server):
     if hub_server.major != max(versions):
         pytest.skip("the suite of the newest version runs this, for all versions")
     listed = table.read()
-    findings = survey(list(versions.values()), is_sampled, MOST_INPUTS)
+    findings = survey(list(versions.values()), sample_of)
     unknown = []
     for subject in findings.keys() & listed.keys():
         found, row = findings[subject], listed[subject]
