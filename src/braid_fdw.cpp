@@ -1,4 +1,4 @@
-// Loads Braid into a backend: defines its settings, registers its drivers and features, and installs its hooks.
+// Loads Braid into a backend: defines its settings, registers its kinds of source and features, and installs its hooks.
 
 #include "catalog/declaration_store.h"
 #include "executor/start.h"
@@ -10,9 +10,7 @@
 #include "remote/connections/server_state.h"
 #include "remote/transactions/hub_transaction.h"
 #include "remote/transactions/resolver.h"
-#include "sources/odbc/driver.h"
-#include "sources/postgres/driver.h"
-#include "sources/trino/driver.h"
+#include "sources/kinds.h"
 #include "stored/feature.h"
 #include "writes/feature.h"
 
@@ -26,13 +24,11 @@ PG_MODULE_MAGIC;
 
 // NOLINTNEXTLINE(bugprone-reserved-identifier, readability-identifier-naming): PostgreSQL chose the name.
 void _PG_init() {
+    braid::catalog::register_kinds(braid::sources::kinds);
     braid::settings::define();
     braid::remote::request_shared_state();
     braid::remote::register_resolver_launcher();
     braid::remote::watch_hub_writes();
-    braid::libpq::register_driver();
-    braid::odbc::register_driver();
-    braid::trino::register_driver();
     braid::catalog::register_label_provider();
     braid::settings::define_for_planner();
     braid::executor::install_start_hook();

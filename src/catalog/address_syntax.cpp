@@ -56,8 +56,11 @@ bool starts_with_keyword(View text) {
     return end != 0 && end != none && text[end] == '=';
 }
 
-bool starts_with_url(View text) {
-    if (skip(text, "jdbc:") || skip(text, "sqlite:"))
+bool starts_with_url(View text, const Schemes& schemes) {
+    if (text.starts_with("jdbc:"))
+        return true;
+    if (schemes.any(
+            [&](const Scheme* known) { return known->names_file && text.starts_with(concat(known->name, ":")); }))
         return true;
     const size_t end = text.find("://");
     return end != none && text.substr(0, end).find_first_of(" \t\r\n=;'\"") == none;
@@ -69,7 +72,7 @@ View unquoted(View text) {
 }
 
 // What comes along when an address is copied from a shell or an environment file: export DATABASE_URL='…'
-View unwrapped(View text) {
+View unwrapped(View text, const Schemes& schemes) {
     skip(text, "\xef\xbb\xbf"); // a byte order mark
     text = trimmed(text);
     if (skip(text, "export "))
@@ -78,7 +81,7 @@ View unwrapped(View text) {
         const View name = take_until(rest, "=");
         const bool is_variable =
             name.ends_with("URL") || name.ends_with("URI") || name.ends_with("url") || name == "dbname";
-        if (is_variable && starts_with_url(unquoted(rest)))
+        if (is_variable && starts_with_url(unquoted(rest), schemes))
             text = rest;
     }
     return unquoted(text);
@@ -117,10 +120,12 @@ constexpr PsqlFlag psql_flags[] = {
 
 class Reader {
 public:
+    explicit Reader(Schemes schemes = {}) : schemes_(std::move(schemes)) {}
+
     AddressSyntax read(View text) {
         if (is_psql_command(text))
             read_psql_command(text);
-        else if (starts_with_url(text))
+        else if (starts_with_url(text, schemes_))
             read_url(text);
         else if (has_semicolon_list(text))
             read_semicolon_list(text);
@@ -139,10 +144,10 @@ private:
 
     // As psql does, this takes an address in place of the database's name.
     void add_psql_value(Text name, View value) {
-        if (!same_text(name, "dbname") || (!starts_with_url(value) && value.find('=') == none))
+        if (!same_text(name, "dbname") || (!starts_with_url(value, schemes_) && value.find('=') == none))
             result_.parts.push({name, copy(value)});
         else
-            starts_with_url(value) ? read_url(value) : read_keywords(value);
+            starts_with_url(value, schemes_) ? read_url(value) : read_keywords(value);
     }
 
     void read_psql_command(View text) {
@@ -222,12 +227,14 @@ private:
         if (const Text suffix = copy(scheme); sounds_like_tls(suffix) || strcasestr(suffix, "https") != nullptr)
             result_.parts.push({"sslmode", "require"});
         const bool has_authority = skip(text, "//");
-        const Text separators = is_jdbc && same_text(name, "sqlserver") ? ";" : "?";
+        const Scheme* known = find_scheme(schemes_, name);
+        const Scheme habits = known != nullptr ? *known : Scheme{name};
+        const Text separators = is_jdbc && habits.has_jdbc_semicolons ? ";" : "?";
         size_t end = text.find_first_of(separators);
         while (end != none && !starts_with_keyword(text.substr(end + 1)))
             end = text.find_first_of(separators, end + 1);
         View place = take(text, end);
-        if (has_authority && !same_text(name, "sqlite")) {
+        if (has_authority && !habits.names_file) {
             if (const size_t at = place.rfind('@'); at != none) {
                 View login = take(place, at);
                 take(place, 1);
@@ -254,9 +261,9 @@ private:
         const size_t second_keyword = text.find('=');
         if (name == "password" && semicolon != none && !starts_with_keyword(trimmed(text.substr(semicolon + 1))))
             return false;
-        const bool is_odbc = pg_strcasecmp(copy(name), "dsn") == 0 || pg_strcasecmp(copy(name), "driver") == 0;
+        const bool names_driver = pg_strcasecmp(copy(name), "dsn") == 0 || pg_strcasecmp(copy(name), "driver") == 0;
         return !text.starts_with('\'') &&
-               (semicolon < second_keyword || (is_odbc && (second_keyword == none || text.starts_with('{'))));
+               (semicolon < second_keyword || (names_driver && (second_keyword == none || text.starts_with('{'))));
     }
 
     // Within quotes a doubled closing quote stands for itself.
@@ -308,13 +315,21 @@ private:
         }
     }
 
+    Schemes schemes_;
     AddressSyntax result_{};
 };
 
 } // namespace
 
-AddressSyntax read_address_syntax(Text text) {
-    return Reader().read(unwrapped(text));
+const Scheme* find_scheme(const Schemes& schemes, Text name) {
+    for (const Scheme* scheme : schemes)
+        if (same_text(scheme->name, name))
+            return scheme;
+    return nullptr;
+}
+
+AddressSyntax read_address_syntax(Text text, const Schemes& schemes) {
+    return Reader(schemes).read(unwrapped(text, schemes));
 }
 
 AddressSyntax read_keyword_list(Text text) {

@@ -5,6 +5,8 @@
 
 namespace braid::catalog {
 
+using Schemes = Vec<const Scheme*>;
+
 struct AddressSyntax {
     Text scheme;            // in lower case, without "jdbc:" or "+driver"; null if the text is no URL
     Text path;              // of a URL, without its first slash
@@ -12,7 +14,10 @@ struct AddressSyntax {
     Text error;
 };
 
-AddressSyntax read_address_syntax(Text text);
+// Null if there is none of this name.
+const Scheme* find_scheme(const Schemes& schemes, Text name);
+
+AddressSyntax read_address_syntax(Text text, const Schemes& schemes);
 
 // Of text that is known to be a semicolon list.
 AddressSyntax read_keyword_list(Text text);

@@ -113,4 +113,17 @@ Tls TlsWishes::mode() const {
     return strongest_ == require && distrusts_certificate_ ? verify_full : strongest_;
 }
 
+Tls take_tls(Address& address) {
+    TlsWishes wishes;
+    Vec<AddressPart> others;
+    for (const AddressPart& part : address.options) {
+        const bool is_wish = wishes.take(part.name, part.value);
+        if (!is_wish)
+            others.push(part);
+    }
+    address.options = others;
+    address.error = wishes.error;
+    return wishes.mode();
+}
+
 } // namespace braid::catalog

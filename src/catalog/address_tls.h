@@ -1,7 +1,7 @@
 // The many ways in which clients' addresses ask for TLS, read as one of libpq's modes.
 #pragma once
 
-#include "pg/text.h"
+#include "catalog/address.h"
 
 namespace braid::catalog {
 
@@ -30,5 +30,8 @@ private:
     Tls strongest_ = Tls::unsaid;
     bool distrusts_certificate_ = false;
 };
+
+// Takes every spelling of a wish for TLS out of the options, and sets the error if one is not understood.
+Tls take_tls(Address& address);
 
 } // namespace braid::catalog

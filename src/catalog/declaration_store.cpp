@@ -91,7 +91,7 @@ void store_options(Oid relid, List* options) {
 Vec<Oid> relations_with_options() {
     Vec<Oid> relations;
     scan_catalog(ForeignTableRelationId, [&](HeapTuple tuple, Relation) {
-        if (const auto& table = form_of<FormData_pg_foreign_table>(tuple); wrapper_of(table.ftserver) != Wrapper::none)
+        if (const auto& table = form_of<FormData_pg_foreign_table>(tuple); is_braid_server(table.ftserver))
             relations.push(table.ftrelid);
     });
     scan_catalog(SecLabelRelationId, [&](HeapTuple tuple, Relation catalog) {

@@ -2,7 +2,10 @@
 
 #include <cmath>
 
+#include "catalog/source_kind.h"
+
 extern "C" {
+#include <access/reloptions.h>
 #include <catalog/pg_attribute_d.h>
 #include <catalog/pg_foreign_server_d.h>
 #include <catalog/pg_foreign_table_d.h>
@@ -14,137 +17,42 @@ extern "C" {
 namespace braid::catalog {
 namespace {
 
-enum Place { server = 1, mapping = 2, table = 4, column = 8 };
-
-enum class Kind {
-    text,
-    name, // not empty
-    flag,
-    count,    // a whole number above zero
-    amount,   // a number that is not negative
-    positive, // a number above zero
-    choice,
-    ports,
-    url,
-};
-
-enum Trait {
-    connection = 1, // handed to the client library
-    privileged = 2, // reaches the hub's files or identity, so only a superuser may set it
-};
-
-struct Option {
-    Text name;
-    int places;
-    Kind kind = Kind::text;
-    int traits = 0;
-    Text choices = nullptr;
-};
+bool is_true(Text value) {
+    bool flag = false;
+    return parse_bool(value, &flag) && flag;
+}
 
 constexpr Option common_options[] = {
-    {"latency_ms", server, Kind::amount},
-    {"bandwidth_mbps", server, Kind::positive},
-    {"parallelism", server, Kind::count},
-    {"scratch_schema", server, Kind::name},
-    {"connection_limit", server, Kind::count},
-    {"offload_catalog", server, Kind::name, privileged},
-    {"offload_direct", mapping, Kind::flag, privileged},
-    {"keep_connections", server, Kind::flag},
-    {"updatable", server | table, Kind::flag},
-    {"truncatable", server | table, Kind::flag},
-    {"analyze_sampling", server | table, Kind::choice, 0, "off, auto, random, system, bernoulli"},
-    {"user", mapping, Kind::text, connection},
-    {"password", mapping, Kind::text, connection},
-    {"password_required", mapping, Kind::flag, privileged},
-    {"schema_name", table, Kind::name},
-    {"table_name", table, Kind::name},
-    {"query", table, Kind::name},
-    {"query_wrap", table, Kind::flag},
-    {"partition_predicate", table, Kind::name},
-    {"replica_group", table, Kind::name},
-    {"primary_key", table, Kind::name},
-    {"unique_keys", table, Kind::name},
-    {"foreign_keys", table, Kind::name},
-    {"required_filter", table, Kind::name},
-    {"source_indexes", table, Kind::name},
-    {"column_name", column, Kind::name},
-};
-
-// The keywords of libpq 15 to 18, so that a dump from any of these hubs restores on any other.
-constexpr Option postgres_options[] = {
-    {"host", server, Kind::text, connection},
-    {"hostaddr", server, Kind::text, connection},
-    {"port", server, Kind::ports, connection},
-    {"dbname", server, Kind::text, connection},
-    {"options", server, Kind::text, connection},
-    {"application_name", server, Kind::text, connection},
-    {"connect_timeout", server, Kind::amount, connection},
-    {"keepalives", server, Kind::amount, connection},
-    {"keepalives_idle", server, Kind::amount, connection},
-    {"keepalives_interval", server, Kind::amount, connection},
-    {"keepalives_count", server, Kind::amount, connection},
-    {"tcp_user_timeout", server, Kind::amount, connection},
-    {"target_session_attrs", server, Kind::choice, connection,
-     "any, read-write, read-only, primary, standby, prefer-standby"},
-    {"load_balance_hosts", server, Kind::choice, connection, "disable, random"},
-    {"min_protocol_version", server, Kind::text, connection},
-    {"max_protocol_version", server, Kind::text, connection},
-    {"require_auth", server, Kind::text, connection},
-    {"requirepeer", server, Kind::text, connection},
-    {"channel_binding", server, Kind::choice, connection, "disable, prefer, require"},
-    {"sslmode", server, Kind::choice, connection, "disable, allow, prefer, require, verify-ca, verify-full"},
-    {"sslnegotiation", server, Kind::choice, connection, "postgres, direct"},
-    {"sslcertmode", server, Kind::choice, connection, "disable, allow, require"},
-    {"sslcompression", server, Kind::text, connection},
-    {"sslsni", server, Kind::text, connection},
-    {"ssl_min_protocol_version", server, Kind::text, connection},
-    {"ssl_max_protocol_version", server, Kind::text, connection},
-    {"sslpassword", mapping, Kind::text, connection},
-    {"gssencmode", server, Kind::choice, connection, "disable, prefer, require"},
-    {"krbsrvname", server, Kind::text, connection},
-    {"gsslib", server, Kind::text, connection},
-    {"gssdelegation", server | mapping, Kind::text, connection},
-    {"service", server, Kind::text, connection | privileged},
-    {"passfile", server, Kind::text, connection | privileged},
-    {"sslcert", server | mapping, Kind::text, connection | privileged},
-    {"sslkey", server | mapping, Kind::text, connection | privileged},
-    {"sslrootcert", server, Kind::text, connection | privileged},
-    {"sslcrl", server, Kind::text, connection | privileged},
-    {"sslcrldir", server, Kind::text, connection | privileged},
-    // postgres_fdw's own.
-    {"use_scram_passthrough", server | mapping, Kind::flag},
-    {"use_remote_estimate", server | table, Kind::flag},
-    {"async_capable", server | table, Kind::flag},
-    {"fetch_size", server | table, Kind::count},
-    {"batch_size", server | table, Kind::count},
-    {"fdw_startup_cost", server, Kind::amount},
-    {"fdw_tuple_cost", server, Kind::amount},
-    {"extensions", server},
-    {"parallel_commit", server, Kind::flag},
-    {"parallel_abort", server, Kind::flag},
-};
-
-// Some drivers read and write the hub's files when SQL tells them to, so a query is privileged too.
-constexpr Option odbc_options[] = {
-    {"dsn", server, Kind::name, connection},
-    {"driver", server, Kind::name, connection},
-    {"host", server, Kind::name, connection},
-    {"port", server, Kind::ports, connection},
-    {"database", server, Kind::name, connection},
-    {"connect_timeout", server, Kind::amount, connection},
-    {"sslmode", server, Kind::choice, connection, "disable, allow, prefer, require, verify-ca, verify-full"},
-    {"connection_string", server | mapping, Kind::name, connection | privileged},
-    {"dialect", server, Kind::name},
-    {"query", table, Kind::name, privileged},
-};
-
-constexpr Option trino_options[] = {
-    {"url", server, Kind::url, connection},
-    {"catalog", server, Kind::name, connection},
-    {"connect_timeout", server, Kind::amount, connection},
-    {"sslrootcert", server, Kind::name, connection | privileged},
-    {"token", mapping, Kind::name, connection},
-    {"query", table, Kind::name, privileged},
+    {"latency_ms", on_server, OptionValue::amount},
+    {"bandwidth_mbps", on_server, OptionValue::positive},
+    {"parallelism", on_server, OptionValue::count},
+    {"scratch_schema", on_server, OptionValue::name},
+    {"connection_limit", on_server, OptionValue::count},
+    {"offload_catalog", on_server, OptionValue::name, privileged},
+    {"offload_direct", on_mapping, OptionValue::flag, privileged},
+    {"keep_connections", on_server, OptionValue::flag},
+    {"updatable", on_server | on_table, OptionValue::flag},
+    {"truncatable", on_server | on_table, OptionValue::flag},
+    {"analyze_sampling", on_server | on_table, OptionValue::choice, 0, "off, auto, random, system, bernoulli"},
+    {"user", on_mapping, OptionValue::text, for_client},
+    {"password", on_mapping, OptionValue::text, for_client},
+    {.name = "password_required",
+     .places = on_mapping,
+     .value = OptionValue::flag,
+     .traits = privileged,
+     .is_harmless = is_true},
+    {"schema_name", on_table, OptionValue::name},
+    {"table_name", on_table, OptionValue::name},
+    {"query", on_table, OptionValue::name},
+    {"query_wrap", on_table, OptionValue::flag},
+    {"partition_predicate", on_table, OptionValue::name},
+    {"replica_group", on_table, OptionValue::name},
+    {"primary_key", on_table, OptionValue::name},
+    {"unique_keys", on_table, OptionValue::name},
+    {"foreign_keys", on_table, OptionValue::name},
+    {"required_filter", on_table, OptionValue::name},
+    {"source_indexes", on_table, OptionValue::name},
+    {"column_name", on_column, OptionValue::name},
 };
 
 // What other tools call an option; no measure of spelling would find these.
@@ -155,24 +63,17 @@ constexpr std::pair<Text, Text> synonyms[] = {
     {"table", "table_name"},
 };
 
-Vec<const Option*> options_of(Wrapper wrapper) {
+Vec<const Option*> options_of(const SourceKind& kind) {
     Vec<const Option*> options;
-    const auto add = [&](const auto& rows) {
-        for (const Option& option : rows)
-            options.push(&option);
-    };
-    if (wrapper == Wrapper::postgres)
-        add(postgres_options);
-    if (wrapper == Wrapper::odbc)
-        add(odbc_options);
-    if (wrapper == Wrapper::trino)
-        add(trino_options);
-    add(common_options);
+    for (const Option& option : kind.options)
+        options.push(&option);
+    for (const Option& option : common_options)
+        options.push(&option);
     return options;
 }
 
-const Option* find_option(Wrapper wrapper, Text name) {
-    for (const Option* option : options_of(wrapper))
+const Option* find_option(const SourceKind& kind, Text name) {
+    for (const Option* option : options_of(kind))
         if (same_text(option->name, name))
             return option;
     return nullptr;
@@ -181,35 +82,35 @@ const Option* find_option(Wrapper wrapper, Text name) {
 int place_of(Oid catalog) {
     switch (catalog) {
     case ForeignServerRelationId:
-        return server;
+        return on_server;
     case UserMappingRelationId:
-        return mapping;
+        return on_mapping;
     case ForeignTableRelationId:
-        return table;
+        return on_table;
     case AttributeRelationId:
-        return column;
+        return on_column;
     default:
         return 0;
     }
 }
 
 Text place_name(int places) {
-    if ((places & server) != 0)
+    if ((places & on_server) != 0)
         return "server";
-    if ((places & mapping) != 0)
+    if ((places & on_mapping) != 0)
         return "user mapping";
-    if ((places & table) != 0)
+    if ((places & on_table) != 0)
         return "foreign table";
-    return (places & column) != 0 ? "column" : "foreign-data wrapper";
+    return (places & on_column) != 0 ? "column" : "foreign-data wrapper";
 }
 
-Text nearest_name(Wrapper wrapper, int place, Text name) {
+Text nearest_name(const SourceKind& kind, int place, Text name) {
     for (const auto& [theirs, ours] : synonyms)
-        if (pg_strcasecmp(name, theirs) == 0 && find_option(wrapper, ours) != nullptr)
+        if (pg_strcasecmp(name, theirs) == 0 && find_option(kind, ours) != nullptr)
             return ours;
     Text nearest = nullptr;
     int least = 2 + static_cast<int>(strlen(name)) / 4; // a name further off is no slip of the hand
-    for (const Option* option : options_of(wrapper)) {
+    for (const Option* option : options_of(kind)) {
         const int distance = varstr_levenshtein(name, static_cast<int>(strlen(name)), option->name,
                                                 static_cast<int>(strlen(option->name)), 1, 1, 1, true);
         const int rank = pg_strcasecmp(name, option->name) == 0 ? 0 : distance;
@@ -221,12 +122,12 @@ Text nearest_name(Wrapper wrapper, int place, Text name) {
     return nearest;
 }
 
-[[noreturn]] void refuse_name(Wrapper wrapper, int place, Text name) {
-    const Option* meant = find_option(wrapper, name);
-    if (Text nearest = nearest_name(wrapper, place, name); meant == nullptr && nearest != nullptr)
-        meant = find_option(wrapper, nearest);
+[[noreturn]] void refuse_name(const SourceKind& kind, int place, Text name) {
+    const Option* meant = find_option(kind, name);
+    if (meant == nullptr)
+        meant = find_option(kind, nearest_name(kind, place, name));
     Vec<Text> valid;
-    for (const Option* option : options_of(wrapper))
+    for (const Option* option : options_of(kind))
         if ((option->places & place) != 0)
             valid.push(option->name);
     Text hint = valid.empty() ? "Set options on servers, user mappings, foreign tables and columns."
@@ -239,82 +140,69 @@ Text nearest_name(Wrapper wrapper, int place, Text name) {
             errmsg("invalid option \"%s\" for a %s", name, place_name(place)), errhint("%s", hint));
 }
 
+// An empty entry stands for the default port.
 bool is_port_list(Text value) {
-    for (Text next = value;; ++next) {
+    Text entry = value;
+    while (true) {
         char* end = nullptr;
-        const long port = strtol(next, &end, 10);
-        if (end != next && (port < 1 || port > PG_UINT16_MAX))
+        const long port = strtol(entry, &end, 10);
+        if (end != entry && (port < 1 || port > PG_UINT16_MAX))
             return false;
-        next = end + strspn(end, " ");
-        if (*next != ',')
-            return *next == '\0';
+        const Text separator = end + strspn(end, " ");
+        if (*separator != ',')
+            return *separator == '\0';
+        entry = separator + 1;
     }
-}
-
-// Everyone can read a server's options, so there is no room for a login.
-bool is_http_url(Text value) {
-    value += strspn(value, " \t\r\n");
-    const size_t scheme = pg_strncasecmp(value, "http://", strlen("http://")) == 0     ? strlen("http://")
-                          : pg_strncasecmp(value, "https://", strlen("https://")) == 0 ? strlen("https://")
-                                                                                       : 0;
-    const Text end = value + strcspn(value, "@?# \t\r\n");
-    return scheme > 0 && end > value + scheme && value[scheme] != '/' && end[strspn(end, " \t\r\n")] == '\0';
 }
 
 // What the value should have been, or null if it is fine.
 Text expectation(const Option& option, Text value) {
+    if (option.objection != nullptr)
+        return option.objection(value);
     bool flag = false;
     int count = 0;
     double number = 0;
     const bool is_number = parse_real(value, &number, 0, nullptr) && std::isfinite(number);
-    switch (option.kind) {
-    case Kind::text:
+    switch (option.value) {
+    case OptionValue::text:
         return nullptr;
-    case Kind::name:
+    case OptionValue::name:
         return value[strspn(value, " \t\r\n")] != '\0' ? nullptr : "The value must not be empty.";
-    case Kind::flag:
+    case OptionValue::flag:
         return parse_bool(value, &flag) ? nullptr : "The value must be true or false.";
-    case Kind::count:
+    case OptionValue::count:
         return parse_int(value, &count, 0, nullptr) && count > 0 ? nullptr
                                                                  : "The value must be a whole number above zero.";
-    case Kind::amount:
+    case OptionValue::amount:
         return is_number && number >= 0 ? nullptr : "The value must be a number, zero or above.";
-    case Kind::positive:
+    case OptionValue::positive:
         return is_number && number > 0 ? nullptr : "The value must be a number above zero.";
-    case Kind::choice:
+    case OptionValue::choice:
         return strchr(value, ',') == nullptr && strstr(concat(" ", option.choices, ","), concat(" ", value, ","))
                    ? nullptr
                    : psprintf("Valid values are: %s.", option.choices);
-    case Kind::url:
-        return is_http_url(value) ? nullptr
-                                  : "The value must be like https://trino.example:8443. A user and a password belong "
-                                    "on the user mapping.";
-    case Kind::ports:
+    case OptionValue::ports:
         return is_port_list(value) ? nullptr : "The value must be a port from 1 to 65535, or one for each host.";
     }
     pg_unreachable();
 }
 
-bool needs_superuser(const Option& option, List* options) {
-    if (same_text(option.name, "password_required"))
-        return !option_flag(options, option.name, true);
-    if (same_text(option.name, "sslrootcert")) // "system" names no file
-        return !same_text(option_text(options, option.name), "system");
+bool needs_superuser(const Option& option, Text value) {
+    if (option.is_harmless != nullptr && option.is_harmless(value))
+        return false;
     return (option.traits & privileged) != 0;
 }
 
-} // namespace
-
-void validate_options(Wrapper wrapper, Oid catalog, List* options) {
+void validate_each(const SourceKind& kind, Oid catalog, List* options) {
     for (DefElem* given : each<DefElem>(options)) {
-        if (!is_valid_option(wrapper, catalog, given->defname))
-            refuse_name(wrapper, place_of(catalog), given->defname);
-        const Option& option = *find_option(wrapper, given->defname);
+        if (!is_valid_option(kind, catalog, given->defname))
+            refuse_name(kind, place_of(catalog), given->defname);
+        const Option& option = *find_option(kind, given->defname);
         Text value = option_text(options, option.name, "");
         if (Text expected = expectation(option, value))
             ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
                     errmsg("invalid value for option \"%s\": \"%s\"", option.name, value), errhint("%s", expected));
-        if (needs_superuser(option, options) && !superuser())
+        if (needs_superuser(option, value) && !superuser())
             ereport(ERROR, errcode(ERRCODE_INSUFFICIENT_PRIVILEGE),
                     errmsg("permission denied to set option \"%s\"", option.name),
                     errdetail("The option lends the hub's files or identity, so only a superuser may create or alter "
@@ -323,13 +211,24 @@ void validate_options(Wrapper wrapper, Oid catalog, List* options) {
     }
 }
 
-bool is_connection_option(Wrapper wrapper, Text name) {
-    const Option* option = find_option(wrapper, name);
-    return option != nullptr && (option->traits & connection) != 0;
+} // namespace
+
+Datum validate_options(const SourceKind& kind, FunctionCallInfo fcinfo) {
+    List* options = untransformRelOptions(PG_GETARG_DATUM(0));
+    const Oid catalog = PG_GETARG_OID(1);
+    validate_each(kind, catalog, options);
+    if (catalog == ForeignServerRelationId && kind.validate_server != nullptr)
+        kind.validate_server(options);
+    PG_RETURN_VOID();
 }
 
-bool is_valid_option(Wrapper wrapper, Oid catalog, Text name) {
-    const Option* option = find_option(wrapper, name);
+bool is_connection_option(const SourceKind& kind, Text name) {
+    const Option* option = find_option(kind, name);
+    return option != nullptr && (option->traits & for_client) != 0;
+}
+
+bool is_valid_option(const SourceKind& kind, Oid catalog, Text name) {
+    const Option* option = find_option(kind, name);
     return option != nullptr && (option->places & place_of(catalog)) != 0;
 }
 
@@ -351,14 +250,19 @@ double option_number(List* options, Text name, double otherwise) {
 }
 
 List* with_option(List* options, Text name, Text value) {
+    List* replacement = NIL;
+    if (value != nullptr)
+        replacement = list_of(makeDefElem(pstrdup(name), node_of(makeString(pstrdup(value))), -1));
     List* result = NIL;
-    DefElem* pending = value == nullptr ? nullptr : makeDefElem(pstrdup(name), node_of(makeString(pstrdup(value))), -1);
-    for (DefElem* option : each<DefElem>(options))
-        if (!same_text(option->defname, name))
+    for (DefElem* option : each<DefElem>(options)) {
+        if (same_text(option->defname, name)) {
+            result = list_concat(result, replacement);
+            replacement = NIL;
+        } else {
             result = lappend(result, option);
-        else if (pending != nullptr)
-            result = lappend(result, std::exchange(pending, nullptr));
-    return pending == nullptr ? result : lappend(result, pending);
+        }
+    }
+    return list_concat(result, replacement);
 }
 
 Text options_as_sql(List* options) {

@@ -5,15 +5,17 @@
 
 namespace braid::catalog {
 
-// Raises an error for an unknown option, a bad value, or one that only a superuser may set.
-// `catalog` is the system catalog that holds the options, as a validator receives it.
-void validate_options(Wrapper wrapper, Oid catalog, List* options);
+struct SourceKind;
 
-// Whether a server's or mapping's option is for the client library (for libpq, one of its keywords) and not for Braid.
-bool is_connection_option(Wrapper wrapper, Text name);
+// The body of a wrapper's validator. Raises an error for an unknown option, a bad value, or one that only a superuser
+// may set.
+Datum validate_options(const SourceKind& kind, FunctionCallInfo fcinfo);
+
+// Whether a server's or mapping's option is for the client library and not for Braid.
+bool is_connection_option(const SourceKind& kind, Text name);
 
 // Whether the option may stand in the given system catalog.
-bool is_valid_option(Wrapper wrapper, Oid catalog, Text name);
+bool is_valid_option(const SourceKind& kind, Oid catalog, Text name);
 
 // These read a list of DefElems.
 Text option_text(List* options, Text name, Text otherwise = nullptr);

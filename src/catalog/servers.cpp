@@ -1,6 +1,7 @@
-// Which servers and tables are Braid's.
+// Which servers and tables are Braid's, and of which kind.
 
 #include "catalog/options.h"
+#include "catalog/source_kind.h"
 #include "catalog/system_scan.h"
 
 extern "C" {
@@ -17,20 +18,19 @@ namespace {
 
 struct Server {
     Oid oid;
-    Wrapper wrapper;
+    const SourceKind* kind;
 };
 
-// A wrapper is known by its handler, which stays when the wrapper is renamed.
-constexpr std::pair<Text, Wrapper> handlers[] = {
-    {"postgres_handler", Wrapper::postgres}, {"odbc_handler", Wrapper::odbc}, {"trino_handler", Wrapper::trino}};
+std::span<const SourceKind* const> registered_kinds;
 
-Wrapper identify(Oid wrapper) {
+const SourceKind* identify(Oid wrapper) {
     const Oid handler = GetForeignDataWrapper(wrapper)->fdwhandler;
-    if (OidIsValid(handler) && get_func_namespace(handler) == get_namespace_oid("braid", true))
-        for (const auto& [name, known] : handlers)
-            if (same_text(get_func_name(handler), name))
-                return known;
-    return Wrapper::none;
+    if (!OidIsValid(handler) || get_func_namespace(handler) != get_namespace_oid("braid", true))
+        return nullptr;
+    for (const SourceKind* kind : registered_kinds)
+        if (same_text(get_func_name(handler), kind->handler_name))
+            return kind;
+    return nullptr;
 }
 
 bool is_current = false;
@@ -54,8 +54,8 @@ const Vec<Server>& braid_servers() {
     Vec<Server> found;
     scan_catalog(ForeignServerRelationId, [&](HeapTuple tuple, Relation) {
         const auto& server = form_of<FormData_pg_foreign_server>(tuple);
-        if (const Wrapper wrapper = identify(server.srvfdw); wrapper != Wrapper::none)
-            found.push({server.oid, wrapper});
+        if (const SourceKind* kind = identify(server.srvfdw))
+            found.push({server.oid, kind});
     });
     MemoryContextReset(context);
     MemoryContext caller = MemoryContextSwitchTo(context);
@@ -66,11 +66,32 @@ const Vec<Server>& braid_servers() {
 
 } // namespace
 
-Wrapper wrapper_of(Oid server) {
+void register_kinds(std::span<const SourceKind* const> kinds) {
+    registered_kinds = kinds;
+}
+
+std::span<const SourceKind* const> all_kinds() {
+    return registered_kinds;
+}
+
+const SourceKind* find_kind(Oid server) {
     for (const Server& known : braid_servers())
         if (known.oid == server)
-            return known.wrapper;
-    return Wrapper::none;
+            return known.kind;
+    return nullptr;
+}
+
+const SourceKind& kind_of(Oid server) {
+    const SourceKind* kind = find_kind(server);
+    if (kind == nullptr)
+        ereport(ERROR, errcode(ERRCODE_WRONG_OBJECT_TYPE),
+                errmsg("server \"%s\" does not use one of Braid's wrappers", GetForeignServer(server)->servername),
+                errhint("braid.convert_server converts a postgres_fdw server."));
+    return *kind;
+}
+
+bool is_braid_server(Oid server) {
+    return find_kind(server) != nullptr;
 }
 
 bool has_servers() {
@@ -87,7 +108,7 @@ bool is_braid_table(Oid relid) {
         return false;
     const Oid server = form_of<FormData_pg_foreign_table>(tuple).ftserver;
     ReleaseSysCache(tuple);
-    return wrapper_of(server) != Wrapper::none;
+    return is_braid_server(server);
 }
 
 LinkOptions link_options(Oid server) {

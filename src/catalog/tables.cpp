@@ -4,6 +4,7 @@
 #include "catalog/declaration_text.h"
 #include "catalog/options.h"
 #include "catalog/relation_cache.h"
+#include "catalog/source_kind.h"
 
 extern "C" {
 #include <foreign/foreign.h>
@@ -37,7 +38,8 @@ Meaning meaning_of_option(Oid relid, Text option) {
 RemoteTable load_table(Oid relid, bool&) {
     const ForeignTable* definition = GetForeignTable(relid);
     List* options = definition->options;
-    const bool has_local_default = wrapper_of(definition->serverid) != Wrapper::odbc;
+    const SourceKind* kind = find_kind(definition->serverid);
+    const bool has_local_default = kind == nullptr || kind->defaults_to_hub_schema;
     RemoteTable table{
         .relid = relid,
         .server = definition->serverid,

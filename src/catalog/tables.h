@@ -7,10 +7,7 @@
 
 namespace braid::catalog {
 
-enum class Wrapper { none, postgres, odbc, trino };
-
-// `none` for the server of another extension.
-Wrapper wrapper_of(Oid server);
+bool is_braid_server(Oid server);
 
 // Whether the current database has any Braid server. Cached, as every query asks.
 bool has_servers();

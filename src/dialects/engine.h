@@ -1,15 +1,13 @@
 // An engine is a source that can also work on other sources' rows. This is what sets one apart, beyond its dialect.
 #pragma once
 
-#include "catalog/tables.h"
+#include "catalog/source_kind.h"
 #include "dialects/dialect.h"
 
 namespace braid::dialects {
 
 struct Engine {
     const Dialect* dialect;
-    catalog::Wrapper wrapper;
-    Text wrapper_name;
     Text address_option; // servers that agree on it are one cluster
     Text count_nodes;    // a query for the number of machines that share its work
     bool folds_names;    // to lower case, even if they are quoted
@@ -20,9 +18,10 @@ struct Engine {
     bool (*holds)(Oid type, int32 typmod, Datum value);
 };
 
-std::span<const Engine> all_engines();
-
 // Null if the server is no engine.
-const Engine* engine_of(Oid server);
+inline const Engine* engine_of(Oid server) {
+    const catalog::SourceKind* kind = catalog::find_kind(server);
+    return kind != nullptr ? kind->engine : nullptr;
+}
 
 } // namespace braid::dialects

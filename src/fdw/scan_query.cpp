@@ -10,6 +10,7 @@
 #include "rules/normalize/normalize.h"
 #include "rules/unions/unions.h"
 #include "writer/writer.h"
+#include "writer/writes.h"
 #include "writes/own_writes.h"
 
 extern "C" {
@@ -89,8 +90,7 @@ void ScanQuery::open(Oid relid) {
     site = scan->table->copies[0].site;
     for (const Copy& copy : scan->table->copies)
         root->glob->relationOids = lappend_oid(root->glob->relationOids, copy.relid);
-    if (catalog::wrapper_of(rel->serverid) == catalog::Wrapper::postgres &&
-        catalog::remote_table(relid)->query == nullptr) {
+    if (write_abilities(rel->serverid).has_row_addresses && catalog::remote_table(relid)->query == nullptr) {
         scan->columns.append(Vec{new_column({TIDOID, -1, InvalidOid, "ctid", relid}),
                                  new_column({OIDOID, -1, InvalidOid, "tableoid", relid})});
         scan->origins.append(Vec<int>{SelfItemPointerAttributeNumber, TableOidAttributeNumber});

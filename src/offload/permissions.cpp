@@ -15,8 +15,9 @@ namespace {
 
 Text wrappers_of_engines() {
     Vec<Text> names;
-    for (const dialects::Engine& engine : dialects::all_engines())
-        names.push(engine.wrapper_name);
+    for (const catalog::SourceKind* kind : catalog::all_kinds())
+        if (kind->engine != nullptr)
+            names.push(kind->wrapper_name);
     return join_text(names, " or ");
 }
 

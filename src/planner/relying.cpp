@@ -1,5 +1,6 @@
 #include "planner/relying.h"
 
+#include "catalog/source_kind.h"
 #include "catalog/tables.h"
 #include "dialects/fact_queries.h"
 #include "executor/relied_facts.h"
@@ -154,7 +155,7 @@ Vec<Oid> servers_to_spare(const Reliances& found) {
     for (const Reliance& reliance : found.all) {
         const Oid server = server_of(reliance.fact->relid);
         const bool is_read = found.reads.any([&](const TableRead& read) { return server_of(read.relid) == server; });
-        if (is_read && catalog::wrapper_of(server) == catalog::Wrapper::odbc)
+        if (is_read && catalog::kind_of(server).facts_cost_a_round_trip)
             servers.push_unique(server);
     }
     return servers;

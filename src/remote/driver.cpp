@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <csignal>
-#include <map>
 #include <thread>
 
 extern "C" {
@@ -11,8 +10,6 @@ extern "C" {
 
 namespace braid::remote {
 namespace {
-
-std::map<catalog::Wrapper, Driver*> drivers;
 
 // A new thread inherits the signal mask, and PostgreSQL's handlers must run on the backend's own thread.
 class BlockedSignals {
@@ -59,20 +56,9 @@ void Request::fail(pg::Error failure) {
         error = std::move(failure);
 }
 
-void register_driver(catalog::Wrapper wrapper, Driver* driver) {
-    drivers[wrapper] = driver;
-}
-
-Driver& driver_for(catalog::Wrapper wrapper) {
-    const auto found = drivers.find(wrapper);
-    if (found == drivers.end())
-        throw pg::Error(ERRCODE_WRONG_OBJECT_TYPE, "server does not belong to a wrapper of Braid");
-    return *found->second;
-}
-
 const dialects::Dialect* known_dialect(const Login& login, bool may_guess) {
     const char* name = login.option("dialect");
-    return name != nullptr ? dialects::named(name) : driver_for(login.wrapper).dialect(login, may_guess);
+    return name != nullptr ? dialects::named(name) : login.kind->driver().dialect(login, may_guess);
 }
 
 void start_thread(std::function<void()> body) {

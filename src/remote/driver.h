@@ -13,6 +13,7 @@
 #include <string>
 #include <vector>
 
+#include "catalog/source_kind.h"
 #include "catalog/tables.h"
 #include "dialects/dialect.h"
 #include "pg/guard.h"
@@ -27,7 +28,7 @@ using Clock = std::chrono::steady_clock;
 struct Login {
     Oid server;
     Oid mapping;
-    catalog::Wrapper wrapper;
+    const catalog::SourceKind* kind;
     std::string server_name;
     std::vector<std::pair<std::string, std::string>> options; // all of the server's, then all of the mapping's
     bool password_required;
@@ -216,10 +217,6 @@ public:
     // Whether sources of this kind understand PostgreSQL's catalogs and two-phase commit.
     virtual bool is_postgres() const { return false; }
 };
-
-// Called from _PG_init. The driver lives as long as the process.
-void register_driver(catalog::Wrapper wrapper, Driver* driver);
-Driver& driver_for(catalog::Wrapper wrapper);
 
 // The one that the server's option names, else the driver's answer.
 const dialects::Dialect* known_dialect(const Login& login, bool may_guess);

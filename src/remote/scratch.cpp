@@ -7,6 +7,7 @@
 
 #include "catalog/options.h"
 #include "catalog/system_scan.h"
+#include "dialects/engine.h"
 #include "dialects/literals.h"
 #include "dialects/trino.h"
 #include "remote/rows/stream.h"
@@ -88,7 +89,7 @@ void sweep_all_scratch_tables() {
     Vec<Endpoint> endpoints;
     catalog::scan_catalog(UserMappingRelationId, [&](HeapTuple tuple, Relation) {
         const auto& mapping = catalog::form_of<FormData_pg_user_mapping>(tuple);
-        if (catalog::wrapper_of(mapping.umserver) == catalog::Wrapper::trino)
+        if (dialects::engine_of(mapping.umserver) != nullptr)
             endpoints.push({mapping.umserver,
                             OidIsValid(mapping.umuser) ? mapping.umuser : GetForeignServer(mapping.umserver)->owner});
     });
@@ -99,8 +100,9 @@ void sweep_all_scratch_tables() {
 
 void await_dropped_tables() noexcept {
     const auto deadline = Clock::now() + patience_with_drop;
-    while (driver_for(catalog::Wrapper::trino).is_dropping_tables() && Clock::now() < deadline)
-        std::this_thread::sleep_for(1ms);
+    for (const catalog::SourceKind* kind : catalog::all_kinds())
+        while (kind->driver().is_dropping_tables() && Clock::now() < deadline)
+            std::this_thread::sleep_for(1ms);
 }
 
 } // namespace braid::remote

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "catalog/source_kind.h"
 #include "pg/abbreviations.h"
 #include "pg/compat_collation.h"
 #include "remote/connections/login.h"
@@ -153,8 +154,8 @@ Facts* with_basics(Endpoint endpoint, Contact contact) {
 } // namespace
 
 const dialects::Dialect& dialect_of(Endpoint endpoint, Contact contact) {
-    if (catalog::wrapper_of(endpoint.server) == catalog::Wrapper::postgres)
-        return dialects::postgresql;
+    if (const dialects::Dialect* dialect = catalog::kind_of(endpoint.server).dialect)
+        return *dialect;
     const auto known = [&](bool may_guess) {
         return pg::entry([&] {
             return has_mapping(endpoint) ? known_dialect(*login_for(endpoint), may_guess) : &dialects::generic;
@@ -271,7 +272,7 @@ Link link_to(Oid server) {
     Link link{is_far ? state.round_trip_ms.load() : default_round_trip_ms,
               is_far && state.bytes_per_ms > 0 ? state.bytes_per_ms.load() : default_bytes_per_ms,
               state.parallelism > 0 ? state.parallelism.load() : default_parallelism, state.is_down()};
-    if (catalog::wrapper_of(server) == catalog::Wrapper::trino) // whose round trip is a statement's start-up time
+    if (catalog::kind_of(server).is_slow_to_start)
         link.round_trip_ms = state.round_trip_ms > 0 ? state.round_trip_ms.load() : default_start_up_ms;
     if (options.latency_ms >= 0)
         link.round_trip_ms = options.latency_ms;

@@ -1,6 +1,7 @@
 #include "remote/value_settings.h"
 
 #include "catalog/columns.h"
+#include "catalog/source_kind.h"
 #include "catalog/tables.h"
 #include "pg/infinite_intervals.h"
 #include "remote/traits.h"
@@ -13,7 +14,8 @@ namespace braid::remote {
 
 Vec<pg::Setting> settings_for_values(const Statement& statement, const Vec<Vec<Parameter>>& parameter_sets,
                                      bool (*is_text)(Oid type)) {
-    const Vec<Oid> results = statement.columns.map([](const ResultColumn& column) { return column.type; }).where(is_text);
+    const Vec<Oid> results =
+        statement.columns.map([](const ResultColumn& column) { return column.type; }).where(is_text);
     Vec<Oid> sent;
     for (const Parameter& parameter : parameter_sets.empty() ? Vec<Parameter>() : parameter_sets[0])
         sent.push(parameter.type);
@@ -25,12 +27,13 @@ Vec<pg::Setting> settings_for_values(const Statement& statement, const Vec<Vec<P
 }
 
 void require_storable(Endpoint endpoint, Oid type, Datum value) {
-    if (!pg::has_infinite_interval(type, value) || catalog::wrapper_of(endpoint.server) != catalog::Wrapper::postgres)
+    if (!pg::has_infinite_interval(type, value) || !catalog::kind_of(endpoint.server).has_hub_types)
         return;
     if (major_version(endpoint, Contact::if_needed) < pg::first_version_with_infinite_intervals)
-        ereport(ERROR, errcode(ERRCODE_DATETIME_VALUE_OUT_OF_RANGE),
-                errmsg("server \"%s\" cannot store an infinite interval", GetForeignServer(endpoint.server)->servername),
-                errhint("Infinite intervals need PostgreSQL %d or later.", pg::first_version_with_infinite_intervals));
+        ereport(
+            ERROR, errcode(ERRCODE_DATETIME_VALUE_OUT_OF_RANGE),
+            errmsg("server \"%s\" cannot store an infinite interval", GetForeignServer(endpoint.server)->servername),
+            errhint("Infinite intervals need PostgreSQL %d or later.", pg::first_version_with_infinite_intervals));
 }
 
 } // namespace braid::remote

@@ -43,7 +43,7 @@ class LoadInProgress {
 public:
     LoadInProgress(Endpoint endpoint, const LoadTarget& target, Purpose purpose)
         : login_(login_for(endpoint)), user_(endpoint.user), purpose_(purpose), is_scratch_(target.is_scratch),
-          may_fail_(target.may_fail), loader_(driver_for(login_->wrapper).begin_load(*login_, target)) {}
+          may_fail_(target.may_fail), loader_(login_->kind->driver().begin_load(*login_, target)) {}
     LoadInProgress(const LoadInProgress&) = delete;
     LoadInProgress& operator=(const LoadInProgress&) = delete;
     ~LoadInProgress() {
@@ -117,7 +117,7 @@ Stream* open_batch(Endpoint endpoint, const Statement& statement, const Vec<Vec<
     return pg::entry([&] {
         const auto login = login_for(endpoint);
         const auto job = new_job(*login, endpoint.user);
-        job->work = driver_for(login->wrapper).prepare(*login, statement, parameter_sets, true);
+        job->work = login->kind->driver().prepare(*login, statement, parameter_sets, true);
         Stream* stream = new_stream(*login, job, statement.columns);
         send(login, job, purpose);
         return stream;
@@ -168,8 +168,8 @@ int64 finish_load(Load* load) {
 }
 
 bool shows_later_writes(Oid server) {
-    const catalog::Wrapper wrapper = catalog::wrapper_of(server);
-    return pg::entry([&] { return driver_for(wrapper).has_snapshots() && !driver_for(wrapper).holds_snapshots(); });
+    const catalog::SourceKind& kind = catalog::kind_of(server);
+    return pg::entry([&] { return kind.driver().has_snapshots() && !kind.driver().holds_snapshots(); });
 }
 
 bool has_written_where_it_shows() {

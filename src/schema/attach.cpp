@@ -3,12 +3,12 @@
 #include "catalog/address.h"
 #include "catalog/options.h"
 #include "catalog/privileges.h"
+#include "catalog/source_kind.h"
 #include "pg/arrays.h"
 #include "pg/result_rows.h"
 #include "pg/spi.h"
 #include "schema/import/import.h"
 #include "schema/preload.h"
-#include "sources/odbc/driver.h"
 
 extern "C" {
 #include <access/xact.h>
@@ -32,7 +32,11 @@ void hide_statement(void*) {
 }
 
 catalog::Address read_address(Text text) {
-    catalog::Address address = catalog::parse_address(text);
+    Vec<const catalog::AddressForm*> forms;
+    for (const catalog::SourceKind* kind : catalog::all_kinds())
+        if (kind->address_form != nullptr)
+            forms.push(kind->address_form);
+    catalog::Address address = catalog::parse_address(text, forms);
     for (const catalog::AddressPart& part : address.options + Vec<catalog::AddressPart>{{"schema", address.schema}})
         for (Text word : {part.name, part.value})
             if (word != nullptr && !pg_verifymbstr(word, static_cast<int>(strlen(word)), true))
@@ -47,41 +51,35 @@ catalog::Address read_address(Text text) {
     return address;
 }
 
-// ODBC drivers each have keywords of their own, which Braid hands on.
-List* options_of(const catalog::Address& address) {
+const catalog::SourceKind& kind_for(const catalog::Address& address) {
+    for (const catalog::SourceKind* kind : catalog::all_kinds())
+        if (kind->address_form == address.form)
+            return *kind;
+    pg_unreachable();
+}
+
+List* options_of(const catalog::SourceKind& kind, const catalog::Address& address) {
+    if (kind.options_for_address != nullptr)
+        return kind.options_for_address(address);
     List* options = NIL;
-    Vec<Text> for_driver;
-    for (const auto& [name, value] : address.options) {
-        if (address.wrapper != catalog::Wrapper::odbc ||
-            catalog::is_valid_option(address.wrapper, ForeignServerRelationId, name) ||
-            catalog::is_valid_option(address.wrapper, UserMappingRelationId, name) ||
-            strpbrk(concat(name, value), ";{}=") != nullptr)
-            options = catalog::with_option(options, name, value);
-        else
-            for_driver.push(concat(name, "=", value));
-    }
-    if (!for_driver.empty())
-        odbc::require_known_keywords(options, join_text(for_driver, ";"));
-    if (Text given = catalog::option_text(options, "connection_string"))
-        for_driver.push(given);
-    return catalog::with_option(options, "connection_string",
-                                for_driver.empty() ? nullptr : join_text(for_driver, ";"));
+    for (const auto& [name, value] : address.options)
+        options = catalog::with_option(options, name, value);
+    return options;
 }
 
 // As nodes, not as SQL text, which an error's context would show.
 Oid create_server_and_mapping(Text name, const catalog::Address& address) {
-    constexpr Text wrapper_names[] = {nullptr, "braid_postgres", "braid_odbc", "braid_trino"};
+    const catalog::SourceKind& kind = kind_for(address);
     CreateForeignServerStmt* server = makeNode(CreateForeignServerStmt);
     CreateUserMappingStmt* mapping = makeNode(CreateUserMappingStmt);
     server->servername = mapping->servername = pstrdup(name);
-    server->fdwname = pstrdup(wrapper_names[static_cast<int>(address.wrapper)]);
+    server->fdwname = pstrdup(kind.wrapper_name);
     catalog::require_wrapper_usage(server->fdwname);
     mapping->user = makeNode(RoleSpec);
     mapping->user->roletype = ROLESPEC_CURRENT_USER;
-    for (DefElem* option : each<DefElem>(options_of(address))) {
-        List*& options = catalog::is_valid_option(address.wrapper, UserMappingRelationId, option->defname)
-                             ? mapping->options
-                             : server->options;
+    for (DefElem* option : each<DefElem>(options_of(kind, address))) {
+        List*& options =
+            catalog::is_valid_option(kind, UserMappingRelationId, option->defname) ? mapping->options : server->options;
         options = lappend(options, option);
     }
     const Oid oid = CreateForeignServer(server).objectId;
@@ -99,8 +97,9 @@ bool is_named(const fdw::SourceTable& table, Text name) {
 Vec<fdw::SourceTable> chosen_tables(Oid server, const Names& schemas, const Names& names) {
     Names hints = names;
     for (Text name : names)
-        for (Text dot = strchr(name, '.'); dot != nullptr; dot = strchr(dot + 1, '.'))
-            hints.push(dot + 1);
+        for (Text letter = name; *letter != '\0'; ++letter)
+            if (*letter == '.') // what follows may be the table's name, and what precedes its schema's
+                hints.push(letter + 1);
     const Vec<fdw::SourceTable> tables = fdw::source_catalog(server).describe({server, GetUserId()}, {schemas, hints});
     for (Text name : names)
         if (!tables.any([&](const fdw::SourceTable& table) { return is_named(table, name); }))

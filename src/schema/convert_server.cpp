@@ -6,6 +6,7 @@
 #include "catalog/declaration_text.h"
 #include "catalog/options.h"
 #include "catalog/privileges.h"
+#include "catalog/source_kind.h"
 #include "catalog/system_scan.h"
 #include "pg/result_rows.h"
 #include "pg/spi.h"
@@ -31,6 +32,13 @@ extern "C" {
 
 namespace braid {
 namespace {
+
+const catalog::SourceKind& replacing_kind() {
+    for (const catalog::SourceKind* kind : catalog::all_kinds())
+        if (kind->replaces_postgres_fdw)
+            return *kind;
+    elog(ERROR, "no wrapper replaces postgres_fdw");
+}
 
 void validate(const ForeignDataWrapper* wrapper, Oid catalog, List* options) {
     transformGenericOptions(catalog, PointerGetDatum(nullptr), options, wrapper->fdwvalidator);
@@ -79,7 +87,7 @@ void convert(const ForeignServer* server) {
     if (!OidIsValid(old->fdwhandler) || !same_text(get_func_name(old->fdwhandler), "postgres_fdw_handler"))
         ereport(ERROR, errcode(ERRCODE_WRONG_OBJECT_TYPE),
                 errmsg("server \"%s\" uses %s, not postgres_fdw", server->servername, old->fdwname));
-    const ForeignDataWrapper* wrapper = GetForeignDataWrapperByName("braid_postgres", false);
+    const ForeignDataWrapper* wrapper = GetForeignDataWrapperByName(replacing_kind().wrapper_name, false);
     const Vec<Oid> tables = lock_tables(server, wrapper);
     set_wrapper(server, wrapper);
     for (const Oid relid : tables)
@@ -94,7 +102,7 @@ List* accepted_options(const ForeignDataWrapper* wrapper, Oid catalog, List* opt
     return list_from(vec_of<DefElem>(options).where([&](DefElem* option) {
         const ErrorData* error = pg::attempt([&] { validate(wrapper, catalog, list_of(option)); });
         if (error != nullptr && error->sqlerrcode == ERRCODE_FDW_INVALID_OPTION_NAME &&
-            !catalog::is_connection_option(catalog::Wrapper::postgres, option->defname)) {
+            !catalog::is_connection_option(replacing_kind(), option->defname)) {
             ereport(NOTICE, errmsg("dropping option %s of \"%s\"", catalog::options_as_sql(list_of(option)), owner));
             return false;
         }
@@ -123,10 +131,10 @@ void revert_table(Oid relid, const ForeignDataWrapper* wrapper) {
 }
 
 void revert(const ForeignServer* server) {
-    if (catalog::wrapper_of(server->serverid) != catalog::Wrapper::postgres)
+    if (catalog::find_kind(server->serverid) != &replacing_kind())
         ereport(ERROR, errcode(ERRCODE_WRONG_OBJECT_TYPE),
-                errmsg("server \"%s\" uses %s, not braid_postgres", server->servername,
-                       GetForeignDataWrapper(server->fdwid)->fdwname));
+                errmsg("server \"%s\" uses %s, not %s", server->servername,
+                       GetForeignDataWrapper(server->fdwid)->fdwname, replacing_kind().wrapper_name));
     const ForeignDataWrapper* wrapper = GetForeignDataWrapperByName("postgres_fdw", true);
     if (wrapper == nullptr)
         ereport(ERROR, errcode(ERRCODE_UNDEFINED_OBJECT), errmsg("postgres_fdw is not installed in this database"),

@@ -1,29 +1,12 @@
 #include "sources/source_catalog.h"
 
+#include "catalog/source_kind.h"
 #include "pg/subtransaction.h"
-#include "sources/odbc/catalog/catalog.h"
-#include "sources/postgres/catalog/catalog.h"
-#include "sources/trino/catalog/catalog.h"
-
-extern "C" {
-#include <foreign/foreign.h>
-}
 
 namespace braid::fdw {
 
 const SourceCatalog& source_catalog(Oid server) {
-    switch (catalog::wrapper_of(server)) {
-    case catalog::Wrapper::postgres:
-        return postgres::source;
-    case catalog::Wrapper::odbc:
-        return odbc::source;
-    case catalog::Wrapper::trino:
-        return trino::source;
-    default:
-        ereport(ERROR, errcode(ERRCODE_WRONG_OBJECT_TYPE),
-                errmsg("server \"%s\" does not use one of Braid's wrappers", GetForeignServer(server)->servername),
-                errhint("braid.convert_server converts a postgres_fdw server."));
-    }
+    return catalog::kind_of(server).source_catalog;
 }
 
 Vec<SourceTable> describe_existing(remote::Endpoint endpoint, const Selection& selection, Names* missing) {

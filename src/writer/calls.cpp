@@ -1,6 +1,7 @@
 // Writes calls of functions, operators, aggregates and window functions, and the keys that they order by.
 // The source's columns may have any collation, so each call that depends on one names the hub's.
 
+#include "catalog/source_kind.h"
 #include "catalog/tables.h"
 #include "pg/types.h"
 #include "writer/printer.h"
@@ -117,8 +118,9 @@ void Printer::operator_call(const OpExpr* call) {
         return;
     if (call->opno >= FirstGenbkiObjectId)
         return refuse(concat("the operator ", name, " is not built in"));
-    if (strchr(name, '?') != nullptr && catalog::wrapper_of(endpoint_of(site_).server) == catalog::Wrapper::odbc)
-        return refuse(concat("an ODBC driver would take the operator ", name, " for a parameter"));
+    const catalog::SourceKind& kind = catalog::kind_of(endpoint_of(site_).server);
+    if (strchr(name, '?') != nullptr && kind.takes_question_marks)
+        return refuse(concat(kind.client_name, " would take the operator ", name, " for a parameter"));
     const Text collation = check_call(function, call->args, call->opresulttype, call->inputcollid);
     put("(");
     if (IsA(call, NullIfExpr)) {

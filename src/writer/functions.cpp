@@ -1,5 +1,6 @@
 #include "writer/functions.h"
 
+#include "catalog/source_kind.h"
 #include "catalog/tables.h"
 #include "dialects/literals.h"
 #include "pg/text_forms.h"
@@ -124,13 +125,13 @@ Text PostgresSource::objection_to(const survey::Verdict& verdict) const {
 Text PostgresSource::objection_to_style(Oid element) const {
     if (!pg::is_printed_in_style(element))
         return nullptr;
-    const bool is_odbc = catalog::wrapper_of(endpoint_.server) == catalog::Wrapper::odbc;
-    if (is_odbc && element != DATEOID && element != TIMESTAMPOID && element != TIMESTAMPTZOID)
+    const bool is_all_text = !catalog::kind_of(endpoint_.server).has_hub_types;
+    if (is_all_text && element != DATEOID && element != TIMESTAMPOID && element != TIMESTAMPTZOID)
         return " depends on extra_float_digits";
     const auto needs_exact_styles = [&](const ColumnType& column) {
         if (!OidIsValid(column.type)) // no column has the number 0
             return false;
-        return (is_odbc || !pg::is_portable_type(travel_type(column.type))) && pg::holds_styled_values(column.type);
+        return (is_all_text || !pg::is_portable_type(travel_type(column.type))) && pg::holds_styled_values(column.type);
     };
     return workspace->columns.any(needs_exact_styles) ? " depends on the session" : nullptr;
 }
@@ -249,7 +250,7 @@ bool PostgresSource::was_seen_before(int version) const {
 
 // Version 14 cannot read the stand-ins, and the smallest does not survive the text in which ODBC returns it.
 bool PostgresSource::takes_stand_ins() const {
-    return catalog::wrapper_of(endpoint_.server) == catalog::Wrapper::postgres && lacks_change(17, 15);
+    return catalog::kind_of(endpoint_.server).has_hub_types && lacks_change(17, 15);
 }
 
 bool ignores_collation(Oid function, const List* arguments) {

@@ -2,6 +2,7 @@
 
 #include "catalog/columns.h"
 #include "catalog/options.h"
+#include "catalog/source_kind.h"
 #include "catalog/tables.h"
 #include "dialects/write_habits.h"
 #include "pg/types.h"
@@ -174,19 +175,7 @@ const dialects::Dialect& likely_dialect(Oid server) {
 } // namespace
 
 WriteAbilities write_abilities(Oid server) {
-    if (catalog::wrapper_of(server) == catalog::Wrapper::postgres)
-        return {.returns_rows = true,
-                .ignores_conflicts = true,
-                .has_row_addresses = true,
-                .runs_whole_writes = true,
-                .infers_types = true};
-    if (catalog::wrapper_of(server) == catalog::Wrapper::trino)
-        return {.only_loads = true};
-    const dialects::Dialect& dialect = likely_dialect(server);
-    return {.returns_rows = dialect.is_postgres,
-            .ignores_conflicts = dialect.is_postgres,
-            .runs_whole_writes = dialect.is_postgres || dialect.runs_whole_writes,
-            .rows_per_insert = dialect.rows_per_insert};
+    return catalog::kind_of(server).write_abilities(server);
 }
 
 bool allows_writes(Oid relid, Text option) {
@@ -251,7 +240,8 @@ Vec<remote::Statement> write_truncation(const Vec<Oid>& tables, bool cascades, b
 RemoteSql write_insert(const RowWrite& write, const Rel* rows, const Vec<Col>& values, Site site) {
     if (!values.all([](Col value) { return pg::is_portable_type(travel_type(type_of(value).type)); }))
         return {.refusal = "the source may not know a value's type"};
-    const Emulator emulator({endpoint_of(site), remote::Contact::if_needed}, [](auto...) { return false; }, nullptr);
+    const Emulator emulator(
+        {endpoint_of(site), remote::Contact::if_needed}, [](auto...) { return false; }, nullptr);
     if (values.any([&](Col value) { return emulator.may_be_stand_in(var(value)); }))
         return {.refusal = "the source's version cannot store an infinite interval"};
     const Names names(write);

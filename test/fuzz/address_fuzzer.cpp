@@ -6,6 +6,9 @@
 #include <string>
 
 #include "catalog/address.h"
+#include "sources/odbc/address_form.h"
+#include "sources/postgres/address_form.h"
+#include "sources/trino/address_form.h"
 
 namespace {
 
@@ -21,15 +24,16 @@ void require(bool holds, const std::string& address) {
     }
 }
 
-// The options as "name=value" in alphabetical order, after the wrapper's number.
+// The options as "name=value" in alphabetical order, after the number of the address's form.
 std::string summary(const std::string& text) {
-    const Address address = parse_address(text.c_str());
+    const braid::Vec forms{&braid::libpq::address_form, &braid::odbc::address_form, &braid::trino::address_form};
+    const Address address = parse_address(text.c_str(), forms);
     if (address.error != nullptr)
         return "error";
     std::set<std::string> options;
     for (const auto& [name, value] : address.options)
         require(value[0] != '\0' && options.insert(std::string(name) + "=" + value).second, text);
-    std::string result = std::to_string(static_cast<int>(address.wrapper));
+    std::string result = std::to_string(forms.index_of(address.form) + 1);
     for (const std::string& option : options)
         result += " " + option;
     return address.schema == nullptr ? result : result + " in " + address.schema;

@@ -92,7 +92,7 @@ bool Connection::connect() {
     has_slot_ = has_slot_ || state_.take_connection_slot(login_->connection_limit);
     if (has_slot_ && session_ == nullptr) {
         state_.note_connecting(login_->connect_timeout);
-        session_ = driver_for(login_->wrapper).connect(*login_);
+        session_ = login_->kind->driver().connect(*login_);
     }
     if (has_slot_ && session_->advance()) {
         state_.note_connected();

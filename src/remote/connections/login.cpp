@@ -55,7 +55,7 @@ CurrentLogin read_login(const ForeignServer* server, const UserMapping* mapping)
     double timeout_s = 0;
     pg::ScramKeys keys{};
     pg::call([&] {
-        login->wrapper = catalog::wrapper_of(server->serverid);
+        login->kind = &catalog::kind_of(server->serverid);
         login->password_required = catalog::option_flag(mapping->options, "password_required", true);
         login->keep_connections = catalog::option_flag(server->options, "keep_connections", true);
         login->connection_limit = static_cast<int>(catalog::option_number(server->options, "connection_limit", 0));

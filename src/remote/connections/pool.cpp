@@ -205,7 +205,7 @@ Isolation isolation_for_reads(const Connection& connection) {
         return query.reads_later && (query.writes || query.may_pause);
     });
     if (!IsolationUsesXactSnapshot() && may_be_joined && may_be_last_connection(connection) &&
-        driver_for(connection.login().wrapper).holds_snapshots())
+        connection.login().kind->driver().holds_snapshots())
         return Isolation::read_committed;
     return snapshot_isolation();
 }
@@ -225,7 +225,7 @@ Connection& connection_for_read(const std::shared_ptr<const Login>& login, const
     if (writer == nullptr)
         return own != nullptr ? *own : spare_or_shared(login);
     // Braid's own statements see every write, and a driver without snapshots has only scratch tables to show.
-    if (!statement.is_part_of_query || !driver_for(login->wrapper).has_snapshots())
+    if (!statement.is_part_of_query || !login->kind->driver().has_snapshots())
         return *writer;
     if (own != nullptr && own != writer)
         return *own;
@@ -325,7 +325,7 @@ void submit_read(const std::shared_ptr<const Login>& login, const std::shared_pt
         Statement held = statement;
         held.reads_held_snapshot = true;
         const auto parameter_sets = pg::call([&] { return Vec<Vec<Parameter>>{statement.parameters}; });
-        job->work = driver_for(login->wrapper).prepare(*login, held, parameter_sets, false);
+        job->work = login->kind->driver().prepare(*login, held, parameter_sets, false);
     }
     if (was_open)
         return submit(connection, job);

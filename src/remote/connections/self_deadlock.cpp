@@ -35,7 +35,7 @@ bool waits_for(const Connection& writer, const std::string& holders) {
                             holders;
     const Vec<Vec<Parameter>> no_parameters = pg::call([] { return Vec<Vec<Parameter>>{Vec<Parameter>()}; });
     const auto job = std::make_shared<Job>();
-    job->work = driver_for(writer.login().wrapper).prepare(writer.login(), {sql.c_str()}, no_parameters, false);
+    job->work = writer.login().kind->driver().prepare(writer.login(), {sql.c_str()}, no_parameters, false);
     submit_outside_transaction(writer.shared_login(), job);
     wait_for(*job);
     return job->traffic.rows > 0;
@@ -48,7 +48,7 @@ void check_for_self_deadlock() {
         return;
     for (const Connection& writer : connections()) {
         if (writer.transaction.stake == Stake::none || writer.running_for() < check_interval ||
-            writer.remote_id() == 0 || !driver_for(writer.login().wrapper).is_postgres())
+            writer.remote_id() == 0 || !writer.login().kind->driver().is_postgres())
             continue;
         const std::string holders = other_holders(writer);
         if (holders.empty())

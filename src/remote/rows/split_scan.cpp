@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "catalog/declarations.h"
+#include "catalog/source_kind.h"
 #include "pg/settings.h"
 #include "remote/connections/login.h"
 #include "remote/connections/overlap.h"
@@ -107,8 +108,7 @@ Vec<Statement> split_scan(Endpoint endpoint, const Statement& statement) {
     const catalog::RemoteTable* table = catalog::remote_table(statement.tables[0].relid);
     if (table->query != nullptr || !pg::entry([&] { return could_overlap_now(*login_for(endpoint)); }))
         return {};
-    const auto split =
-        catalog::wrapper_of(endpoint.server) == catalog::Wrapper::postgres ? split_by_pages : split_by_keys;
+    const auto split = catalog::kind_of(endpoint.server).has_hub_catalogs ? split_by_pages : split_by_keys;
     return split(endpoint, statement, table).map([](Statement part) {
         part.is_alone = false;
         return part;

@@ -156,7 +156,7 @@ Stream* open(Endpoint endpoint, const Statement& statement) {
         Stream* stream = nullptr;
         for (const Statement& part : parts.empty() ? std::span(&statement, 1) : std::span(parts.begin(), parts.end())) {
             const auto job = new_job(*login, endpoint.user);
-            job->work = driver_for(login->wrapper).prepare(*login, part, parameter_sets, false);
+            job->work = login->kind->driver().prepare(*login, part, parameter_sets, false);
             if (stream == nullptr)
                 stream = new_stream(*login, job, part.columns);
             else
@@ -175,7 +175,7 @@ Stream* open(Endpoint endpoint, const Statement& statement) {
 // Some engines take a snapshot only when a table is first read.
 void take_snapshot(Endpoint endpoint, const Statement& fragment) {
     if (fragment.is_verbatim || fragment.tables.empty() ||
-        !pg::entry([&] { return driver_for(login_for(endpoint)->wrapper).has_snapshots(); }))
+        !pg::entry([&] { return login_for(endpoint)->kind->driver().has_snapshots(); }))
         return;
     constexpr Text head = "SELECT 1 FROM ";
     const TableUse& use = fragment.tables[0];

@@ -78,7 +78,7 @@ bool can_prepare(const Connection* connection) {
 // Waits for the source if it has not yet said whether it can.
 void require_two_phase(Connection& connection) {
     const Login& login = connection.login();
-    const bool is_postgres = driver_for(login.wrapper).is_postgres();
+    const bool is_postgres = login.kind->driver().is_postgres();
     if (is_postgres && !connection.abilities().two_phase) {
         const auto job = connection.submit_steps({}, true);
         wait_for(*job);

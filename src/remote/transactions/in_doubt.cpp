@@ -2,6 +2,7 @@
 
 #include "remote/transactions/in_doubt.h"
 
+#include "catalog/source_kind.h"
 #include "catalog/system_scan.h"
 #include "remote/connections/login.h"
 #include "remote/connections/pool.h"
@@ -122,7 +123,7 @@ bool list(const Access& access, Vec<InDoubt>& found) {
     Stream* stream = pg::entry([&] {
         const auto login = login_for(access.endpoint);
         const auto job = new_job(*login, access.judged_as);
-        job->work = driver_for(login->wrapper).prepare(*login, statement, parameter_sets, false);
+        job->work = login->kind->driver().prepare(*login, statement, parameter_sets, false);
         Stream* opened = new_stream(*login, job, statement.columns);
         if (!job->error)
             submit_outside_transaction(login, job);
@@ -166,8 +167,7 @@ bool has_used_two_phase_commit() {
 }
 
 Vec<Oid> postgres_servers() {
-    return catalog::all_servers().where(
-        [](Oid server) { return catalog::wrapper_of(server) == catalog::Wrapper::postgres; });
+    return catalog::all_servers().where([](Oid server) { return catalog::kind_of(server).has_hub_catalogs; });
 }
 
 Vec<InDoubt> list_in_doubt() {

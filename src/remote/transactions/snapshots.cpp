@@ -62,7 +62,7 @@ bool speaks_postgres(const Login& login) {
 }
 
 void join_transaction(Connection& connection, Job& job, const Statement& statement) {
-    const Driver& driver = driver_for(connection.login().wrapper);
+    const Driver& driver = connection.login().kind->driver();
     RemoteTransaction& transaction = connection.transaction;
     SnapshotData* snapshot = current_snapshot();
     if (snapshot == nullptr || transaction.loss)
@@ -90,7 +90,7 @@ void join_transaction(Connection& connection, Job& job, const Statement& stateme
 
 void hold_snapshots_of_open_queries(Connection& writer,
                                     const std::function<bool(const SnapshotData*)>& reads_elsewhere) {
-    if (!driver_for(writer.login().wrapper).holds_snapshots() || writer.transaction.loss)
+    if (!writer.login().kind->driver().holds_snapshots() || writer.transaction.loss)
         return;
     writer.transaction.dismiss_ended_guests();
     for (const OpenQuery* query : OpenQueries::all()) {

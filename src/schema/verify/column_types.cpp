@@ -1,5 +1,6 @@
 // Foreign tables against the source's catalog.
 
+#include "catalog/source_kind.h"
 #include "schema/import/hub_types.h"
 #include "schema/import/names.h"
 #include "schema/import/record.h"
@@ -20,7 +21,7 @@ bool fits(Oid server, const catalog::Column& column, const fdw::SourceType& sour
     if (fdw::holds(column, source, types))
         return true;
     const Oid theirs = types.find(source.hub_type).type;
-    return catalog::wrapper_of(server) != catalog::Wrapper::postgres &&
+    return !catalog::kind_of(server).has_hub_types &&
            (!OidIsValid(theirs) || category_of(theirs) == category_of(column.type));
 }
 

@@ -1,6 +1,7 @@
 // Stored values against their columns' types. SQLite keeps anything in any column, and a TINYINT(1) may hold 2.
 
 #include "catalog/options.h"
+#include "catalog/source_kind.h"
 #include "catalog/tables.h"
 #include "remote/traits.h"
 #include "schema/import/hub_types.h"
@@ -36,7 +37,7 @@ void check_values(Oid relid, Report& report) {
         return;
     // A query that is sent unchanged may be a procedure with effects.
     const catalog::RemoteTable* table = catalog::remote_table(relid);
-    if (catalog::wrapper_of(table->server) != catalog::Wrapper::odbc || (table->query != nullptr && !table->query_wrap))
+    if (!catalog::kind_of(table->server).may_hold_mistyped_values || (table->query != nullptr && !table->query_wrap))
         return;
     if (remote::dialect_of({table->server, GetUserId()}).is_postgres)
         return;

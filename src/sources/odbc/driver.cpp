@@ -85,9 +85,9 @@ private:
 
 } // namespace
 
-void register_driver() {
-    static Driver driver;
-    remote::register_driver(catalog::Wrapper::odbc, &driver);
+remote::Driver& driver() {
+    static Driver instance;
+    return instance;
 }
 
 } // namespace braid::odbc

@@ -3,10 +3,11 @@
 
 #include "pg/nodes.h"
 #include "pg/text.h"
+#include "remote/driver.h"
 
 namespace braid::odbc {
 
-void register_driver();
+remote::Driver& driver();
 
 // Raises an error for a server's options that do not go together, or that name what only a superuser may.
 void validate_server(List* options);

@@ -70,9 +70,9 @@ public:
 
 } // namespace
 
-void register_driver() {
-    static Driver driver;
-    remote::register_driver(catalog::Wrapper::postgres, &driver);
+remote::Driver& driver() {
+    static Driver instance;
+    return instance;
 }
 
 } // namespace braid::libpq

@@ -1,8 +1,10 @@
 // The driver of braid_postgres.
 #pragma once
 
+#include "remote/driver.h"
+
 namespace braid::libpq {
 
-void register_driver();
+remote::Driver& driver();
 
 } // namespace braid::libpq

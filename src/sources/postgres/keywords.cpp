@@ -47,7 +47,7 @@ Keywords keywords_for(const remote::Login& login) {
     Keywords keywords;
     for (const auto& option : login.options)
         if (option.first.starts_with("scram_") ||
-            pg::call([&] { return catalog::is_connection_option(login.wrapper, option.first.c_str()); }))
+            pg::call([&] { return catalog::is_connection_option(*login.kind, option.first.c_str()); }))
             keywords[option.first] = option.second;
     const std::string name = expanded_name(keywords["application_name"]);
     keywords["application_name"] = name.empty() ? remote::application_name() : name;

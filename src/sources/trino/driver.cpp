@@ -203,9 +203,9 @@ public:
 
 } // namespace
 
-void register_driver() {
-    static Driver driver;
-    remote::register_driver(catalog::Wrapper::trino, &driver);
+remote::Driver& driver() {
+    static Driver instance;
+    return instance;
 }
 
 } // namespace braid::trino

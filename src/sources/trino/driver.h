@@ -1,8 +1,10 @@
 // The driver for Trino's HTTP protocol.
 #pragma once
 
+#include "remote/driver.h"
+
 namespace braid::trino {
 
-void register_driver();
+remote::Driver& driver();
 
 } // namespace braid::trino

@@ -3,6 +3,7 @@
 #include "catalog/columns.h"
 #include "catalog/declaration_syntax.h"
 #include "catalog/options.h"
+#include "catalog/source_kind.h"
 #include "pg/result_rows.h"
 #include "pg/spi.h"
 #include "remote/traits.h"
@@ -21,7 +22,7 @@ BRAID_SQL_FUNCTION(braid_create_source_index) {
     catalog::require_ownership(relid);
     LockRelationOid(relid, AccessShareLock);
     const catalog::RemoteTable* table = catalog::is_braid_table(relid) ? catalog::remote_table(relid) : nullptr;
-    if (table == nullptr || table->query != nullptr || catalog::wrapper_of(table->server) != catalog::Wrapper::postgres)
+    if (table == nullptr || table->query != nullptr || !catalog::kind_of(table->server).has_hub_catalogs)
         ereport(ERROR, errcode(ERRCODE_WRONG_OBJECT_TYPE),
                 errmsg("\"%s\" is not a foreign table for a table of a PostgreSQL source", get_rel_name(relid)));
     if (!catalog::option_flag(GetForeignTable(relid)->options, "updatable",

@@ -3,6 +3,7 @@
 #include "catalog/columns.h"
 #include "catalog/declarations.h"
 #include "catalog/options.h"
+#include "catalog/source_kind.h"
 #include "cost/rows.h"
 #include "cost/statistics.h"
 #include "query/facts.h"
@@ -91,8 +92,7 @@ private:
         for (const Rel* scan : scans) {
             const Oid relid = scan->table->relid;
             if (!outputs(scan).has(column) || !catalog::is_own(relid) || !is_analyzed(relid) ||
-                catalog::remote_table(relid)->query != nullptr ||
-                catalog::wrapper_of(server_of(scan)) != catalog::Wrapper::postgres ||
+                catalog::remote_table(relid)->query != nullptr || !catalog::kind_of(server_of(scan)).has_hub_catalogs ||
                 rows_of(scan) < least_indexed_rows || groups_in(scan, Cols::only(column)) < least_indexed_values)
                 continue;
             const auto own = static_cast<AttrNumber>(origin_of(scan, column));

@@ -5,6 +5,7 @@
 #include "catalog/columns.h"
 #include "catalog/declaration_syntax.h"
 #include "catalog/declarations.h"
+#include "catalog/source_kind.h"
 #include "catalog/tables.h"
 #include "stored/catalog/meaning.h"
 
@@ -78,7 +79,7 @@ Indexes indexes_to_build(const Definition& definition) {
     // Other engines cannot index every column that PostgreSQL can.
     const bool takes_any =
         !catalog::is_braid_table(definition.relid) ||
-        catalog::wrapper_of(catalog::remote_table(definition.relid)->server) == catalog::Wrapper::postgres;
+        catalog::kind_of(catalog::remote_table(definition.relid)->server).indexing == catalog::Indexing::all;
     const Indexes wanted = definition.indexes == nullptr && definition.is_cache() && takes_any
                                ? indexes_of(meaning_of(definition, catalog::owner_of(definition.relid)).relations)
                                : given_indexes(definition);

@@ -2,6 +2,7 @@
 
 #include "catalog/declaration_store.h"
 #include "catalog/options.h"
+#include "catalog/source_kind.h"
 #include "pg/types.h"
 #include "query/expr.h"
 #include "remote/traits.h"
@@ -130,10 +131,11 @@ private:
     }
 
     void create(Text name, const Definition& definition) const {
-        if (definition.table_options != nullptr && catalog::wrapper_of(table_->server) == catalog::Wrapper::odbc &&
+        const catalog::SourceKind& kind = catalog::kind_of(table_->server);
+        if (definition.table_options != nullptr && !kind.lets_anyone_set_table_options &&
             !superuser_arg(endpoint_.user))
             ereport(ERROR, errcode(ERRCODE_INSUFFICIENT_PRIVILEGE), errmsg("permission denied to set table_options"),
-                    errdetail("Only a superuser may send SQL of their own through an ODBC driver."));
+                    errdetail("Only a superuser may send SQL of their own through %s.", kind.client_name));
         const Vec<Text> columns = catalog::columns_of(relid_).map([&](const catalog::Column& column) {
             return concat(dialect_.quoted(column.name), " ", type_at(table_->server, dialect_, column));
         });
@@ -163,8 +165,9 @@ private:
         state.rows = load_at_source(relid_, endpoint_, target(name), all_rows_query(definition, replacement));
         report_phase(relid_, "indexing");
         int number = 0;
-        for (const Vec<Text>& columns :
-             catalog::wrapper_of(table_->server) != catalog::Wrapper::trino ? indexes_to_build(definition) : Indexes())
+        for (const Vec<Text>& columns : catalog::kind_of(table_->server).indexing != catalog::Indexing::none
+                                            ? indexes_to_build(definition)
+                                            : Indexes())
             execute(concat(
                 "CREATE INDEX ", dialect_.quoted(psprintf("%s_%d", name, ++number)), " ON ", qualified(name), " (",
                 join_text(columns.map([&](Text column) { return index_part(dialect_, relid_, column); }), ", "), ")"));
@@ -188,16 +191,12 @@ private:
 
 Text default_schema_at(Oid server) {
     const ForeignServer* described = GetForeignServer(server);
-    const catalog::Wrapper wrapper = catalog::wrapper_of(server);
-    if (wrapper == catalog::Wrapper::none || !catalog::option_flag(described->options, "updatable", true))
+    const catalog::SourceKind* kind = catalog::find_kind(server);
+    if (kind == nullptr || !catalog::option_flag(described->options, "updatable", true))
         ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
                 errmsg("cannot store results on server \"%s\"", described->servername),
-                errdetail(wrapper == catalog::Wrapper::none ? "It is not a Braid server."
-                                                            : "Its option updatable is false."));
-    return catalog::option_text(described->options, "scratch_schema",
-                                wrapper == catalog::Wrapper::postgres ? "public"
-                                : wrapper == catalog::Wrapper::trino  ? "default"
-                                                                      : nullptr);
+                errdetail(kind == nullptr ? "It is not a Braid server." : "Its option updatable is false."));
+    return catalog::option_text(described->options, "scratch_schema", kind->storage_schema);
 }
 
 void replace_at_source(const Definition& definition, const Replacement& replacement, State& state) {

@@ -1,6 +1,7 @@
 #include "stored/matching/at_source.h"
 
 #include "catalog/columns.h"
+#include "catalog/source_kind.h"
 #include "catalog/tables.h"
 #include "remote/rows/stream.h"
 #include "remote/traits.h"
@@ -87,7 +88,7 @@ bool is_known_to_be(bool wanted, Text sql, const Meaning& meaning, remote::Endpo
 }
 
 bool is_postgres(Oid server) {
-    return catalog::wrapper_of(server) == catalog::Wrapper::postgres;
+    return catalog::is_braid_server(server) && catalog::kind_of(server).has_hub_catalogs;
 }
 
 bool is_untouched(const Meaning& meaning, Oid server) {

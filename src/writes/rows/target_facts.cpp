@@ -1,5 +1,6 @@
 #include "writes/rows/target_facts.h"
 
+#include "catalog/source_kind.h"
 #include "catalog/tables.h"
 #include "dialects/write_habits.h"
 #include "pg/arrays.h"
@@ -29,7 +30,7 @@ Vec<AttrNumber> columns_named(Oid relid, Datum names) {
 } // namespace
 
 TargetFacts ask_about_target(remote::Endpoint endpoint, Oid relid) {
-    if (catalog::wrapper_of(endpoint.server) != catalog::Wrapper::postgres)
+    if (!catalog::kind_of(endpoint.server).has_hub_catalogs)
         return {.takes_loads = !remote::dialect_of(endpoint).is_postgres};
     const remote::Row answer = remote::fetch_all(
         endpoint, {.sql = question,
