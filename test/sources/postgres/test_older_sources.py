@@ -105,3 +105,21 @@ def test_a_number_is_compared_with_an_infinite_parameter(hub, any_version):  # n
     assert stays_on_hub(hub, queries) == []
     hub.execute("SET braid.join_strategy = send_keys")
     assert differences(hub, ["SELECT id FROM t JOIN public.edges USING (n)"]) == []
+
+
+def test_infinite_intervals_pass_between_branches_and_lookups(hub, any_version):  # noqa: F811
+    if hub.info.server_version < 170000:
+        pytest.skip("infinite intervals came with PostgreSQL 17")
+    load(hub, any_version, "a timestamp, span interval", [["2020-01-01", "1 day"], ["infinity", "2 days"]])
+    hub.execute("CREATE TABLE waits AS SELECT unnest('{infinity, -infinity, 36 hours}'::interval[]) AS wait")
+    both = "(SELECT id, a - '2019-01-01' AS d FROM t UNION ALL SELECT 2, interval '1 day' FROM public.t) u"
+    each_wait = "SELECT wait::text, ({})::text FROM public.waits"
+    assert differences(hub, [
+        f"SELECT id, avg(d)::text, sum(d)::text, max(extract(epoch FROM d)) FROM {both} GROUP BY id",
+        f"SELECT avg(d)::text FROM {both}",
+        each_wait.format("SELECT id FROM t WHERE span < wait ORDER BY id DESC LIMIT 1"),
+        each_wait.format("SELECT span + wait FROM t ORDER BY id LIMIT 1"),
+        each_wait.format("SELECT id FROM t WHERE isfinite(span + wait) ORDER BY id LIMIT 1"),
+        each_wait.format("SELECT max(a + wait) FROM t WHERE id = 0"),
+        "SELECT count(*) FROM t JOIN public.waits ON justify_hours(span + wait) = 'infinity'",
+        "SELECT (sum(a - '2019-01-01') OVER (ORDER BY id))::text FROM t"]) == []
