@@ -193,8 +193,9 @@ int main_member(const Question& question) {
         const Vec<AttrNumber> key = catalog::declarations(named->table->relid)->primary_key;
         int score = question.calls.any([&](const Def& call) { return columns_in(call.value).meets(own); }) ? 100 : 0;
         for (const Expr* condition : question.block.conditions)
-            for (const Col column : as_equal_columns(condition) ? columns_in(condition) & own : Cols())
-                score += key.contains(number_of(named, column)) ? 0 : 1;
+            if (as_equal_columns(condition))
+                for (const Col column : columns_in(condition) & own)
+                    score += key.contains(number_of(named, column)) ? 0 : 1;
         if (score > best_score) {
             best = index;
             best_score = score;

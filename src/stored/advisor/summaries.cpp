@@ -254,7 +254,8 @@ void propose_for(Oid table, Vec<Demand> demands, Vec<Advice>& advice) {
         demands.erase(demands.size() - 1);
     const Profile& profile = profile_of(table);
     const double most_rows = profile.row_count * most_share_of_rows;
-    for (double room = profile.bytes * most_share_of_bytes;;) {
+    double room = profile.bytes * most_share_of_bytes;
+    for (;;) {
         Design best{};
         double best_benefit = std::log(2) * std::log(2); // one call, twice as fast
         for (const Demand& demand : demands) {

@@ -52,11 +52,14 @@ void wake_scheduler_at_commit() {
     static bool is_wanted = false;
     static bool is_registered = false;
     const auto on_event = [](XactEvent event, void*) {
-        if ((event == XACT_EVENT_COMMIT || event == XACT_EVENT_ABORT) && std::exchange(is_wanted, false))
-            make_appointment(MyDatabaseId, GetCurrentTimestamp());
+        if (!is_wanted || (event != XACT_EVENT_COMMIT && event != XACT_EVENT_ABORT))
+            return;
+        is_wanted = false;
+        make_appointment(MyDatabaseId, GetCurrentTimestamp());
     };
-    if (!std::exchange(is_registered, true))
+    if (!is_registered)
         RegisterXactCallback(on_event, nullptr);
+    is_registered = true;
     is_wanted = true;
 }
 

@@ -110,7 +110,9 @@ private:
     }
 
     void note_columns(Oid relid) {
-        for (const catalog::Column& column : OidIsValid(relid) ? catalog::columns_of(relid) : Vec<catalog::Column>())
+        if (!OidIsValid(relid))
+            return;
+        for (const catalog::Column& column : catalog::columns_of(relid))
             note(psprintf("%d %s %u %d %u", column.number, column.name, column.type, column.typmod, column.collation));
     }
 

@@ -62,8 +62,9 @@ template <typename Build> auto rebuilt(MemoryContext& kept, Build build) {
     auto* result = build();
     MemoryContextSwitchTo(caller);
     MemoryContextSetParent(context, TopMemoryContext);
-    if (MemoryContext old = std::exchange(kept, context))
-        MemoryContextSetParent(old, TopTransactionContext);
+    if (kept != nullptr)
+        MemoryContextSetParent(kept, TopTransactionContext);
+    kept = context;
     return result;
 }
 
@@ -103,7 +104,10 @@ const Vec<Entry>& all_entries() {
     static const Vec<Entry> none;
     if (IsInParallelMode())
         return none;
-    [[maybe_unused]] static const bool is_listening = (start_listening(), true);
+    static bool is_listening = false;
+    if (!is_listening)
+        start_listening();
+    is_listening = true;
     if (are_entries_outdated || entries == nullptr) {
         const Vec<Entry>* earlier = std::exchange(entries, nullptr); // stays so after an error
         are_entries_outdated = false;
@@ -142,7 +146,8 @@ const Meaning& current_meaning(const Entry& entry) {
     });
     const KnownMeaning fresh{entry.relid, context, meaning, invalidations != invalidations_before};
     if (KnownMeaning* known = find_meaning(entry.relid)) {
-        MemoryContextSetParent(std::exchange(*known, fresh).context, TopTransactionContext);
+        MemoryContextSetParent(known->context, TopTransactionContext);
+        *known = fresh;
     } else {
         MemoryContext caller = MemoryContextSwitchTo(TopMemoryContext);
         meanings.push(fresh);

@@ -356,7 +356,8 @@ void refresh(Definition definition, Selection matching, bool is_atomic) {
             });
         },
         pg::OnSuccess::keep, pg::OnCancel::return_it);
-    is_loading = are_required_filters_waived = was_loading;
+    is_loading = was_loading;
+    are_required_filters_waived = was_loading;
     change_activity(relid, [](Activity& activity) { activity.loader_pid = 0; });
     if (error != nullptr) {
         record_failure(relid, error->message);

@@ -32,7 +32,9 @@ struct Made {
 Vec<Made>* made = nullptr; // by this transaction, and in its memory
 
 void hand_over_made(void* /*unused*/) {
-    for (const Made& one : *std::exchange(made, nullptr)) {
+    const Vec<Made>* tables = made;
+    made = nullptr;
+    for (const Made& one : *tables) {
         if (!one.outlasts_rollback)
             continue;
         new_tables.change([](const NewTable&) { return false; }, [](const NewTable& slot) { return slot.relid; },
@@ -158,8 +160,10 @@ private:
         const Text name = location_for(relid_, state.generation + 1);
         // Other sessions do not know of a table that this transaction made, and still read the one before it.
         const bool is_private = is_made_here(state.location);
-        if (!is_private)
-            drop(std::exchange(state.replaced, state.location));
+        if (!is_private) {
+            drop(state.replaced);
+            state.replaced = state.location;
+        }
         drop(name); // a load that failed may have left it
         create(name, definition);
         state.rows = load_at_source(relid_, endpoint_, target(name), all_rows_query(definition, replacement));

@@ -83,8 +83,9 @@ void replace_on_hub(const Definition& definition, const Replacement& replacement
     const bool needs_indexes =
         replacement.is_first &&
         run_canonical(psprintf("SELECT FROM pg_index WHERE indrelid = %u", definition.relid)).empty();
-    for (const Vec<Text>& columns : needs_indexes ? indexes_to_build(definition) : Indexes())
-        run_canonical(concat("CREATE INDEX ON ", table, " (", indexes_as_text({columns}), ")"));
+    if (needs_indexes)
+        for (const Vec<Text>& columns : indexes_to_build(definition))
+            run_canonical(concat("CREATE INDEX ON ", table, " (", indexes_as_text({columns}), ")"));
     report_phase(definition.relid, "analyzing");
     if (loaded * 10 > state.rows)
         run_canonical(concat("ANALYZE ", table));

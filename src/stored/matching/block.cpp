@@ -108,9 +108,12 @@ bool drop_if_unread(Region& block, int index, Cols needed) {
 }
 
 void drop_unread_members(Region& block, Cols needed) {
-    for (int index = block.members.size() - 1; index >= 0 && block.members.size() > 1; --index)
-        if (drop_if_unread(block, index, needed))
-            index = block.members.size();
+    // Dropping one member may leave another unread, so the search then starts again.
+    int index = block.members.size() - 1;
+    while (index >= 0 && block.members.size() > 1) {
+        const bool has_dropped = drop_if_unread(block, index, needed);
+        index = has_dropped ? block.members.size() - 1 : index - 1;
+    }
 }
 
 Vec<Def> representatives(const Vec<Expr*>& conditions) {

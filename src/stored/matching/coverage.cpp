@@ -23,8 +23,8 @@ Expr* only_nullable_operand(const Expr* condition) {
     const Const* value = AS(Const, list_nth(operands, side));
     if (value == nullptr || value->constisnull)
         return nullptr;
-    if (const ArrayType* array = list != nullptr ? DatumGetArrayTypeP(value->constvalue) : nullptr;
-        array != nullptr && (ARR_HASNULL(array) || ARR_NDIM(array) == 0))
+    const ArrayType* array = list != nullptr ? DatumGetArrayTypeP(value->constvalue) : nullptr;
+    if (array != nullptr && (ARR_HASNULL(array) || ARR_NDIM(array) == 0))
         return nullptr;
     return nth<Expr>(operands, 1 - side);
 }
@@ -47,8 +47,9 @@ TimestampTz oldest_among(const Vec<Piece>& pieces, int count, const Vec<Expr*>& 
     check_stack_depth();
     while (count > 0 && excludes(known, pieces[count - 1].condition))
         --count;
-    if (count == 0 || --cases_left < 0)
+    if (count == 0 || cases_left <= 0)
         return invalidated;
+    --cases_left;
     const Piece& piece = pieces[count - 1];
     TimestampTz oldest = piece.loaded_at;
     if (is_always_true(piece.condition) ||

@@ -71,9 +71,11 @@ private:
             if (match_.covered.has(index))
                 continue;
             Member member = match_.block.members[index];
-            for (Expr*& term : member.on)
-                if ((term = over_keys_.rewrite(term)) == nullptr)
+            for (Expr*& term : member.on) {
+                term = over_keys_.rewrite(term);
+                if (term == nullptr)
                     return false;
+            }
             region_.members.push(member);
         }
         for (Expr* condition : match_.block.conditions) {

@@ -23,8 +23,8 @@ Vec<Col> smallest_key(const Rel* rows, const Vec<Col>& candidates) {
     Vec<Col> key = candidates.where([&](Col column) { return can_identify(rows, column); });
     if (!is_unique(rows, Cols::of(key)))
         return {};
-    for (int index = key.size() - 1; index >= 0 && key.size() > 1; --index)
-        if (is_unique(rows, Cols::of(key) - Cols::only(key[index])))
+    for (int index = key.size() - 1; index >= 0; --index)
+        if (key.size() > 1 && is_unique(rows, Cols::of(key) - Cols::only(key[index])))
             key.erase(index);
     return key;
 }

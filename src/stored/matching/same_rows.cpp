@@ -74,7 +74,10 @@ private:
             return same_expr(left.value, right.value) && pair(left.column, right.column);
         };
         const auto same_key = [&](Key left, const Key& right) {
-            return pair(std::exchange(left.column, right.column), right.column) && left == right;
+            if (!pair(left.column, right.column))
+                return false;
+            left.column = right.column;
+            return left == right;
         };
         switch (stored->op) {
         case Op::values:

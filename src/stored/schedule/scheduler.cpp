@@ -94,9 +94,11 @@ extern "C" void braid_refresh_launcher_main(Datum) {
     MemoryContextSwitchTo(round);
     for (const Oid database : remote::open_databases())
         make_appointment(database, GetCurrentTimestamp());
-    for (Workers running;;) {
+    Workers running;
+    for (;;) {
         for (int index = running.size() - 1; index >= 0; --index) {
-            if (pid_t pid = 0; GetBackgroundWorkerPid(running[index], &pid) == BGWH_STOPPED) {
+            pid_t pid = 0;
+            if (GetBackgroundWorkerPid(running[index], &pid) == BGWH_STOPPED) {
                 pfree(running[index]);
                 running.erase(index);
             }
