@@ -1,5 +1,6 @@
 // Lifts expressions: Vars become columns, and subqueries, aggregates and window functions move out of the tree.
 
+#include "pg/compat_json.h"
 #include "query/build.h"
 #include "query/lift_scope.h"
 
@@ -90,6 +91,9 @@ Col group_key_for(const Expr* lifted, const Scope& scope) {
 
 Expr* lift_expr(const void* root, Scope& scope) {
     return replace_nodes(root, [&](Node* node) -> Expr* {
+        // That syntax can only be printed around the call itself, and the call is about to become a column.
+        if (const Expr* plain = pg::without_json_aggregate_syntax(node))
+            return lift_expr(plain, scope);
         switch (nodeTag(node)) {
         case T_Var:
             return lift_var(castNode(Var, node), scope);
