@@ -8,6 +8,7 @@ import psycopg
 import pytest
 
 from harness import Postgres
+from harness.database import literal
 from harness.machine import run
 from released import FIXTURES, HUB, RELEASE, SCRIPT, SOURCE, restore_in_place, start_hub
 from stored.tables import used
@@ -75,7 +76,10 @@ def server(shop, source_server, cleanup):
 
 def assert_answers(db, *, doubled, stored):
     for name, (query, old, new) in ANSWERS.items():
-        assert (db.value(query), used(db, query)) == (new if doubled else old, [name] if stored else []), name
+        if name == "keyless" and not doubled:  # as the release left it, it may hold a row twice
+            assert (db.value(query), used(db, query)) == (new, [])
+        else:
+            assert (db.value(query), used(db, query)) == (new if doubled else old, [name] if stored else []), name
 
 
 def assert_model_is_whole(db):
@@ -123,6 +127,24 @@ def test_what_the_release_imported_is_confirmed(server, shop, dumps):
                       "SELECT count(*) FROM (SELECT DISTINCT id FROM shop.sales) ids"):
             assert db.value(query) == shop.value(query.replace("shop.", ""))
         db.error("SELECT count(*) FROM shop.sales WHERE channel = 'store'", "22P02")
+
+
+def test_a_cache_without_a_key_neither_repeats_nor_misses_a_row(server, source_server, shop, dumps):
+    restore_in_place(server, source_server, dumps / "hub_in_place.dump")
+    query = "SELECT day, n FROM shop.visits ORDER BY 1"
+    with server.connect(HUB) as db:
+        db.execute(UPDATE)
+        label = db.value("SELECT label FROM pg_seclabel WHERE objoid = 'braid_stored.keyless'::regclass")
+        db.execute("SECURITY LABEL FOR braid_stored ON TABLE braid_stored.keyless IS "
+                   + literal(label + ", adds_newer_rows 'true'"))
+        assert db.column("SELECT name FROM braid.stored WHERE NOT valid") == ["keyless"]
+        for _ in range(2):
+            shop.execute("UPDATE visits SET day = day + 100 WHERE day = (SELECT min(day) FROM visits)")
+            assert db.rows(query) == shop.rows("SELECT day, n FROM visits ORDER BY 1")
+            db.execute("SELECT braid.refresh('keyless')")
+        db.execute("SELECT braid.declare('shop.visits', primary_key => 'day'); SELECT braid.refresh('keyless')")
+        shop.execute("INSERT INTO visits VALUES ('2030-01-01', 1)")
+        assert (len(db.rows(query)), used(db, query)) == (5, ["keyless"])
 
 
 def test_a_dump_is_restored(server, dumps):

@@ -44,6 +44,8 @@ bool is_declared_unique(const Rel* rel, Cols columns, const Vec<Expr*>& known) {
     };
     if (is_covered(declared->primary_key) && may_use({declared->primary_key}))
         return true;
+    if (rel->table != nullptr && rel->table->mixes_ages)
+        return false;
     return declared->unique_keys.any([&](const catalog::UniqueKey& key) {
         return is_covered(key.columns) && applies(key.condition) && may_use(key);
     });

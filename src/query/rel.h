@@ -72,6 +72,8 @@ struct Table {
     bool with_children;    // not written with ONLY
     bool shows_statistics; // the reader may see all rows, so any function may look at their statistics
     Vec<Copy> copies;      // of a scan: the table itself, then its replicas
+    // Of a view: its rows were read at different times, and replaced each other by the primary key. No other key holds.
+    bool mixes_ages;
     // Of a scan: its last bounds hold only if the source still has these facts, one list for each.
     Vec<Vec<const catalog::Fact*>> bound_facts;
 };

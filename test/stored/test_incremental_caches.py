@@ -45,13 +45,15 @@ def test_without_a_key_it_is_refused(db, view):
     db.error("SELECT braid.create_cache('s', 'v', '1 day', incremental_key => 'changed')", "55000")
 
 
-def test_a_cache_that_loses_its_key_loads_all_rows(db, source):
-    create(db, "cache", incremental_key="changed")
+@pytest.mark.parametrize("adds_newer", [True, False])
+def test_a_cache_that_loses_its_key_loads_all_rows(db, source, adds_newer):
+    create(db, "cache", incremental_key="changed", add_newer_rows=adds_newer)
     db.execute("ALTER FOREIGN TABLE t OPTIONS (DROP primary_key)")
     source.execute("UPDATE t SET total = 11, changed = now() WHERE id = 1")
-    assert db.rows(ALL) == [(1, 10), (2, 20)]
+    assert (db.rows(ALL), used(db, ALL)) == ((source.rows(ALL), []) if adds_newer else ([(1, 10), (2, 20)], ["s"]))
     refresh(db)
-    assert (db.rows(ALL), used(db, ALL)) == ([(1, 11), (2, 20)], ["s"])
+    assert (db.rows(ALL), listed(db, "rows")) == ([(1, 11), (2, 20)], 2)
+    assert "no key" in reason(db, ALL) if adds_newer else used(db, ALL) == ["s"]
 
 
 def test_rows_that_share_a_key_are_both_kept(db, source):
@@ -105,3 +107,68 @@ def test_an_increment_reads_invalidated_rows_again(db, source):
     db.execute("SELECT braid.invalidate('s', matching => 'id = 1')")
     refresh(db)
     assert (db.rows(ALL), used(db, ALL), listed(db, "valid")) == ([(1, 11), (2, 20)], ["s"], True)
+
+
+@places
+@pytest.mark.parametrize("emptied", ["DELETE FROM t", "UPDATE t SET changed = NULL"])
+def test_newer_rows_show_after_a_load_that_found_no_highest_key(db, source, server, emptied):
+    source.execute(emptied)
+    create(db, "cache", incremental_key="changed", server=server)
+    source.execute("INSERT INTO t VALUES (3, 30, now())")
+    assert db.rows(ALL) == source.rows(ALL)
+    refresh(db)
+    assert (db.rows(ALL), used(db, ALL)) == (source.rows(ALL), ["s"])
+
+
+LATEST = ["SELECT DISTINCT ON (total) * FROM t ORDER BY total, changed DESC",
+          """SELECT id, total, changed
+             FROM (SELECT *, row_number() OVER (PARTITION BY total ORDER BY changed DESC) AS n FROM t) r WHERE n = 1""",
+          "SELECT * FROM t ORDER BY changed DESC LIMIT 2",
+          "SELECT * FROM t WHERE NOT EXISTS (SELECT FROM t n WHERE n.total = t.total AND n.changed > t.changed)",
+          "SELECT t.* FROM t NATURAL JOIN (SELECT total, max(changed) AS changed FROM t GROUP BY 1) latest"]
+
+
+@pytest.mark.parametrize("view", LATEST)
+def test_a_view_in_which_rows_displace_each_other_inherits_no_key(db, source, view):
+    db.execute(f"CREATE VIEW v AS {view}")
+    db.error("SELECT braid.create_cache('s', 'v', '1 day', incremental_key => 'changed')", "55000")
+    db.execute("SELECT braid.declare('v', primary_key => 'total')")
+    create(db, "cache", of="v", incremental_key="changed")
+    source.execute("INSERT INTO t VALUES (3, 10, now())")
+    query = "SELECT id FROM v ORDER BY 1"
+    assert (db.column(query), used(db, query)) == ([2, 3], ["s"])
+
+
+@pytest.mark.parametrize("arguments", [{"incremental_key": "changed"}, {}])
+def test_rows_of_different_ages_may_share_a_second_key(db, source, arguments):
+    db.execute("SELECT braid.declare('t', unique_keys => 'total')")
+    create(db, "cache", **arguments)
+    source.execute("DELETE FROM t WHERE id = 1; INSERT INTO t VALUES (3, 10, now())")
+    db.execute("SELECT braid.refresh('s', matching => 'id = 3')")
+    query = "SELECT DISTINCT total FROM t WHERE total > 0 ORDER BY 1"
+    assert (db.column(query), used(db, query)) == ([10, 20], ["s"])
+
+
+@places
+@pytest.mark.parametrize("relation", [
+    """CREATE TABLE v (id int, total int, changed timestamptz) PARTITION BY RANGE (id);
+       CREATE FOREIGN TABLE low PARTITION OF v FOR VALUES FROM (0) TO (3) SERVER source
+           OPTIONS (table_name 't', primary_key 'id');
+       CREATE FOREIGN TABLE high PARTITION OF v FOR VALUES FROM (3) TO (99) SERVER source
+           OPTIONS (table_name 't', primary_key 'id')""",
+    "CREATE VIEW v AS SELECT * FROM t WHERE id < 3 UNION ALL SELECT * FROM t WHERE id >= 3",
+    "CREATE VIEW v AS SELECT t.* FROM t LEFT JOIN other ON other.id = t.total",
+    "CREATE VIEW v AS SELECT * FROM t WHERE id IN (SELECT id FROM other)"])
+def test_increments_follow_every_kind_of_change(db, source, server, relation):
+    db.link("other", "id int", table_name="t", primary_key="id")
+    db.execute(relation)
+    create(db, "cache", of="v", incremental_key="changed", server=server)
+    query = "SELECT id, total FROM v ORDER BY id"
+    for change in ("INSERT INTO t VALUES (3, 30, NULL), (4, 40, now())",
+                   "UPDATE t SET total = 0, changed = NULL WHERE id = 1",
+                   "UPDATE t SET total = 1, changed = '2025-01-01' WHERE id = 3",
+                   "UPDATE t SET id = 7, changed = now() WHERE id = 2",
+                   "DELETE FROM t WHERE id IN (1, 3)", "TRUNCATE t"):
+        source.execute(change)
+        refresh(db)
+        assert (db.rows(query), listed(db, "rows")) == (source.rows(ALL), len(source.rows(ALL))), change

@@ -81,3 +81,39 @@ def test_a_copy_of_a_hub_leaves_the_sources_alone_until_asked(db, source, hub_se
     wait_until(lambda: copy.value(TOTAL) == 200, "the schedule to begin")
     copy.execute("SELECT braid.drop_stored('s')")
     assert set(source_tables(source)) == tables
+
+
+@pytest.mark.parametrize("processes", [6, 7])
+def test_one_blocked_table_leaves_a_turn_on_a_small_hub(new_postgres, new_source, processes):
+    hub = new_postgres(shared_preload_libraries="braid_fdw", max_worker_processes=processes).create_database()
+    hub.execute("CREATE EXTENSION braid_fdw")
+    source = new_source()
+    hub.add_server("source", source)
+    fill(hub, source)
+    source.execute("CREATE TABLE healthy AS SELECT 1 AS v")
+    hub.link("healthy", "v int")
+    for name, table in (("blocked", "t"), ("also_blocked", "t"), ("s", "healthy")):
+        create(hub, "cache", name, of=table, refresh_every="0.2 seconds")
+    with source.another() as locker:
+        locker.execute("BEGIN; LOCK t")
+        time.sleep(1.2)
+        source.execute("UPDATE healthy SET v = 2")
+        wait_until(lambda: hub.value("TABLE healthy") == 2, "a refresh of the healthy cache", seconds=15)
+
+
+@pytest.mark.parametrize("dump_options, restore_options", [
+    (["-Fd", "-j2"], ["-j2"]), (["-Ft"], ["--single-transaction"]), (["-Fc", "--inserts"], ["--no-owner"]),
+    (["-Fc"], ["--clean", "--if-exists"])])
+def test_dumps_are_made_and_restored_while_schedules_run(db, source, hub_server, cleanup, dump_options,
+                                                         restore_options):
+    create(db, "cache", server="source", incremental_key="day", refresh_every="0.05 seconds")
+    create(db, "cache", "on_hub", indexes="id", refresh_every="0.05 seconds")
+    create(db, "summary", "total", refresh_every="0.05 seconds")
+    dump = hub_server.directory / f"{db.name}.dump"
+    run(*hub_server.client("pg_dump", *dump_options, "-f", dump, db.name))
+    copy = db if "--clean" in restore_options else cleanup.enter_context(hub_server.create_database())
+    run(*hub_server.client("pg_restore", "--exit-on-error", *restore_options, "-d", copy.name, dump))
+    source.execute("UPDATE t SET x = 2")
+    assert (copy.value(TOTAL), used(copy)) == (200, [])
+    copy.execute("SELECT braid.refresh(name) FROM braid.stored")
+    assert (copy.value(TOTAL), copy.column("SELECT valid FROM braid.stored")) == (200, [True] * 3)

@@ -5,6 +5,7 @@
 #include "stored/catalog/registry.h"
 #include "stored/loading/storage.h"
 #include "stored/matching/coverage.h"
+#include "stored/matching/row_key.h"
 #include "stored/schedule/due_work.h"
 
 extern "C" {
@@ -43,7 +44,11 @@ Text duration(int64 microseconds) {
 // Empty if it has not been loaded under today's definitions.
 Vec<Piece> current_pieces(const Entry& entry, bool& is_current) {
     is_current = entry.latest != nullptr && same_text(current_meaning(entry).fingerprint, entry.latest->fingerprint);
-    return is_current ? unpack_pieces(entry.latest->pieces).list : Vec<Piece>();
+    if (!is_current)
+        return {};
+    const Pieces pieces = unpack_pieces(entry.latest->pieces);
+    is_current = !may_hold_rows_twice(entry.latest->outline.anchor, pieces);
+    return is_current ? pieces.list : Vec<Piece>();
 }
 
 Text last_error(const Entry& entry, const Activity& activity) {

@@ -2,6 +2,7 @@
 
 #include "catalog/columns.h"
 #include "catalog/declarations.h"
+#include "query/expr.h"
 #include "query/facts.h"
 #include "query/reliance.h"
 #include "stored/matching/block.h"
@@ -29,7 +30,36 @@ Vec<Col> smallest_key(const Rel* rows, const Vec<Col>& candidates) {
     return key;
 }
 
+// Whether a new row of a table can push another out of the result, as in each way to ask for the latest order of each
+// customer. The two have different ids, so by that key the new one would not replace the old.
+bool may_displace_rows(const Rel* root) {
+    Vec<Oid> tables;
+    Vec<int> shared_results;
+    bool reads_twice = false;
+    bool ranks = false;
+    bool compares = false; // by more than an inner join
+    each_rel_and_subquery(root, [&](const Rel* rel) {
+        if (rel->op == Op::table) {
+            reads_twice |= tables.contains(rel->table->relid);
+            tables.push(rel->table->relid);
+        } else if (rel->op == Op::shared) {
+            reads_twice |= shared_results.contains(rel->id);
+            shared_results.push(rel->id);
+        }
+        ranks |= rel->op == Op::window || rel->op == Op::distinct_on || rel->has_limit();
+        compares |= rel->op == Op::aggregate || rel->op == Op::set_operation || rel->op == Op::full_join;
+        compares |= rel->kinds.any([](JoinKind kind) { return kind != JoinKind::inner; });
+        each_expression(rel, [&](const Expr* expr) { compares |= !subqueries_in(expr).empty(); });
+    });
+    return ranks || (reads_twice && compares);
+}
+
 } // namespace
+
+bool may_hold_rows_twice(Oid relation, const Pieces& pieces) {
+    const bool is_from_first_release = pieces.settled != nullptr && pieces.watched == nullptr;
+    return is_from_first_release && declared_row_key(relation).empty();
+}
 
 Vec<AttrNumber> declared_row_key(Oid relation) {
     // A cache has the columns of its relation in the same order, without the dropped ones.
@@ -42,6 +72,8 @@ Vec<AttrNumber> declared_row_key(Oid relation) {
 Vec<AttrNumber> row_key(Oid relation, const Subquery& definition, AttrNumber incremental_key) {
     if (Vec<AttrNumber> declared = declared_row_key(relation); !declared.empty())
         return declared;
+    if (incremental_key > 0 && may_displace_rows(definition.rel))
+        return {};
     const Rel* rows = with_partitions(definition.rel);
     // An update changes the incremental key, so that column identifies a row only where it does so alone.
     const Col changing = incremental_key > 0 ? definition.columns[incremental_key - 1] : 0;

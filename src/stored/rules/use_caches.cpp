@@ -72,6 +72,11 @@ public:
             note_refusal(entry, "its view is ordered by something that is not among its columns");
             return nullptr;
         }
+        const Vec<AttrNumber> key = entry.adds_newer_rows ? key_of_rows() : Vec<AttrNumber>();
+        if (const Text obstacle = obstacle_to_increments(key)) {
+            note_refusal(entry, obstacle);
+            return nullptr;
+        }
         // Each piece of a cache has its own age. Only those that may hold a wanted row count, and a missing one is too
         // old.
         const TimestampTz loaded_at = oldest_load(pieces_over(candidate_, columns_), conditions);
@@ -81,10 +86,15 @@ public:
             return nullptr;
         }
         const Oid role = tables.empty() ? InvalidOid : tables.back()->table->role;
-        Rel* rows = with_newer_rows(read_stored(candidate_, columns_, attributes_, role));
-        // What is declared of the table holds of its cache.
+        Rel* rows = read_stored(candidate_, columns_, attributes_, role);
+        if (entry.adds_newer_rows)
+            rows = with_newer_rows(rows, key);
+        // What is declared of the table holds of its cache. But a row that is gone may share a unique email address
+        // with one that was read later.
+        Table* table = make<Table>(rel_->table->relid, rel_->table->role, true);
+        table->mixes_ages = entry.incremental_key != nullptr || candidate_.pieces.list.size() > 1;
         Rel* view = new_rel(Op::view, {sort(rows, promised_order(rel_))});
-        view->table = make<Table>(rel_->table->relid, rel_->table->role, true);
+        view->table = table;
         view->columns = rel_->columns;
         view->origins = rel_->origins;
         note_use(candidate_, loaded_at);
@@ -139,16 +149,31 @@ private:
         return join({{cached}, replacements}, {});
     }
 
+    AttrNumber incremental_column() const {
+        return get_attnum(candidate_.entry->relid, candidate_.entry->incremental_key);
+    }
+
+    Vec<AttrNumber> key_of_rows() const {
+        return row_key(rel_->table->relid, candidate_.definition, incremental_column());
+    }
+
+    // A cache that is to add newer rows must not answer without them.
+    Text obstacle_to_increments(const Vec<AttrNumber>& key) const {
+        if (may_hold_rows_twice(rel_->table->relid, candidate_.pieces))
+            return "an earlier release may have stored updated rows twice, so it needs a refresh";
+        if (!candidate_.entry->adds_newer_rows)
+            return nullptr;
+        if (key.empty())
+            return "no key is known by which a newer row would replace the cached one";
+        if (candidate_.pieces.settled == nullptr)
+            return "its last load found no highest incremental_key, so any row may be newer";
+        return nullptr;
+    }
+
     // With adds_newer_rows, the cache gives the rows that are settled, and the source those past that mark:
     //   SELECT * FROM cache WHERE updated_at <= mark AND NOT EXISTS (a newer row with its key)
     //   UNION ALL SELECT * FROM orders WHERE updated_at > mark
-    Rel* with_newer_rows(Rel* cached) const {
-        if (!candidate_.entry->adds_newer_rows || candidate_.pieces.settled == nullptr)
-            return cached;
-        const AttrNumber incremental_key = get_attnum(candidate_.entry->relid, candidate_.entry->incremental_key);
-        const Vec<AttrNumber> key = row_key(rel_->table->relid, candidate_.definition, incremental_key);
-        if (key.empty()) // an updated row would come twice
-            return cached;
+    Rel* with_newer_rows(Rel* cached, const Vec<AttrNumber>& key) const {
         Expr* settled = over_columns(candidate_.pieces.settled, [&](int number) { return columns_[number - 1]; });
         Rel* source = edit(rel_);
         source->columns = columns_;
@@ -157,7 +182,7 @@ private:
             return source;
         Rel* newer = filter(source, conjuncts(complement(settled)));
         cached = filter(cached, conjuncts(settled));
-        if (key.contains(incremental_key)) // no update moves a row with this key across the mark
+        if (key.contains(incremental_column())) // no update moves a row with this key across the mark
             return new_rel(Op::union_all, {cached, newer});
         return new_rel(Op::union_all, {without_replaced(cached, newer, key), newer});
     }

@@ -23,7 +23,6 @@ constexpr int64 relief_delay = USECS_PER_SEC / 2;
 // For work that somebody else holds.
 constexpr int64 retry_delay = USECS_PER_SEC;
 constexpr int64 overdue_after = 2 * USECS_PER_SEC;
-constexpr int most_loads_of_a_table = 2;
 constexpr int most_loads_of_a_server = 3;
 
 // After a failure: two seconds, then twice as long each time.
@@ -48,10 +47,13 @@ bool try_take_turn(const Entry& entry) {
         return error->sqlerrcode != ERRCODE_LOCK_NOT_AVAILABLE;
     if (catalog::is_braid_table(entry.relid))
         meaning.servers.push_unique(catalog::remote_table(entry.relid)->server);
-    const int most_of_a_server = Min(most_loads_of_a_server, most_workers() - 1);
-    return meaning.relations.where(catalog::is_braid_table).all([](Oid table) {
-        return try_lock_turn(table, most_loads_of_a_table);
-    }) && meaning.servers.all([&](Oid server) { return try_lock_turn(server, most_of_a_server); });
+    // At least two, or one blocked load would stop all others of its server.
+    const int turns_at_server = std::clamp(most_workers() - 1, 2, most_loads_of_a_server);
+    const int turns_at_table = turns_at_server - 1;
+    const Vec<Oid> tables = meaning.relations.where(catalog::is_braid_table);
+    if (!tables.all([&](Oid table) { return try_lock_turn(table, turns_at_table); }))
+        return false;
+    return meaning.servers.all([&](Oid server) { return try_lock_turn(server, turns_at_server); });
 }
 
 // One pass over the database's work.
