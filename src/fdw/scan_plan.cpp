@@ -8,7 +8,7 @@
 #include "planner/fragment_set.h"
 #include "planner/hook.h"
 #include "query/build.h"
-#include "writer/dialect_prefilters.h"
+#include "writer/dialect/prefilters.h"
 #include "writer/writes.h"
 #include "writes/rows/identity.h"
 

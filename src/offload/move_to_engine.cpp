@@ -15,7 +15,7 @@
 #include "query/relay.h"
 #include "query/subquery.h"
 #include "remote/writes.h"
-#include "writer/extent.h"
+#include "writer/dialect/extent.h"
 #include "writer/writer.h"
 
 namespace braid::offload {

@@ -20,7 +20,7 @@
 extern "C" {
 #include <foreign/foreign.h>
 }
-#include "writer/dialect_prefilters.h"
+#include "writer/dialect/prefilters.h"
 
 namespace braid::planner {
 namespace {

@@ -1,14 +1,9 @@
 // Writes what a statement reads from: tables, subqueries, sent rows and their joins.
 
 #include "catalog/tables.h"
-#include "pg/types.h"
 #include "query/build.h"
 #include "query/relay.h"
 #include "writer/printer.h"
-
-extern "C" {
-#include <funcapi.h>
-}
 
 namespace braid {
 namespace {
@@ -45,17 +40,34 @@ const From* with_constants_fenced(const From* from) {
     return fenced;
 }
 
+// Where the column stands among those of an item that is no table.
+int position_of(const From* from, Col column) {
+    const Rel* leaf = from->leaf;
+    if (leaf == nullptr)
+        return from->columns.index_of(column);
+    if (leaf->op == Op::shared)
+        return subquery_at(leaf->id)->columns.index_of(origin_of(leaf, column));
+    if (leaf->op == Op::sent)
+        return sent_order(from).index_of(column);
+    return leaf->columns.index_of(column);
+}
+
+Text keyword_of(JoinType type) {
+    if (type == JOIN_LEFT)
+        return " LEFT JOIN ";
+    return type == JOIN_FULL ? " FULL JOIN " : " JOIN ";
+}
+
 } // namespace
 
 Text Printer::column_alias(int index) {
     return psprintf("c%d", index + 1);
 }
 
-Text Printer::column_aliases(int count) {
-    Vec<Text> names;
-    for (int index = 0; index < count; ++index)
-        names.push(column_alias(index));
-    return count == 0 ? "" : concat("(", join_text(names, ", "), ")");
+// At the source. A system column has the same name everywhere.
+Text Printer::column_name(const Rel* scan, const catalog::RemoteTable& table, Col column) const {
+    const int attribute = origin_of(scan, column);
+    return attribute < 0 ? type_of(column).name : dialect_.quoted(table.column_names[attribute - 1]);
 }
 
 // Names the columns of an item of FROM, as the outputs are written before it.
@@ -66,28 +78,15 @@ void Printer::bind(const From* from, Vec<Text>& aliases) {
     }
     const Rel* leaf = from->leaf;
     const bool is_table = leaf != nullptr && leaf->op == Op::scan;
-    const Text alias = psprintf(is_table ? "r%d" : "s%d", ++aliases_);
+    ++aliases_;
+    const Text alias = psprintf(is_table ? "r%d" : "s%d", aliases_);
     aliases.push(alias);
     const catalog::RemoteTable* remote = is_table ? copy_at(leaf, site_) : nullptr;
     for (const Col column : from->columns) {
-        Text name = nullptr;
-        if (is_table) {
-            const int attribute = origin_of(leaf, column);
-            name = attribute < 0 ? type_of(column).name : dialect_.quoted(remote->column_names[attribute - 1]);
-            if (!dialect_.is_postgres) {
-                bind_table_column(leaf, remote->relid, column, concat(alias, ".", name));
-                continue;
-            }
-            name = pg::is_portable_type(travel_type(type_of(column).type)) ? name : concat(name, "::text");
-        } else if (leaf != nullptr && leaf->op == Op::shared) {
-            name = column_alias(subquery_at(leaf->id)->columns.index_of(origin_of(leaf, column)));
-        } else {
-            name = column_alias((leaf == nullptr        ? from->columns
-                                 : leaf->op == Op::sent ? sent_order(from)
-                                                        : leaf->columns)
-                                    .index_of(column));
-        }
-        bindings_.push({column, concat(alias, ".", name)});
+        if (is_table)
+            bindings_.push(table_binding(leaf, *remote, column, alias));
+        else
+            bindings_.push({column, concat(alias, ".", column_alias(position_of(from, column)))});
     }
 }
 
@@ -104,36 +103,14 @@ void Printer::table(const From* from) {
     tables_.push(use);
 }
 
-// The source's planner counts an array's elements, but assumes that few are distinct, and then shuns a hash join.
-// DISTINCT ON changes no row here, and tells it better.
-void Printer::sent_rows(const From* from) {
-    const Rel* rel = from->leaf;
-    const Vec<Col> columns = sent_order(from).empty() ? Vec<Col>{rel->columns[0]} : sent_order(from);
-    if (!dialect_.is_postgres)
-        return spelled_rows(rel, columns);
-    put("(SELECT ");
-    for (int index = 0; index < rel->keys.size(); ++index)
-        appendStringInfo(&sql_, "%s%d%s", index == 0 ? "DISTINCT ON (" : ", ", index + 1,
-                         index + 1 == rel->keys.size() ? ") " : "");
-    each_separated(columns, ", ", [&](Col column) {
-        put("unnest(");
-        operand(rel->exprs[rel->columns.index_of(column)]);
-        put(") AS ", column_alias(columns.index_of(column)));
-    });
-    put(")");
-}
-
-void Printer::table_function(const Rel* rel) {
-    const FuncExpr* call = list_length(rel->entry->functions) == 1 ? AS(FuncExpr, rel->exprs[0]) : nullptr;
-    if (call == nullptr || nth<RangeTblFunction>(rel->entry->functions, 0)->funccolnames != NIL)
-        return refuse("this kind of function in FROM runs on the hub");
-    const Text collation = check_call(call->funcid, call->args, BOOLOID, call->inputcollid);
-    for (const Col column : rel->columns)
-        if (!pg::is_portable_type(type_of(column).type))
-            refuse(concat("the source may not know the type ", format_type_be(type_of(column).type)));
-    put(quote_identifier(get_func_name(call->funcid)));
-    arguments(call->args, collation, call->funcvariadic);
-    put(rel->entry->funcordinality ? " WITH ORDINALITY" : "");
+void Printer::values(const Rel* rel) {
+    put("(VALUES (");
+    for (int index = 0; index < rel->exprs.size(); ++index) {
+        if (index > 0)
+            put(index % rel->columns.size() == 0 ? "), (" : ", ");
+        operand(rel->exprs[index]);
+    }
+    put("))");
 }
 
 void Printer::leaf(const Rel* rel, Text alias) {
@@ -141,32 +118,38 @@ void Printer::leaf(const Rel* rel, Text alias) {
         return put(psprintf("w%d ", rel->id), alias);
     if (rel->op == Op::work_table)
         return put(psprintf("t%d ", rel->id), alias);
-    if (rel->op == Op::function) {
+    if (rel->op == Op::function)
         table_function(rel);
-    } else {
-        put("(VALUES (");
-        for (int index = 0; index < rel->exprs.size(); ++index) {
-            put(index == 0 ? "" : index % rel->columns.size() == 0 ? "), (" : ", ");
-            operand(rel->exprs[index]);
-        }
-        put("))");
-    }
-    put(" ", alias, column_aliases(rel->columns.size()));
+    else
+        values(rel);
+    put(" ", alias);
+    if (rel->columns.empty())
+        return;
+    for (int index = 0; index < rel->columns.size(); ++index)
+        put(index == 0 ? "(" : ", ", column_alias(index));
+    put(")");
+}
+
+void Printer::join(const From* from, const Vec<Text>& aliases, int& next_alias) {
+    put("(");
+    from_item(from->left, aliases, next_alias);
+    put(keyword_of(from->type));
+    const bool needs_fence = from->type == JOIN_LEFT && !dialect_.correlates_nullable_side;
+    from_item(needs_fence ? with_constants_fenced(from->right) : from->right, aliases, next_alias);
+    put(" ON ");
+    if (from->on.empty())
+        put(syntax_.always_true);
+    else
+        conditions(from->on);
+    put(")");
 }
 
 void Printer::from_item(const From* from, const Vec<Text>& aliases, int& next_alias) {
-    if (from->left != nullptr) {
-        put("(");
-        from_item(from->left, aliases, next_alias);
-        put(from->type == JOIN_LEFT ? " LEFT JOIN " : from->type == JOIN_FULL ? " FULL JOIN " : " JOIN ");
-        const bool needs_fence = from->type == JOIN_LEFT && !dialect_.correlates_nullable_side;
-        from_item(needs_fence ? with_constants_fenced(from->right) : from->right, aliases, next_alias);
-        conditions(" ON ", from->on);
-        return put(!from->on.empty() ? ")" : dialect_.is_postgres ? " ON true)" : " ON 1 = 1)");
-    }
-    const Text alias = aliases[next_alias++];
-    // What other sources read from outside is a parameter.
-    put(from->is_lateral && dialect_.is_postgres ? "LATERAL " : "");
+    if (from->left != nullptr)
+        return join(from, aliases, next_alias);
+    const Text alias = aliases[next_alias];
+    ++next_alias;
+    put(from->is_lateral ? syntax_.lateral : "");
     if (from->subquery != nullptr) {
         // OFFSET 0 keeps the source from running outer conditions on rows that the subquery hides.
         put(from->is_barrier ? "(SELECT * FROM (" : "(");
@@ -176,7 +159,8 @@ void Printer::from_item(const From* from, const Vec<Text>& aliases, int& next_al
         table(from);
         put(" ", alias);
     } else if (from->leaf->op == Op::sent) {
-        sent_rows(from);
+        const Vec<Col> read = sent_order(from);
+        sent_rows(from->leaf, read.empty() ? Vec<Col>{from->leaf->columns[0]} : read); // one array counts the rows
         put(" ", alias);
     } else {
         leaf(from->leaf, alias);

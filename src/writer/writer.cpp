@@ -2,10 +2,11 @@
 
 #include "catalog/columns.h"
 #include "catalog/tables.h"
+#include "pg/types.h"
 #include "query/build.h"
 #include "query/lone_table.h"
 #include "writer/guarded_values.h"
-#include "writer/printer.h"
+#include "writer/printers.h"
 
 extern "C" {
 #include <utils/fmgroids.h>
@@ -56,15 +57,6 @@ NumberSet work_out_sites(const Rel* rel) {
     return NumberSet::of(sites.list().where([&](Site site) { return refusal_of(rel, site) == nullptr; }));
 }
 
-remote::ResultColumn result_column(Col column, int32 typmod) {
-    const ColumnType declared = type_of(column);
-    const Oid type = travel_type(declared.type);
-    const Text name = OidIsValid(declared.table)
-                          ? psprintf("column \"%s\" of table \"%s\"", declared.name, get_rel_name(declared.table))
-                          : nullptr;
-    return {type, typmod, name};
-}
-
 } // namespace
 
 remote::Endpoint endpoint_of(Site site) {
@@ -80,6 +72,17 @@ const dialects::Dialect& dialect_at(Site site) {
     const remote::Contact contact = known.will_be_contacted ? remote::Contact::if_needed : remote::Contact::never;
     known.dialect = &remote::dialect_of(endpoint_of(site), contact);
     return *known.dialect;
+}
+
+Oid travel_type(Oid type) {
+    if (pg::is_portable_type(type))
+        return type;
+    const Oid base = getBaseType(type);
+    return pg::is_portable_type(base) ? base : type;
+}
+
+bool can_send(Oid type) {
+    return pg::is_portable_type(type) && OidIsValid(get_array_type(type));
 }
 
 double most_values_sent(const Rel* target) {
@@ -123,9 +126,10 @@ Expr* holds_unsendable(Expr* array, const Rel* fragment) {
 
 Text refusal_of(const Expr* expr, Site site) {
     const auto attempt = [&] {
-        Printer trial(site, true);
-        trial.expression(expr);
-        const Text refusal = trial.end_trial();
+        const Text refusal = with_printer(site, Printing::trial, nullptr, [&](Printer& trial) {
+            trial.expression(expr);
+            return trial.end_trial();
+        });
         return refusal != nullptr ? refusal : refusal_of_guarded_values(expr, site);
     };
     if (!subqueries_in(expr).empty())
@@ -136,9 +140,10 @@ Text refusal_of(const Expr* expr, Site site) {
 Text refusal_of(const Rel* rel, Site site) {
     if (rel->inputs.any(is_unwrapped))
         return "the table's query is sent unchanged";
-    Printer trial(site, true);
-    trial.try_operator(rel);
-    Text refusal = trial.end_trial();
+    Text refusal = with_printer(site, Printing::trial, rel, [&](Printer& trial) {
+        trial.try_operator(rel);
+        return trial.end_trial();
+    });
     each_expression(rel, [&](const Expr* expr) {
         if (refusal == nullptr)
             refusal = refusal_of_guarded_values(expr, site);
@@ -177,17 +182,10 @@ RemoteSql write_sql(const Rel* rel, const Vec<Col>& columns, Site site) {
     for (const Copy& copy : rel->op == Op::scan ? rel->table->copies : Vec<Copy>())
         if (copy.site == site && is_unwrapped_copy(copy))
             return unwrapped_sql(rel, copy.relid, columns);
-    Printer printer(site, false);
-    printer.statement(rel, columns);
-    return finished(printer, columns);
-}
-
-RemoteSql finished(const Printer& printer, const Vec<Col>& columns) {
-    RemoteSql written = printer.result();
-    written.refusal = printer.refusal();
-    written.statement.columns =
-        columns.map([&](Col column) { return result_column(column, printer.result_typmod(column)); });
-    return written;
+    return with_printer(site, Printing::statement, rel, [&](Printer& printer) {
+        printer.statement(rel, columns);
+        return printer.result(columns);
+    });
 }
 
 } // namespace braid

@@ -9,9 +9,9 @@
 #include "query/workspace.h"
 #include "remote/expansion.h"
 #include "remote/traits.h"
-#include "writer/emulations.h"
-#include "writer/extent.h"
-#include "writer/stored_column.h"
+#include "writer/dialect/extent.h"
+#include "writer/dialect/stored_column.h"
+#include "writer/postgres/emulations.h"
 
 extern "C" {
 #include <catalog/heap.h>

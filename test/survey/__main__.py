@@ -1,4 +1,4 @@
-"""Adds to src/writer/survey.inc. CONTRIBUTING.md says how to install the versions that this needs."""
+"""Adds to src/writer/postgres/survey.inc. CONTRIBUTING.md says how to install the versions that this needs."""
 
 import argparse
 import re

@@ -7,7 +7,7 @@ from harness import ROOT
 from .calls import Guard
 from .findings import Finding, Findings, Subject
 
-PATH = ROOT / "src/writer/survey.inc"
+PATH = ROOT / "src/writer/postgres/survey.inc"
 HEADER = """\
 // What the survey of PostgreSQL's functions found. `make survey` writes this file; survey.cpp explains its rows.
 """

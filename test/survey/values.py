@@ -2,7 +2,7 @@
 
 NULL = "NULL"  # stands for the null value
 
-# What is_ordinary in src/writer/survey.cpp accepts, up to its limits.
+# What is_ordinary in src/writer/postgres/survey.cpp accepts, up to its limits.
 ORDINARY = {
     "int2": ["0", "1", "-1", "2", "7", "-1000", "1000"],
     "int4": ["0", "1", "-1", "2", "3", "12", "-5", "64", "233", "-1000", "1000"],

@@ -10,7 +10,7 @@
 #include "query/lift.h"
 #include "query/workspace.h"
 #include "remote/traits.h"
-#include "writer/extent.h"
+#include "writer/dialect/extent.h"
 
 extern "C" {
 #include <foreign/foreign.h>

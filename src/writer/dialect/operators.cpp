@@ -2,7 +2,7 @@
 
 #include "query/build.h"
 #include "query/facts.h"
-#include "writer/printer.h"
+#include "writer/dialect/printer.h"
 
 extern "C" {
 #include <utils/typcache.h>
@@ -46,7 +46,7 @@ Cols nulled_columns(const Rel* rel) {
 } // namespace
 
 // Only the subquery's own clauses may read the outer row; a subquery in its FROM may not.
-bool Printer::can_correlate(const Rel* rel, const Vec<Col>& columns) const {
+bool DialectPrinter::can_correlate(const Rel* rel, const Vec<Col>& columns) const {
     if (!dialect_.has_correlated_subqueries)
         return false;
     const Select* select = as_select(rel, columns);
@@ -60,7 +60,7 @@ bool Printer::can_correlate(const Rel* rel, const Vec<Col>& columns) const {
 }
 
 // A computed column must reach the hub as PostgreSQL would have made it, with its scale or its padding.
-void Printer::check_definition(const Expr* expr, Col column) {
+void DialectPrinter::check_definition(const Expr* expr, Col column) {
     const Family family = family_of(type_of(expr));
     const Extent extent = extents_.of(expr);
     const ColumnType declared = column != 0 ? type_of(column) : ColumnType{type_of(expr), exprTypmod(node_of(expr))};
@@ -80,7 +80,7 @@ void Printer::check_definition(const Expr* expr, Col column) {
         refuse("the source would give every number the same count of decimal places");
 }
 
-void Printer::spelled_group_key(const SelectKey& key) {
+void DialectPrinter::group_key(const SelectKey& key) {
     const dialects::Type* type = dialect_.type(family_of(type_of(key.value)));
     const Oid collation = exprCollation(node_of(key.value));
     const bool is_only_grouped = type != nullptr && type->grouped != nullptr;
@@ -108,7 +108,7 @@ void Printer::spelled_group_key(const SelectKey& key) {
         keyed(key.value);
 }
 
-void Printer::spelled_sort_key(const SelectKey& key) {
+void DialectPrinter::sort_key(const SelectKey& key) {
     const TypeCacheEntry* type = lookup_type_cache(type_of(key.value), TYPECACHE_LT_OPR | TYPECACHE_GT_OPR);
     const Family family = family_of(type_of(key.value));
     require_comparable(key.value, exprCollation(node_of(key.value)), true);
@@ -143,7 +143,7 @@ void Printer::spelled_sort_key(const SelectKey& key) {
         put(key.key.nulls_first ? " NULLS FIRST" : " NULLS LAST");
 }
 
-void Printer::spelled_limit(const Expr* offset, const Expr* count) {
+void DialectPrinter::spelled_limit(const Expr* offset, const Expr* count) {
     const Text form = offset == nullptr  ? dialect_.limit
                       : count == nullptr ? dialect_.offset
                                          : dialect_.limit_and_offset;
@@ -167,7 +167,7 @@ void Printer::spelled_limit(const Expr* offset, const Expr* count) {
 }
 
 // An empty SELECT names the columns, and the rows follow it.
-void Printer::spelled_rows(const Rel* rel, const Vec<Col>& columns) {
+void DialectPrinter::sent_rows(const Rel* rel, const Vec<Col>& columns) {
     put("(SELECT ");
     each_separated(columns, ", ", [&](Col column) { put(psprintf("NULL AS c%d", columns.index_of(column) + 1)); });
     put(dialect_.no_table, " WHERE 1 = 0$rows(");
@@ -183,7 +183,7 @@ void Printer::spelled_rows(const Rel* rel, const Vec<Col>& columns) {
     put("))");
 }
 
-void Printer::try_join(const Rel* rel) {
+void DialectPrinter::try_join(const Rel* rel) {
     if (count_tables(rel) > dialect_.most_tables)
         refuse("the source joins fewer tables at once");
     Cols earlier;
@@ -202,7 +202,7 @@ void Printer::try_join(const Rel* rel) {
     }
 }
 
-void Printer::try_window(const Rel* rel) {
+void DialectPrinter::try_window(const Rel* rel) {
     const int options = rel->frame != nullptr ? rel->frame->frameOptions : FRAMEOPTION_DEFAULTS;
     const bool is_plain_frame =
         (options & FRAMEOPTION_NONDEFAULT) == 0 ||
@@ -221,7 +221,7 @@ void Printer::try_window(const Rel* rel) {
 }
 
 // Whether the dialect has the operator at all.
-Text Printer::missing_operator(const Rel* rel) const {
+Text DialectPrinter::missing_operator(const Rel* rel) const {
     switch (rel->op) {
     case Op::full_join:
         return dialect_.has_full_join ? nullptr : "FULL JOIN";
@@ -259,11 +259,11 @@ Text Printer::missing_operator(const Rel* rel) const {
     }
 }
 
-void Printer::try_in_dialect(const Rel* rel) {
+void DialectPrinter::try_own_operator(const Rel* rel) {
     if (const Text missing = missing_operator(rel))
         return refuse_inexact(missing);
     if (rel->op == Op::sent)
-        return spelled_rows(rel, rel->columns);
+        return sent_rows(rel, rel->columns);
     if (rel->op == Op::join)
         try_join(rel);
     if (rel->op == Op::window)

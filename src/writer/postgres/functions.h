@@ -2,7 +2,7 @@
 #pragma once
 
 #include "remote/traits.h"
-#include "writer/survey.h"
+#include "writer/postgres/survey.h"
 
 namespace braid {
 

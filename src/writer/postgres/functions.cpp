@@ -1,4 +1,4 @@
-#include "writer/functions.h"
+#include "writer/postgres/functions.h"
 
 #include "catalog/source_kind.h"
 #include "catalog/tables.h"

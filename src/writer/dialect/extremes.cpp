@@ -1,9 +1,9 @@
-#include "writer/dialect_extremes.h"
+#include "writer/dialect/extremes.h"
 
 #include "catalog/tables.h"
 #include "query/build.h"
 #include "query/facts.h"
-#include "writer/extent.h"
+#include "writer/dialect/extent.h"
 
 extern "C" {
 #include <utils/typcache.h>

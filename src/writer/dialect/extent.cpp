@@ -1,4 +1,4 @@
-#include "writer/extent.h"
+#include "writer/dialect/extent.h"
 
 #include <cmath>
 

@@ -1,14 +1,11 @@
 // Writes expressions other than calls. Every operand is parenthesized and every constant typed, so that the source
 // resolves each name as the hub did.
 
+#include "dialects/literals.h"
 #include "pg/infinite_intervals.h"
 #include "pg/types.h"
 #include "query/build.h"
-#include "writer/printer.h"
-
-extern "C" {
-#include <optimizer/optimizer.h>
-}
+#include "writer/postgres/printer.h"
 
 namespace braid {
 namespace {
@@ -34,66 +31,15 @@ constexpr Text boolean_tests[] = {" IS TRUE",      " IS NOT TRUE", " IS FALSE",
 
 } // namespace
 
-Oid travel_type(Oid type) {
-    if (pg::is_portable_type(type))
-        return type;
-    const Oid base = getBaseType(type);
-    return pg::is_portable_type(base) ? base : type;
-}
-
-bool can_send(Oid type) {
-    return pg::is_portable_type(type) && OidIsValid(get_array_type(type));
-}
-
-Text Printer::bound_text(Col column) const {
-    for (int index = bindings_.size() - 1; index >= 0; --index)
-        if (bindings_[index].column == column)
-            return bindings_[index].text;
-    return is_trial_ ? "x" : nullptr;
-}
-
-bool Printer::reads_rows(const Expr* expr) const {
-    int open_cases = 0;
-    return any_node(expr, [&](Node* node) {
-        switch (nodeTag(node)) {
-        case T_Var:
-            return bound_text(castNode(Var, node)->varno) != nullptr;
-        case T_CaseExpr:
-        case T_ArrayCoerceExpr:
-            ++open_cases;
-            return false;
-        case T_CaseTestExpr:
-            return open_cases == 0;
-        case T_Aggref:
-        case T_GroupingFunc:
-        case T_WindowFunc:
-            return true;
-        default:
-            return false;
-        }
-    });
-}
-
-// What does not depend on the source's rows is evaluated on the hub, once, and sent as a value. That covers now(),
-// the hub's own functions, parameters, and subqueries that this source cannot answer.
-bool Printer::is_for_hub(const Expr* expr) const {
-    if (IsA(expr, Const) || reads_rows(expr) || is_volatile(expr) || expression_returns_set(node_of(expr)) ||
-        !pg::is_portable_type(travel_type(type_of(expr))))
+// A subquery over the source's own tables is left to the source, if it can run what is around it too.
+bool PostgresPrinter::is_for_hub(const Expr* expr) const {
+    if (!is_computable_on_hub(expr))
         return false;
     const bool has_own_subquery = subqueries_in(expr).list().any([&](int id) { return is_answered_at(id, site_); });
-    return !has_own_subquery || !dialect_.is_postgres || refusal_of_parts(expr) != nullptr;
+    return !has_own_subquery || refusal_of_parts(expr) != nullptr;
 }
 
-int Printer::parameter_number(const Expr* expr) {
-    int index = 0;
-    while (index < parameters_.size() && !equal(parameters_[index], expr))
-        ++index;
-    if (index == parameters_.size())
-        parameters_.push(expr_of(expr));
-    return index + 1;
-}
-
-bool Printer::try_parameter(const Expr* expr) {
+bool PostgresPrinter::try_parameter(const Expr* expr) {
     if (!is_for_hub(expr))
         return false;
     const Oid type = travel_type(type_of(expr));
@@ -107,14 +53,14 @@ bool Printer::try_parameter(const Expr* expr) {
     return true;
 }
 
-Emulator Printer::emulator() const {
+Emulator PostgresPrinter::emulator() const {
     const auto is_parameter = [](const Expr* expr, const void* printer) {
-        return static_cast<const Printer*>(printer)->is_for_hub(expr);
+        return static_cast<const PostgresPrinter*>(printer)->is_for_hub(expr);
     };
     return {source(), is_parameter, this};
 }
 
-bool Printer::try_emulation(const Expr* expr) {
+bool PostgresPrinter::try_emulation(const Expr* expr) {
     constexpr int most_bytes = 50'000; // forms repeat their operands, so nested ones grow quickly
     const Emulation emulation = emulator().emulation_of(expr);
     if (emulation.form == nullptr)
@@ -129,31 +75,17 @@ bool Printer::try_emulation(const Expr* expr) {
     return true;
 }
 
-Text Printer::refusal_of_parts(const Expr* expr) const {
-    Printer trial(site_, true);
+Text PostgresPrinter::refusal_of_parts(const Expr* expr) const {
+    PostgresPrinter trial(site_, Printing::trial);
     trial.compound(expr);
     return trial.end_trial();
 }
 
-void Printer::operand(const Expr* expr) {
-    const bool is_bare_string = IsA(expr, Const) && type_of(expr) == UNKNOWNOID; // as in concat(a, ' ', b)
-    if (!is_bare_string && !pg::is_portable_type(travel_type(type_of(expr))))
-        refuse(concat("the source may not know the type ", format_type_be(type_of(expr))));
-    expression(expr);
-}
-
-void Printer::operands(const List* exprs, Text separator) {
+void PostgresPrinter::operands(const List* exprs, Text separator) {
     each_separated(each<Expr>(exprs), separator, [&](const Expr* expr) { operand(expr); });
 }
 
-void Printer::column(const Var* var) {
-    const Text text = bound_text(var->varno);
-    if (text == nullptr)
-        return refuse(concat("a value of the type ", format_type_be(var->vartype), " cannot be sent"));
-    put(text);
-}
-
-void Printer::constant(const Const* value) {
+void PostgresPrinter::constant(const Const* value) {
     const Oid type = travel_type(value->consttype);
     const Text name = pg::is_portable_type(type) ? type_name(type) : "text";
     if (value->constisnull)
@@ -177,7 +109,7 @@ void Printer::constant(const Const* value) {
         slots_.push({offset, sql_.len - offset, -1, text, concat("::", name)});
 }
 
-void Printer::type_cast(const Expr* value, Oid type, int32 typmod) {
+void PostgresPrinter::type_cast(const Expr* value, Oid type, int32 typmod) {
     if (!pg::is_portable_type(type))
         refuse(concat("the source may not know the type ", format_type_be(type)));
     refuse(source().refusal_of_type_modifier(type, typmod));
@@ -188,7 +120,7 @@ void Printer::type_cast(const Expr* value, Oid type, int32 typmod) {
 
 // A COLLATE clause has become such a node. Calls name the collation that they need, so it is enough to keep the
 // column's own from clashing with another.
-void Printer::relabeled(const RelabelType* relabel) {
+void PostgresPrinter::relabeled(const RelabelType* relabel) {
     const bool changes_collation = OidIsValid(relabel->resultcollid) && type_is_collatable(type_of(relabel->arg)) &&
                                    relabel->resultcollid != exprCollation(node_of(relabel->arg));
     put(changes_collation ? "(" : "");
@@ -200,7 +132,7 @@ void Printer::relabeled(const RelabelType* relabel) {
         put(" COLLATE ", default_collation, ")");
 }
 
-void Printer::array_cast(const ArrayCoerceExpr* coercion) {
+void PostgresPrinter::array_cast(const ArrayCoerceExpr* coercion) {
     type_cast(coercion->arg, coercion->resulttype, coercion->resulttypmod);
     refuse(emulator().refusal_of_computing_with(coercion->arg));
     each_node(coercion->elemexpr, [&](Node* step) {
@@ -211,15 +143,7 @@ void Printer::array_cast(const ArrayCoerceExpr* coercion) {
     });
 }
 
-Expr* Printer::test_of(const CaseExpr* choice, const CaseWhen* when) {
-    return choice->arg == nullptr ? when->expr : replace_nodes(when->expr, [&](Node* node) {
-        const bool binds_own =
-            (IsA(node, CaseExpr) && castNode(CaseExpr, node)->arg != nullptr) || IsA(node, ArrayCoerceExpr);
-        return binds_own ? expr_of(node) : IsA(node, CaseTestExpr) ? choice->arg : nullptr;
-    });
-}
-
-void Printer::case_expression(const CaseExpr* choice) {
+void PostgresPrinter::case_expression(const CaseExpr* choice) {
     // The compared value is written once for each WHEN.
     if (any_node(choice->arg,
                  [](Node* node) { return IsA(node, CaseExpr) && castNode(CaseExpr, node)->arg != nullptr; }))
@@ -236,7 +160,7 @@ void Printer::case_expression(const CaseExpr* choice) {
     put(" END");
 }
 
-void Printer::subscripts(const SubscriptingRef* reference) {
+void PostgresPrinter::subscripts(const SubscriptingRef* reference) {
     if (reference->refcontainertype == JSONBOID)
         refuse(source().refusal_before(14, "subscripts of jsonb"));
     put("((");
@@ -253,7 +177,7 @@ void Printer::subscripts(const SubscriptingRef* reference) {
     put(")");
 }
 
-void Printer::subquery(const SubPlan* use) {
+void PostgresPrinter::subquery(const SubPlan* use) {
     const Subquery* named = subquery_at(use->plan_id);
     if (named->is_keys)
         return operand(test_on(use, named->columns));
@@ -300,7 +224,7 @@ void Printer::subquery(const SubPlan* use) {
     put(")");
 }
 
-void Printer::other_expression(const Expr* expr) {
+void PostgresPrinter::other_expression(const Expr* expr) {
     if (const BoolExpr* terms = AS(BoolExpr, expr)) {
         put(terms->boolop == NOT_EXPR ? "(NOT " : "(");
         operands(terms->args, terms->boolop == AND_EXPR ? " AND " : " OR ");
@@ -340,7 +264,7 @@ void Printer::other_expression(const Expr* expr) {
     }
 }
 
-void Printer::compound(const Expr* expr) {
+void PostgresPrinter::compound(const Expr* expr) {
     if (try_emulation(expr))
         return;
     switch (nodeTag(expr)) {
@@ -385,11 +309,9 @@ void Printer::compound(const Expr* expr) {
     }
 }
 
-void Printer::expression(const Expr* expr) {
+void PostgresPrinter::expression(const Expr* expr) {
     check_stack_depth();
     CHECK_FOR_INTERRUPTS();
-    if (!dialect_.is_postgres)
-        return value(expr);
     if (refusal_ != nullptr || try_parameter(expr))
         return;
     const bool is_mixed = !IsA(expr, Var) && type_is_collatable(type_of(expr)) && mixes_collations(expr);
@@ -397,13 +319,6 @@ void Printer::expression(const Expr* expr) {
     compound(expr);
     if (is_mixed)
         put(" COLLATE ", default_collation, ")");
-}
-
-void Printer::test(const Expr* expr) {
-    if (dialect_.is_postgres)
-        expression(expr);
-    else
-        condition(expr, !is_in_having_);
 }
 
 } // namespace braid

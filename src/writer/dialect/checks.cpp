@@ -6,7 +6,7 @@
 
 #include "query/build.h"
 #include "remote/expansion.h"
-#include "writer/printer.h"
+#include "writer/dialect/printer.h"
 
 namespace braid {
 
@@ -49,12 +49,12 @@ Cols computed_columns(const Select* select, bool is_fetched) {
 
 } // namespace
 
-const StoredColumn* Printer::stored_as(Col column) const {
-    const Binding* binding = column != 0 ? table_column(var(column)) : nullptr;
+const StoredColumn* DialectPrinter::stored_as(Col column) const {
+    const TableColumn* binding = column != 0 ? table_column(var(column)) : nullptr;
     return binding != nullptr ? &binding->origin : nullptr;
 }
 
-bool Printer::try_fetched(const Expr* expr) {
+bool DialectPrinter::try_fetched(const Expr* expr) {
     const StoredColumn* stored = stored_as(as_column(expr));
     const dialects::Type* type = stored != nullptr ? dialect_.type(family_of(stored->type)) : nullptr;
     if (type == nullptr || type->fetched == nullptr)
@@ -63,7 +63,7 @@ bool Printer::try_fetched(const Expr* expr) {
     return true;
 }
 
-Vec<Text> Printer::checks_of(Cols columns, bool has_limits) const {
+Vec<Text> DialectPrinter::checks_of(Cols columns, bool has_limits) const {
     Vec<Text> checks;
     for (const Col column : columns) {
         const StoredColumn* stored = stored_as(column);
@@ -75,9 +75,7 @@ Vec<Text> Printer::checks_of(Cols columns, bool has_limits) const {
 }
 
 // Before the condition, so that it cannot drop a row for a value that a scan would refuse.
-void Printer::check_tested(const Expr* term, Cols& checked) {
-    if (dialect_.is_postgres)
-        return;
+void DialectPrinter::check_tested(const Expr* term, Cols& checked) {
     const Cols fresh = columns_in(term) - checked;
     checked |= fresh;
     for (const Text check : checks_of(fresh, false))
@@ -89,10 +87,8 @@ void Printer::check_tested(const Expr* term, Cols& checked) {
                     use.tested.push_unique(stored->number);
 }
 
-void Printer::where_clause(const Select* select, Outputs outputs) {
-    conditions(" WHERE ", select->where);
-    if (dialect_.is_postgres)
-        return;
+void DialectPrinter::where_clause(const Select* select, Outputs outputs) {
+    condition_clause(" WHERE ", select->where);
     Cols unchecked = computed_columns(select, outputs == Outputs::result);
     for (const Expr* term : select->where)
         unchecked = unchecked - columns_in(term);
@@ -104,7 +100,7 @@ void Printer::where_clause(const Select* select, Outputs outputs) {
 }
 
 // What to add to `left op right`, where the hub gives `right`, which may be an array.
-Text Printer::narrowing(const Expr* left, Text op, const Expr* right) {
+Text DialectPrinter::narrowing(const Expr* left, Text op, const Expr* right) {
     const StoredColumn* stored = stored_as(as_column(left));
     const Family family = family_of(type_of(left));
     if (stored == nullptr || dialect_.type(family)->narrowed == nullptr || same_text(op, "<>"))

@@ -2,8 +2,8 @@
 
 #include "query/build.h"
 #include "query/facts.h"
-#include "writer/dialect_prefilters.h"
-#include "writer/printer.h"
+#include "writer/dialect/prefilters.h"
+#include "writer/dialect/printer.h"
 
 extern "C" {
 #include <utils/fmgroids.h>
@@ -22,18 +22,18 @@ bool is_comparison(Text name) {
 
 } // namespace
 
-bool Printer::is_condition(const Expr* expr) {
+bool DialectPrinter::is_condition(const Expr* expr) {
     if (const SubPlan* use = AS(SubPlan, expr))
         return use->subLinkType != EXPR_SUBLINK && type_of(expr) == BOOLOID;
     return type_of(expr) == BOOLOID && (IsA(expr, BoolExpr) || IsA(expr, NullTest) || IsA(expr, BooleanTest) ||
                                         IsA(expr, OpExpr) || IsA(expr, DistinctExpr) || IsA(expr, ScalarArrayOpExpr));
 }
 
-void Printer::null_test(const NullTest* test, bool is_filter) {
+void DialectPrinter::null_test(const NullTest* test, bool is_filter) {
     const dialects::Type* type = dialect_.type(family_of(type_of(test->arg)));
     if (test->argisrow)
         return refuse_inexact("a test of a whole row");
-    const Binding* column = table_column(test->arg);
+    const TableColumn* column = table_column(test->arg);
     if (column != nullptr && type != nullptr && type->valid != nullptr && !is_in_having_) {
         const Text valid = dialects::filled(type->valid, {column->stored});
         if (test->nulltesttype == IS_NULL)
@@ -45,7 +45,7 @@ void Printer::null_test(const NullTest* test, bool is_filter) {
     put(test->nulltesttype == IS_NULL ? "" : ")");
 }
 
-void Printer::spelled_subquery(const SubPlan* use) {
+void DialectPrinter::spelled_subquery(const SubPlan* use) {
     const Subquery* named = subquery_at(use->plan_id);
     if (named->is_keys)
         return key_list(named, test_on(use, named->columns));
@@ -97,14 +97,14 @@ void Printer::spelled_subquery(const SubPlan* use) {
     extents_.scope.erase(extents_.scope.size() - 1);
 }
 
-void Printer::condition(const Expr* expr, bool is_filter) {
+void DialectPrinter::condition(const Expr* expr, bool is_filter) {
     if (!enter(expr))
         return;
     entered_condition(expr, is_filter);
     leave();
 }
 
-void Printer::entered_condition(const Expr* expr, bool is_filter) {
+void DialectPrinter::entered_condition(const Expr* expr, bool is_filter) {
     const CaseExpr* cases = AS(CaseExpr, expr);
     const CaseWhen* only = cases != nullptr && cases->arg == nullptr && list_length(cases->args) == 1
                                ? nth<CaseWhen>(cases->args, 0)

@@ -1,7 +1,7 @@
 // Keeps on the hub an expression that would be too large for a source that is not PostgreSQL.
 
 #include "pg/walk.h"
-#include "writer/printer.h"
+#include "writer/dialect/printer.h"
 
 namespace braid {
 namespace {
@@ -34,7 +34,7 @@ int nesting_of(Text sql, char quote) {
 } // namespace
 
 // A form may repeat its argument, so the text of a + b + c + ... can double with each term.
-bool Printer::enter(const Expr* expr) {
+bool DialectPrinter::enter(const Expr* expr) {
     constexpr int64 parts_between_checks = 1000, most_copies = 30;
     check_stack_depth();
     if (outermost_.depth == 0)
@@ -50,7 +50,7 @@ bool Printer::enter(const Expr* expr) {
     return refusal_ == nullptr;
 }
 
-void Printer::leave() {
+void DialectPrinter::leave() {
     if (--outermost_.depth == 0 && is_trial_ && dialect_.most_nesting != PG_INT32_MAX &&
         nesting_of(sql_.data + outermost_.offset, dialect_.quote) > dialect_.most_nesting)
         refuse("an expression is nested too deeply for the source");

@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "writer/printer.h"
+#include "writer/dialect/printer.h"
 
 namespace braid {
 namespace {
@@ -80,7 +80,7 @@ Vec<Piece> pieces_of(const dialects::Dialect& dialect, std::string_view format) 
 
 } // namespace
 
-void Printer::formatted(const Call& call) {
+void DialectPrinter::formatted(const Call& call) {
     const Expr* moment = call.arguments[0];
     const Const* format = AS(Const, call.arguments[1]);
     const bool is_known = type_of(moment) == TIMESTAMPOID && format != nullptr && !format->constisnull;

@@ -1,4 +1,4 @@
-#include "writer/dialect_prefilters.h"
+#include "writer/dialect/prefilters.h"
 
 #include "pg/compat_collation.h"
 #include "query/build.h"

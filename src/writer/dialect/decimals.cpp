@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "writer/printer.h"
+#include "writer/dialect/printer.h"
 
 namespace braid {
 namespace {
@@ -23,11 +23,11 @@ int digits_before_point(const Expr* expr, Extent extent) {
 
 } // namespace
 
-bool Printer::rounds_by_precision(const Expr* expr) const {
+bool DialectPrinter::rounds_by_precision(const Expr* expr) const {
     return dialect_.narrowed != nullptr && dialects::family_of(type_of(expr)) == dialects::Family::decimal;
 }
 
-void Printer::narrowed(const Expr* expr) {
+void DialectPrinter::narrowed(const Expr* expr) {
     const Extent extent = extents_.of(expr);
     if (!extents_.fits(extent))
         return refuse(too_wide);
@@ -43,7 +43,7 @@ void Printer::narrowed(const Expr* expr) {
 }
 
 // A value that meets one with `scale` decimal places, in a comparison or a CASE. A column stays bare, for its indexes.
-void Printer::narrowed_beside(const Expr* expr, int scale) {
+void DialectPrinter::narrowed_beside(const Expr* expr, int scale) {
     const Extent extent = extents_.of(expr);
     if (extent.kind == Extent::null || extent.kind == Extent::stored)
         return value(expr);
@@ -55,7 +55,7 @@ void Printer::narrowed_beside(const Expr* expr, int scale) {
 }
 
 // The source gives a result one digit more than it can need, and rounds if that passes its limit.
-void Printer::require_room_for(const Call& arithmetic) {
+void DialectPrinter::require_room_for(const Call& arithmetic) {
     int digits_of_product = 0;
     int most_before_point = 0;
     int most_scale = 0;

@@ -3,7 +3,7 @@
 
 #include "catalog/tables.h"
 #include "query/build.h"
-#include "writer/printer.h"
+#include "writer/dialect/printer.h"
 
 namespace braid {
 namespace {
@@ -20,7 +20,7 @@ Cols table_columns(const From* from) {
 
 } // namespace
 
-bool Printer::filters_out_nulls(const Select* select, Col column) {
+bool DialectPrinter::filters_out_nulls(const Select* select, Col column) {
     return select->where.any([&](const Expr* term) { return rejects_nulls(term, Cols::only(column)); });
 }
 
@@ -28,7 +28,7 @@ bool Printer::filters_out_nulls(const Select* select, Col column) {
 // SELECT can then read the column as it is stored, and use its indexes.
 //   before: WHERE seen(day) >= $1 ORDER BY seen(day)
 //   after:  WHERE day >= $1 AND valid(day) ORDER BY day
-const Select* Printer::with_validity_tests(const Select* select, bool come_first) const {
+const Select* DialectPrinter::with_validity_tests(const Select* select, bool come_first) const {
     Vec<Expr*> tests;
     for (const From* item : select->from) {
         for (const Col column : table_columns(item) & columns_in(select->where)) {
@@ -45,7 +45,10 @@ const Select* Printer::with_validity_tests(const Select* select, bool come_first
     return tested;
 }
 
-void Printer::bind_table_column(const Rel* scan, Oid relid, Col column, Text stored) {
+Printer::Binding DialectPrinter::table_binding(const Rel* scan, const catalog::RemoteTable& table, Col column,
+                                               Text alias) const {
+    const Oid relid = table.relid;
+    const Text stored = concat(alias, ".", column_name(scan, table, column));
     const ColumnType declared = type_of(column);
     const dialects::Type* type = listed_type(dialect_, column);
     const Vec<Vec<AttrNumber>> indexes = catalog::remote_indexes(relid);
@@ -53,35 +56,30 @@ void Printer::bind_table_column(const Rel* scan, Oid relid, Col column, Text sto
     const bool is_indexed = indexes.any([&](const Vec<AttrNumber>& index) { return index.contains(attribute); });
     const StoredColumn origin = attribute > 0 ? stored_column(stored, relid, attribute)
                                               : StoredColumn{stored, relid, attribute, declared.type, -1};
-    Binding binding{.column = column,
-                    .text = as_read(dialect_, origin),
-                    .stored = stored,
-                    .may_be_indexed = is_indexed || indexes.empty(),
-                    .origin = origin};
+    TableColumn* of_table = make<TableColumn>(
+        TableColumn{.stored = stored, .may_be_indexed = is_indexed || indexes.empty(), .origin = origin});
+    Binding binding{column, as_read(dialect_, origin), of_table};
 
     const bool is_tested = type != nullptr && type->valid != nullptr && filters_out_nulls(current_, column);
     const Extent extent = extents_.of_type(declared.type, declared.typmod);
     if (type != nullptr && type->seen != nullptr && !is_tested) {
         binding.text = dialects::filled(type->seen, {stored});
-        binding.is_wrapped = true;
+        of_table->is_wrapped = true;
     } else if (dialect_.shown_digits != nullptr && extent.scale >= dialect_.least_hiding_scale && indexes.empty()) {
         // What has an index is a table, and holds no more than it shows.
         binding.text = dialects::filled(dialect_.shown_digits, {stored, psprintf("%d", extent.scale)});
     }
-    bindings_.push(binding);
+    return binding;
 }
 
-const Printer::Binding* Printer::table_column(const Expr* expr) const {
-    const Col column = as_relabeled_column(expr);
-    for (int index = bindings_.size() - 1; index >= 0; --index)
-        if (bindings_[index].column == column)
-            return bindings_[index].stored != nullptr ? &bindings_[index] : nullptr;
-    return nullptr;
+const TableColumn* DialectPrinter::table_column(const Expr* expr) const {
+    const Binding* binding = binding_of(as_relabeled_column(expr));
+    return binding != nullptr ? binding->of_table : nullptr;
 }
 
 // Null unless the expression is a table's column that the statement reads through its type's `seen` form.
-Text Printer::unwrapped_column(const Expr* expr) const {
-    const Binding* column = table_column(expr);
+Text DialectPrinter::unwrapped_column(const Expr* expr) const {
+    const TableColumn* column = table_column(expr);
     return column != nullptr && column->is_wrapped ? column->stored : nullptr;
 }
 

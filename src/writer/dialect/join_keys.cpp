@@ -1,9 +1,9 @@
-#include "writer/dialect_join_keys.h"
+#include "writer/dialect/join_keys.h"
 
 #include "query/build.h"
 #include "query/facts.h"
 #include "query/subquery.h"
-#include "writer/extent.h"
+#include "writer/dialect/extent.h"
 
 namespace braid {
 namespace {

@@ -1,7 +1,7 @@
-#include "writer/stored_column.h"
+#include "writer/dialect/stored_column.h"
 
 #include "dialects/literals.h"
-#include "writer/extent.h"
+#include "writer/dialect/extent.h"
 
 namespace braid {
 

@@ -1,8 +1,8 @@
 // Writes LIKE, and the looser tests that stand for lower(column) = value, for a source that is not PostgreSQL.
 
 #include "remote/expansion.h"
-#include "writer/dialect_prefilters.h"
-#include "writer/printer.h"
+#include "writer/dialect/prefilters.h"
+#include "writer/dialect/printer.h"
 
 namespace braid {
 namespace {
@@ -15,22 +15,22 @@ Text constant_string(const Expr* expr) {
 
 } // namespace
 
-bool Printer::is_sendable_pattern(const Expr* pattern) const {
+bool DialectPrinter::is_sendable_pattern(const Expr* pattern) const {
     if (const Text string = constant_string(pattern))
         return dialects::is_sendable_pattern(string) &&
                dialects::pattern_literal(dialect_, {true, dialects::Folding::none}, string) != nullptr;
     return is_for_hub(pattern);
 }
 
-void Printer::pattern(const Expr* string, dialects::Match match) {
+void DialectPrinter::pattern(const Expr* string, dialects::Match match) {
     if (const Text known = constant_string(string))
         return put(dialects::pattern_literal(dialect_, match, known));
     put("$pattern(", remote::mark_of(match, parameter_number(string)), ")");
 }
 
 // The exact test hides a column from its indexes. This one goes before it, and ends in AND.
-void Printer::seek_prefix(const Expr* subject, const Expr* string, dialects::Match match) {
-    const Binding* column = table_column(subject);
+void DialectPrinter::seek_prefix(const Expr* subject, const Expr* string, dialects::Match match) {
+    const TableColumn* column = table_column(subject);
     if (dialect_.starts_with == nullptr || column == nullptr || !column->may_be_indexed || is_in_having_)
         return;
     const Text known = constant_string(string);
@@ -40,7 +40,7 @@ void Printer::seek_prefix(const Expr* subject, const Expr* string, dialects::Mat
         put(condition, " AND ");
 }
 
-void Printer::like(const OpExpr* call, bool is_filter) {
+void DialectPrinter::like(const OpExpr* call, bool is_filter) {
     if (!is_filter || dialect_.starts_with == nullptr || !is_sendable_pattern(nth<Expr>(call->args, 1)))
         return spelled_call(expr_of(call));
     put("(");
@@ -49,7 +49,7 @@ void Printer::like(const OpExpr* call, bool is_filter) {
     put(")");
 }
 
-void Printer::loose_match(const FoldedTest& test) {
+void DialectPrinter::loose_match(const FoldedTest& test) {
     if (constant_string(test.string) == nullptr && !is_for_hub(test.string))
         return refuse_inexact("a comparison that ignores case");
     put("(");

@@ -4,7 +4,7 @@
 #include "catalog/source_kind.h"
 #include "catalog/tables.h"
 #include "pg/types.h"
-#include "writer/printer.h"
+#include "writer/postgres/printer.h"
 
 extern "C" {
 #include <access/transam.h>
@@ -29,7 +29,7 @@ SelectKey key_among(const SortGroupClause* clause, const List* targets) {
 } // namespace
 
 // Null where no collation is involved.
-Text Printer::collation_for(Oid hub_collation) {
+Text PostgresPrinter::collation_for(Oid hub_collation) {
     if (!OidIsValid(hub_collation))
         return nullptr;
     const Text name = remote::equivalent_collation(endpoint_of(site_), hub_collation, contact());
@@ -40,7 +40,7 @@ Text Printer::collation_for(Oid hub_collation) {
 }
 
 // Refuses a function that the source might compute differently. Returns the collation that its arguments need.
-Text Printer::check_call(Oid function, const List* arguments, Oid result_type, Oid hub_collation) {
+Text PostgresPrinter::check_call(Oid function, const List* arguments, Oid result_type, Oid hub_collation) {
     refuse(source().refusal_of_call(function, arguments, result_type));
     refuse(emulator().refusal_of_arguments(function, arguments));
     if (refusal_ != nullptr || !OidIsValid(hub_collation))
@@ -50,7 +50,7 @@ Text Printer::check_call(Oid function, const List* arguments, Oid result_type, O
     return mixes_collations(arguments) ? default_collation : nullptr;
 }
 
-void Printer::argument(const Expr* expr, Text collation, bool even_if_constant) {
+void PostgresPrinter::argument(const Expr* expr, Text collation, bool even_if_constant) {
     const bool is_collated =
         collation != nullptr && (even_if_constant || !IsA(expr, Const)) && type_is_collatable(type_of(expr));
     put(is_collated ? "(" : "");
@@ -65,7 +65,7 @@ static bool needs_constants(const List* arguments) {
         [](Expr* expr) { return !IsA(expr, Const) && type_is_collatable(type_of(expr)); });
 }
 
-void Printer::arguments(const List* exprs, Text collation, bool is_variadic) {
+void PostgresPrinter::arguments(const List* exprs, Text collation, bool is_variadic) {
     put("(");
     each_separated(each<Expr>(exprs), ", ", [&](const Expr* expr) {
         put(is_variadic && expr == llast(exprs) ? "VARIADIC " : "");
@@ -75,12 +75,12 @@ void Printer::arguments(const List* exprs, Text collation, bool is_variadic) {
 }
 
 // A named collation would spread to the expressions around the call, and could clash with another there.
-void Printer::end_call(const Expr* call, Text collation) {
+void PostgresPrinter::end_call(const Expr* call, Text collation) {
     if (collation != nullptr && !same_text(collation, default_collation) && type_is_collatable(type_of(call)))
         put(" COLLATE ", default_collation);
 }
 
-void Printer::function_call(const FuncExpr* call) {
+void PostgresPrinter::function_call(const FuncExpr* call) {
     const Text collation = check_call(call->funcid, call->args, call->funcresulttype, call->inputcollid);
     int32 typmod = -1;
     const bool is_cast = call->funcformat == COERCE_EXPLICIT_CAST ||
@@ -96,7 +96,7 @@ void Printer::function_call(const FuncExpr* call) {
 }
 
 // Enum values travel as their labels, which are equal exactly when the values are.
-bool Printer::try_enum_comparison(Oid function, const List* arguments, Text op) {
+bool PostgresPrinter::try_enum_comparison(Oid function, const List* arguments, Text op) {
     if (function != F_ENUM_EQ && function != F_ENUM_NE)
         return false;
     const Const* labels = AS(Const, lsecond(arguments));
@@ -111,7 +111,7 @@ bool Printer::try_enum_comparison(Oid function, const List* arguments, Text op) 
     return true;
 }
 
-void Printer::operator_call(const OpExpr* call) {
+void PostgresPrinter::operator_call(const OpExpr* call) {
     const Oid function = get_opcode(call->opno);
     const Text name = get_opname(call->opno);
     if (IsA(call, OpExpr) && try_enum_comparison(function, call->args, name))
@@ -135,7 +135,7 @@ void Printer::operator_call(const OpExpr* call) {
     end_call(expr_of(call), collation);
 }
 
-void Printer::array_comparison(const ScalarArrayOpExpr* call) {
+void PostgresPrinter::array_comparison(const ScalarArrayOpExpr* call) {
     const Oid function = get_opcode(call->opno);
     const Text op = concat(get_opname(call->opno), call->useOr ? " ANY" : " ALL");
     if (try_enum_comparison(function, call->args, op))
@@ -154,7 +154,7 @@ void Printer::array_comparison(const ScalarArrayOpExpr* call) {
     put("))");
 }
 
-void Printer::row_comparison(const RowCompareExpr* call) {
+void PostgresPrinter::row_comparison(const RowCompareExpr* call) {
     put("(");
     for (const List* side : {call->largs, call->rargs}) {
         put(side == call->largs ? "ROW(" : concat(" ", get_opname(linitial_oid(call->opnos)), " ROW("));
@@ -170,7 +170,7 @@ void Printer::row_comparison(const RowCompareExpr* call) {
     put(")");
 }
 
-void Printer::aggregate(const Aggref* call) {
+void PostgresPrinter::aggregate(const Aggref* call) {
     List* values = NIL;
     for (const TargetEntry* target : each<TargetEntry>(call->args))
         if (!target->resjunk)
@@ -209,7 +209,7 @@ void Printer::aggregate(const Aggref* call) {
     put(collation != nullptr ? ")" : "");
 }
 
-void Printer::window_call(const WindowFunc* call) {
+void PostgresPrinter::window_call(const WindowFunc* call) {
     const Text collation = check_call(call->winfnoid, call->args, call->wintype, call->inputcollid);
     put("(", function_name(call->winfnoid));
     if (call->winstar)
@@ -227,40 +227,7 @@ void Printer::window_call(const WindowFunc* call) {
     put(")");
 }
 
-void Printer::window(const SelectWindow& window) {
-    put(" OVER (", window.partition.empty() ? "" : "PARTITION BY ");
-    each_separated(window.partition, ", ", [&](const SelectKey& key) { group_key(key); });
-    put(window.order.empty() ? "" : window.partition.empty() ? "ORDER BY " : " ORDER BY ");
-    each_separated(window.order, ", ", [&](const SelectKey& key) { sort_key(key); });
-
-    const int options = window.rel->frame != nullptr ? window.rel->frame->frameOptions : FRAMEOPTION_DEFAULTS;
-    const auto edge = [&](const Expr* offset, int current_row, int preceding) {
-        if ((options & current_row) != 0)
-            return put("CURRENT ROW");
-        if (offset != nullptr)
-            operand(offset);
-        put(offset != nullptr ? "" : "UNBOUNDED", (options & preceding) != 0 ? " PRECEDING" : " FOLLOWING");
-    };
-    if ((options & FRAMEOPTION_NONDEFAULT) != 0) {
-        put((options & FRAMEOPTION_ROWS) != 0     ? " ROWS"
-            : (options & FRAMEOPTION_GROUPS) != 0 ? " GROUPS"
-                                                  : " RANGE",
-            " BETWEEN ");
-        edge(window.rel->exprs[0], FRAMEOPTION_START_CURRENT_ROW,
-             FRAMEOPTION_START_UNBOUNDED_PRECEDING | FRAMEOPTION_START_OFFSET_PRECEDING);
-        put(" AND ");
-        edge(window.rel->exprs[1], FRAMEOPTION_END_CURRENT_ROW, FRAMEOPTION_END_OFFSET_PRECEDING);
-        put((options & FRAMEOPTION_EXCLUDE_CURRENT_ROW) != 0 ? " EXCLUDE CURRENT ROW"
-            : (options & FRAMEOPTION_EXCLUDE_GROUP) != 0     ? " EXCLUDE GROUP"
-            : (options & FRAMEOPTION_EXCLUDE_TIES) != 0      ? " EXCLUDE TIES"
-                                                             : "");
-    }
-    put(")");
-}
-
-void Printer::group_key(const SelectKey& key) {
-    if (!dialect_.is_postgres)
-        return spelled_group_key(key);
+void PostgresPrinter::group_key(const SelectKey& key) {
     const Oid type = type_of(key.value);
     const Oid collation = exprCollation(node_of(key.value));
     if (key.key.equality != lookup_type_cache(type, TYPECACHE_EQ_OPR)->eq_opr)
@@ -273,13 +240,11 @@ void Printer::group_key(const SelectKey& key) {
     refuse(source().refusal_of_comparison(key.key.equality, key.value));
 }
 
-void Printer::sort_value(const SelectKey& key) {
+void PostgresPrinter::sort_value(const SelectKey& key) {
     argument(key.value, collation_for(exprCollation(node_of(key.value))), true);
 }
 
-void Printer::sort_key(const SelectKey& key) {
-    if (!dialect_.is_postgres)
-        return spelled_sort_key(key);
+void PostgresPrinter::sort_key(const SelectKey& key) {
     const TypeCacheEntry* type = lookup_type_cache(type_of(key.value), TYPECACHE_LT_OPR | TYPECACHE_GT_OPR);
     if (key.key.ordering != type->lt_opr && key.key.ordering != type->gt_opr)
         refuse("rows are ordered by an operator that is not their type's own");

@@ -1,4 +1,4 @@
-#include "writer/survey.h"
+#include "writer/postgres/survey.h"
 
 #include <algorithm>
 #include <cmath>
@@ -60,7 +60,7 @@ struct Row {
 
 // Sorted by function. The rows of one element are together.
 constexpr Row all_rows[] = {
-#include "writer/survey.inc"
+#include "writer/postgres/survey.inc"
 };
 
 using Rows = std::span<const Row>;

@@ -5,7 +5,7 @@
 #include "dialects/literals.h"
 #include "pg/compat_collation.h"
 #include "query/build.h"
-#include "writer/printer.h"
+#include "writer/dialect/printer.h"
 
 extern "C" {
 #include <mb/pg_wchar.h>
@@ -63,11 +63,11 @@ bool only_sums(const dialects::Dialect& dialect, const Call& call) {
 
 } // namespace
 
-void Printer::refuse_inexact(Text what) {
+void DialectPrinter::refuse_inexact(Text what) {
     refuse(concat("the ", dialect_.name, " dialect has no exact form of ", what));
 }
 
-void Printer::require_comparable(const Expr* expr, Oid collation, bool is_ordered) {
+void DialectPrinter::require_comparable(const Expr* expr, Oid collation, bool is_ordered) {
     const Family family = family_of(type_of(expr));
     const Extent extent = extents_.of(expr);
     if (!dialect_.compares(family))
@@ -80,14 +80,14 @@ void Printer::require_comparable(const Expr* expr, Oid collation, bool is_ordere
         refuse(concat("the source has no collation that is known to match \"", get_collation_name(collation), "\""));
 }
 
-void Printer::wrapped(Text form, const Expr* expr) {
+void DialectPrinter::wrapped(Text form, const Expr* expr) {
     if (form == nullptr)
         return value(expr);
     fill(form, [&](Text /*placeholder*/) { value(expr); });
 }
 
 // Where decimals are scaled, the value as one with so many decimal places.
-void Printer::aligned(const Expr* expr, int scale) {
+void DialectPrinter::aligned(const Expr* expr, int scale) {
     if (scale > 0 && rounds_by_precision(expr))
         return narrowed_beside(expr, scale);
     const Extent extent = scale > 0 && dialect_.scales_decimals ? extents_.of(expr) : Extent{};
@@ -101,13 +101,13 @@ void Printer::aligned(const Expr* expr, int scale) {
 }
 
 // A literal yields to the collation of whatever it meets.
-void Printer::keyed(const Expr* expr) {
+void DialectPrinter::keyed(const Expr* expr) {
     const dialects::Type* type = dialect_.type(family_of(type_of(expr)));
     wrapped(type != nullptr && type->key != nullptr && reads_rows(expr) ? type->key : nullptr, expr);
 }
 
 // An output of the whole statement, in a form that the hub's input function reads.
-void Printer::result_value(const Expr* expr) {
+void DialectPrinter::result_value(const Expr* expr) {
     if (try_fetched(expr))
         return;
     const Family family = family_of(type_of(expr));
@@ -118,7 +118,7 @@ void Printer::result_value(const Expr* expr) {
     wrapped(scale > 0 ? psprintf("({0} || 'e-%d')", scale) : type != nullptr ? type->result : nullptr, expr);
 }
 
-void Printer::literal(const Const* constant) {
+void DialectPrinter::literal(const Const* constant) {
     const Family family = family_of(constant->consttype);
     if (constant->constisnull)
         return put("NULL");
@@ -132,7 +132,7 @@ void Printer::literal(const Const* constant) {
     put(text);
 }
 
-bool Printer::holds(When when, const Call& call) const {
+bool DialectPrinter::holds(When when, const Call& call) const {
     const Vec<Expr*>& given = call.arguments;
     switch (when) {
     case When::always:
@@ -160,7 +160,7 @@ bool Printer::holds(When when, const Call& call) const {
     return false;
 }
 
-const dialects::Spelling* Printer::spelling_of(const Call& call) const {
+const dialects::Spelling* DialectPrinter::spelling_of(const Call& call) const {
     Family given[lengthof(dialects::Spelling::arguments)] = {};
     if (call.name == nullptr || call.arguments.size() > static_cast<int>(lengthof(given)))
         return nullptr;
@@ -177,7 +177,7 @@ const dialects::Spelling* Printer::spelling_of(const Call& call) const {
     return nullptr;
 }
 
-void Printer::spelled_call(const Expr* expr) {
+void DialectPrinter::spelled_call(const Expr* expr) {
     Call call = as_call(expr);
     if (same_text(call.name, "to_char"))
         return formatted(call);
@@ -200,7 +200,7 @@ void Printer::spelled_call(const Expr* expr) {
     for (const Expr* argument : only_sums(dialect_, call) ? Vec<Expr*>() : call.arguments)
         require_comparable(argument, call.collation, false);
     const bool has_pattern = spelling->when == When::pattern || spelling->when == When::ascii_pattern;
-    // See dialect_extremes.h. Without a condition the shortcut is right.
+    // See extremes.h. Without a condition the shortcut is right.
     const bool may_take_shortcut =
         dialect_.opaque != nullptr && is_named(call, {"min", "max"}) && !is_trial_ &&
         !(current_->where.empty() && current_->from.size() == 1 && current_->from[0]->leaf != nullptr);
@@ -248,7 +248,7 @@ void Printer::spelled_call(const Expr* expr) {
 }
 
 // CASE and all that is short for one. `conditions` has one item fewer than `results`.
-void Printer::choice(const Expr* whole, const Vec<Expr*>& conditions, const Vec<Expr*>& results) {
+void DialectPrinter::choice(const Expr* whole, const Vec<Expr*>& conditions, const Vec<Expr*>& results) {
     const Family family = family_of(type_of(whole));
     if (family == Family::padded)
         return refuse_inexact("a choice between padded strings");
@@ -274,7 +274,7 @@ void Printer::choice(const Expr* whole, const Vec<Expr*>& conditions, const Vec<
 }
 
 // Other engines give NULL if any argument is null.
-void Printer::extreme(const MinMaxExpr* call) {
+void DialectPrinter::extreme(const MinMaxExpr* call) {
     if (list_length(call->args) != 2)
         return refuse_inexact("GREATEST or LEAST of more than two values");
     Expr* first = nth<Expr>(call->args, 0);
@@ -286,7 +286,7 @@ void Printer::extreme(const MinMaxExpr* call) {
     choice(expr_of(call), {test, is_not_null(first)}, {second, first, second});
 }
 
-void Printer::unwrapped_value(const Expr* expr) {
+void DialectPrinter::unwrapped_value(const Expr* expr) {
     if (const CaseExpr* cases = AS(CaseExpr, expr)) {
         const Vec<CaseWhen*> whens = vec_of<CaseWhen>(cases->args);
         choice(expr, whens.map([&](CaseWhen* when) { return test_of(cases, when); }),
@@ -320,14 +320,14 @@ void Printer::unwrapped_value(const Expr* expr) {
     }
 }
 
-void Printer::value(const Expr* expr) {
+void DialectPrinter::value(const Expr* expr) {
     if (!enter(expr))
         return;
     entered_value(expr);
     leave();
 }
 
-void Printer::entered_value(const Expr* expr) {
+void DialectPrinter::entered_value(const Expr* expr) {
     if (const Const* constant = AS(Const, expr))
         return literal(constant);
     // The source holds every value of these types.

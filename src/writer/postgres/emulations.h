@@ -3,7 +3,7 @@
 #pragma once
 
 #include "query/expr.h"
-#include "writer/functions.h"
+#include "writer/postgres/functions.h"
 
 namespace braid {
 

@@ -1,4 +1,4 @@
-#include "writer/emulations.h"
+#include "writer/postgres/emulations.h"
 
 #include "pg/infinite_intervals.h"
 #include "query/build.h"

@@ -5,8 +5,8 @@
 
 #include "query/build.h"
 #include "remote/expansion.h"
-#include "writer/dialect_prefilters.h"
-#include "writer/printer.h"
+#include "writer/dialect/prefilters.h"
+#include "writer/dialect/printer.h"
 
 extern "C" {
 #include <access/transam.h>
@@ -45,7 +45,7 @@ bool depends_on_time_zone(Family value, Family among) {
 
 } // namespace
 
-dialects::Comparand Printer::comparand(const Expr* expr) const {
+dialects::Comparand DialectPrinter::comparand(const Expr* expr) const {
     const Family family = family_of(type_of(expr));
     const Extent extent = extents_.of(expr);
     return {family, family == Family::integer       ? 0
@@ -55,7 +55,7 @@ dialects::Comparand Printer::comparand(const Expr* expr) const {
 }
 
 // `left` and then `rest`, which is an operator and a value.
-void Printer::tested(const Expr* left, Text rest, bool is_filter) {
+void DialectPrinter::tested(const Expr* left, Text rest, bool is_filter) {
     const Text stored = unwrapped_column(left);
     put("(");
     if (is_filter && stored != nullptr && dialect_.type(family_of(type_of(left)))->valid != nullptr)
@@ -65,7 +65,7 @@ void Printer::tested(const Expr* left, Text rest, bool is_filter) {
 }
 
 // The same for a test of equality with `sought`, which is a value or an array.
-void Printer::seeking(const Expr* left, Text rest, const Expr* sought, bool is_filter) {
+void DialectPrinter::seeking(const Expr* left, Text rest, const Expr* sought, bool is_filter) {
     const dialects::Type* type = dialect_.type(family_of(type_of(left)));
     const Text stored = unwrapped_column(left);
     const bool is_plain_column = IsA(bare(left), Var) && stored == nullptr;
@@ -85,7 +85,7 @@ void Printer::seeking(const Expr* left, Text rest, const Expr* sought, bool is_f
     }
 }
 
-void Printer::compare_with_value(const Expr* left, Text op, const Expr* right, bool is_filter, LocalTime time) {
+void DialectPrinter::compare_with_value(const Expr* left, Text op, const Expr* right, bool is_filter, LocalTime time) {
     dialects::Comparand among = comparand(left);
     among.time = time;
     const Const* constant = AS(Const, right);
@@ -106,7 +106,7 @@ void Printer::compare_with_value(const Expr* left, Text op, const Expr* right, b
 }
 
 // `left` is a timestamp. See dialects/clock_changes.h.
-void Printer::compare_with_instant(const Expr* left, Text op, const Expr* right, bool is_filter) {
+void DialectPrinter::compare_with_instant(const Expr* left, Text op, const Expr* right, bool is_filter) {
     const auto arm = [&](Text side, LocalTime time) {
         put("(");
         compare_with_value(left, side, right, is_filter, LocalTime::of_change);
@@ -123,7 +123,7 @@ void Printer::compare_with_instant(const Expr* left, Text op, const Expr* right,
     put(" $end");
 }
 
-void Printer::compare_columns(const Expr* left, Text op, const Expr* right, bool is_filter) {
+void DialectPrinter::compare_columns(const Expr* left, Text op, const Expr* right, bool is_filter) {
     const Family family = family_of(type_of(left));
     const Family other = family_of(type_of(right));
     if (family != other && is_placeable(family, other) && is_placeable(other, family)) {
@@ -153,7 +153,7 @@ void Printer::compare_columns(const Expr* left, Text op, const Expr* right, bool
     });
 }
 
-void Printer::comparison(const OpExpr* call, bool is_filter) {
+void DialectPrinter::comparison(const OpExpr* call, bool is_filter) {
     Text op = get_opname(call->opno);
     const Expr* left = nth<Expr>(call->args, 0);
     const Expr* right = nth<Expr>(call->args, 1);
@@ -179,7 +179,7 @@ void Printer::comparison(const OpExpr* call, bool is_filter) {
         compare_columns(left, op, right, is_filter);
 }
 
-void Printer::membership(const ScalarArrayOpExpr* call, bool is_filter) {
+void DialectPrinter::membership(const ScalarArrayOpExpr* call, bool is_filter) {
     const Expr* left = nth<Expr>(call->args, 0);
     const Expr* array = nth<Expr>(call->args, 1);
     if (call->opno >= FirstGenbkiObjectId || !same_text(get_opname(call->opno), call->useOr ? "=" : "<>"))
@@ -215,7 +215,7 @@ void Printer::membership(const ScalarArrayOpExpr* call, bool is_filter) {
 }
 
 // Only tried: keys become an array before they are written.
-void Printer::key_list(const Subquery* keys, const Expr* test) {
+void DialectPrinter::key_list(const Subquery* keys, const Expr* test) {
     const OpExpr* call = AS(OpExpr, test);
     if (call == nullptr ||
         !is_placeable(family_of(type_of(keys->columns[0]).type), family_of(type_of(nth<Expr>(call->args, 0)))))

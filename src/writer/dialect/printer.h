@@ -1,0 +1,140 @@
+// Writes for a source that is not PostgreSQL, by the tables of its dialect. What those do not list is refused.
+#pragma once
+
+#include "dialects/literals.h"
+#include "dialects/patterns.h"
+#include "writer/dialect/extent.h"
+#include "writer/dialect/stored_column.h"
+#include "writer/printer.h"
+
+namespace braid {
+
+struct FoldedTest;
+
+// What is known of a column that the statement reads from a table, and not from a subquery.
+struct TableColumn {
+    Text stored;     // the column itself
+    bool is_wrapped; // it is read through its type's `seen` form
+    bool may_be_indexed;
+    StoredColumn origin;
+};
+
+class DialectPrinter final : public Printer {
+public:
+    DialectPrinter(Site site, Printing printing, const Rel* scope);
+
+    void expression(const Expr* expr) override { value(expr); }
+
+private:
+    // The hub computes whatever it can, and sends the value.
+    bool is_for_hub(const Expr* expr) const { return is_computable_on_hub(expr); }
+
+    // clauses.cpp
+    const Select* prepared(const Select* select) const override;
+    void output(const Expr* expr, Outputs outputs) override;
+    void conditions(const Vec<Expr*>& terms) override;
+    void having_clause(const Select* select) override;
+    void limit_clause(const Select* select) override;
+    void sort_value(const SelectKey& key) override;
+    void table_function(const Rel* rel) override;
+    int32 result_typmod(Col column) const override;
+
+    // change.cpp
+    void change_statement(const Change& change, const From* target) override;
+    void stored_value(const Expr* expr);
+
+    // limits.cpp
+    // The outermost expression that is being written.
+    struct Outermost {
+        const Expr* expr = nullptr;
+        int offset = 0;
+        int depth = 0;
+        int64 parts_written = 0;
+    };
+    bool enter(const Expr* expr);
+    void leave();
+
+    // values.cpp
+    void refuse_inexact(Text what);
+    void require_comparable(const Expr* expr, Oid collation, bool is_ordered);
+    void value(const Expr* expr);
+    void entered_value(const Expr* expr);
+    void unwrapped_value(const Expr* expr);
+    void wrapped(Text form, const Expr* expr);
+    void keyed(const Expr* expr);
+    void aligned(const Expr* expr, int scale);
+    void result_value(const Expr* expr);
+    void literal(const Const* constant);
+    bool holds(dialects::When when, const Call& call) const;
+    const dialects::Spelling* spelling_of(const Call& call) const;
+    void spelled_call(const Expr* expr);
+    void choice(const Expr* whole, const Vec<Expr*>& conditions, const Vec<Expr*>& results);
+    void extreme(const MinMaxExpr* call);
+
+    // decimals.cpp
+    bool rounds_by_precision(const Expr* expr) const;
+    void narrowed(const Expr* expr);
+    void narrowed_beside(const Expr* expr, int scale);
+    void require_room_for(const Call& arithmetic);
+
+    // checks.cpp
+    const StoredColumn* stored_as(Col column) const;
+    bool try_fetched(const Expr* expr);
+    Vec<Text> checks_of(Cols columns, bool has_limits) const;
+    void check_tested(const Expr* term, Cols& checked);
+    void where_clause(const Select* select, Outputs outputs) override;
+    Text narrowing(const Expr* left, Text op, const Expr* right);
+
+    // conditions.cpp
+    static bool is_condition(const Expr* expr);
+    // A filter only keeps or drops rows, so there it is all the same whether a condition is false or null.
+    void condition(const Expr* expr, bool is_filter = false);
+    void entered_condition(const Expr* expr, bool is_filter);
+    void null_test(const NullTest* test, bool is_filter);
+    void spelled_subquery(const SubPlan* use);
+
+    // comparisons.cpp
+    dialects::Comparand comparand(const Expr* expr) const;
+    void tested(const Expr* left, Text rest, bool is_filter);
+    void seeking(const Expr* left, Text rest, const Expr* sought, bool is_filter);
+    void compare_with_value(const Expr* left, Text op, const Expr* right, bool is_filter, dialects::LocalTime time);
+    void compare_with_instant(const Expr* left, Text op, const Expr* right, bool is_filter);
+    void compare_columns(const Expr* left, Text op, const Expr* right, bool is_filter);
+    void comparison(const OpExpr* call, bool is_filter);
+    void membership(const ScalarArrayOpExpr* call, bool is_filter);
+    void key_list(const Subquery* keys, const Expr* test);
+
+    // columns.cpp
+    static bool filters_out_nulls(const Select* select, Col column);
+    const Select* with_validity_tests(const Select* select, bool come_first) const;
+    Binding table_binding(const Rel* scan, const catalog::RemoteTable& table, Col column, Text alias) const override;
+    const TableColumn* table_column(const Expr* expr) const;
+    Text unwrapped_column(const Expr* expr) const;
+
+    // patterns.cpp
+    bool is_sendable_pattern(const Expr* pattern) const;
+    void pattern(const Expr* string, dialects::Match match);
+    void seek_prefix(const Expr* subject, const Expr* string, dialects::Match match);
+    void like(const OpExpr* call, bool is_filter);
+    void loose_match(const FoldedTest& test);
+
+    // formats.cpp
+    void formatted(const Call& call);
+
+    // operators.cpp
+    void try_own_operator(const Rel* rel) override;
+    void try_join(const Rel* rel);
+    void try_window(const Rel* rel);
+    Text missing_operator(const Rel* rel) const;
+    bool can_correlate(const Rel* rel, const Vec<Col>& columns) const;
+    void check_definition(const Expr* expr, Col column);
+    void group_key(const SelectKey& key) override;
+    void sort_key(const SelectKey& key) override;
+    void spelled_limit(const Expr* offset, const Expr* count);
+    void sent_rows(const Rel* rel, const Vec<Col>& columns) override;
+
+    Extents extents_;
+    Outermost outermost_;
+};
+
+} // namespace braid

@@ -1,0 +1,153 @@
+// The clauses of a SELECT for a PostgreSQL source, and the operators that it can run.
+
+#include "pg/types.h"
+#include "query/build.h"
+#include "writer/postgres/printer.h"
+
+extern "C" {
+#include <utils/fmgroids.h>
+}
+
+namespace braid {
+namespace {
+
+constexpr Syntax syntax{.no_output = "NULL",
+                        .no_output_of_group = "NULL",
+                        .always_true = "true",
+                        .lateral = "LATERAL ",
+                        .has_with_clause = true,
+                        .has_branches_in_parentheses = true,
+                        .orders_subqueries = true,
+                        .unites_results = true};
+
+// The constant of `column = constant`, or null.
+const Expr* key_of(const Expr* term) {
+    const OpExpr* call = AS(OpExpr, term);
+    if (call == nullptr || list_length(call->args) != 2 || get_oprrest(call->opno) != F_EQSEL)
+        return nullptr;
+    for (const int side : {0, 1}) {
+        const Expr* other = nth<Expr>(call->args, 1 - side);
+        const RelabelType* relabelled = AS(RelabelType, other);
+        if (IsA(nth<Expr>(call->args, side), Const) && IsA(relabelled != nullptr ? relabelled->arg : other, Var))
+            return nth<Expr>(call->args, side);
+    }
+    return nullptr;
+}
+
+} // namespace
+
+PostgresPrinter::PostgresPrinter(Site site, Printing printing) : Printer(site, printing, syntax) {}
+
+remote::Contact PostgresPrinter::contact() const {
+    return workspace->sites[site_].will_be_contacted ? remote::Contact::if_needed : remote::Contact::never;
+}
+
+const Select* PostgresPrinter::prepared(const Select* select) const {
+    return select;
+}
+
+Printer::Binding PostgresPrinter::table_binding(const Rel* scan, const catalog::RemoteTable& table, Col column,
+                                                Text alias) const {
+    const Text name = concat(alias, ".", column_name(scan, table, column));
+    const bool travels_as_text = !pg::is_portable_type(travel_type(type_of(column).type));
+    return {column, travels_as_text ? concat(name, "::text") : name};
+}
+
+void PostgresPrinter::output(const Expr* expr, Outputs /*outputs*/) {
+    expression(expr);
+}
+
+void PostgresPrinter::conditions(const Vec<Expr*>& terms) {
+    each_separated(terms, " AND ", [&](const Expr* term) {
+        key_ = is_trial_ ? nullptr : key_of(term);
+        expression(term);
+        key_ = nullptr;
+    });
+}
+
+void PostgresPrinter::where_clause(const Select* select, Outputs /*outputs*/) {
+    condition_clause(" WHERE ", select->where);
+}
+
+void PostgresPrinter::having_clause(const Select* select) {
+    condition_clause(" HAVING ", select->having);
+}
+
+void PostgresPrinter::limit_clause(const Select* select) {
+    if (select->count != nullptr && !select->with_ties) {
+        put(" LIMIT ");
+        operand(select->count);
+    }
+    if (select->offset != nullptr) {
+        put(" OFFSET ");
+        operand(select->offset);
+    }
+    if (select->with_ties) {
+        put(" FETCH FIRST (");
+        operand(select->count);
+        put(") ROWS WITH TIES");
+    }
+}
+
+// The source's planner counts an array's elements, but assumes that few are distinct, and then shuns a hash join.
+// DISTINCT ON changes no row here, and tells it better.
+void PostgresPrinter::sent_rows(const Rel* rel, const Vec<Col>& columns) {
+    put("(SELECT ");
+    if (!rel->keys.empty()) {
+        put("DISTINCT ON (1");
+        for (int position = 2; position <= rel->keys.size(); ++position)
+            put(psprintf(", %d", position));
+        put(") ");
+    }
+    each_separated(columns, ", ", [&](Col column) {
+        put("unnest(");
+        operand(rel->exprs[rel->columns.index_of(column)]);
+        put(") AS ", column_alias(columns.index_of(column)));
+    });
+    put(")");
+}
+
+void PostgresPrinter::table_function(const Rel* rel) {
+    const FuncExpr* call = list_length(rel->entry->functions) == 1 ? AS(FuncExpr, rel->exprs[0]) : nullptr;
+    if (call == nullptr || nth<RangeTblFunction>(rel->entry->functions, 0)->funccolnames != NIL)
+        return refuse("this kind of function in FROM runs on the hub");
+    const Text collation = check_call(call->funcid, call->args, BOOLOID, call->inputcollid);
+    for (const Col column : rel->columns)
+        if (!pg::is_portable_type(type_of(column).type))
+            refuse(concat("the source may not know the type ", format_type_be(type_of(column).type)));
+    put(quote_identifier(get_func_name(call->funcid)));
+    arguments(call->args, collation, call->funcvariadic);
+    put(rel->entry->funcordinality ? " WITH ORDINALITY" : "");
+}
+
+void PostgresPrinter::try_frame(const Rel* window) {
+    Expr* key = var(window->order[0].column);
+    refuse(source().refusal_of_frame(window->frame->startInRangeFunc, key, window->exprs[0]));
+    refuse(source().refusal_of_frame(window->frame->endInRangeFunc, key, window->exprs[1]));
+    for (const Expr* offset : window->exprs)
+        refuse(emulator().refusal_of_computing_with(offset));
+    const bool adds_to_key = OidIsValid(window->frame->startInRangeFunc) || OidIsValid(window->frame->endInRangeFunc);
+    if (adds_to_key)
+        refuse(emulator().refusal_of_computing_with(key));
+}
+
+void PostgresPrinter::try_own_operator(const Rel* rel) {
+    if (rel->op == Op::sort && rel->with_ties)
+        refuse(source().refusal_before(13, "WITH TIES"));
+    if (rel->op == Op::window && rel->frame != nullptr && !rel->order.empty())
+        try_frame(rel);
+    switch (rel->op) {
+    case Op::function:
+        return table_function(rel);
+    case Op::scan:
+    case Op::shared:
+    case Op::table:
+    case Op::local:
+    case Op::fragments:
+        return; // only where their rows are matters
+    default:
+        each_expression(rel, [&](const Expr* expr) { refuse(refusal_of(expr, site_)); });
+    }
+}
+
+} // namespace braid
