@@ -78,7 +78,8 @@ def test_a_sources_view_follows_the_readers_time_zone(hub, source, options, foll
     assert (hub.value("TABLE t").day, used(hub, "TABLE t")) == ((2, []) if follows_zone else (1, ["s"]))
 
 
-@pytest.mark.parametrize("arguments, matching", [({}, "n = 2"), ({"incremental_key": "n"}, None)])
+@pytest.mark.parametrize("arguments, matching", [({}, "n = 2"),
+                                                 ({"incremental_key": "n", "add_newer_rows": False}, None)])
 def test_a_key_that_the_source_dropped_replaces_no_row(hub, source, arguments, matching):
     source.execute("CREATE TABLE t (id int PRIMARY KEY, n int); INSERT INTO t VALUES (1, 0), (2, 1)")
     hub.execute("IMPORT FOREIGN SCHEMA public FROM SERVER source INTO public; CREATE VIEW v AS TABLE t")

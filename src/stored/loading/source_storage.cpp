@@ -149,6 +149,18 @@ private:
                        definition.table_options != nullptr ? definition.table_options : ""));
     }
 
+    void create_indexes(Text name, const Definition& definition) const {
+        if (catalog::kind_of(table_->server).indexing == catalog::Indexing::none)
+            return;
+        const Indexes indexes = indexes_to_build(definition);
+        for (int index = 0; index < indexes.size(); ++index) {
+            const Vec<Text> parts =
+                indexes[index].map([&](Text column) { return index_part(dialect_, relid_, column); });
+            execute(concat("CREATE INDEX ", dialect_.quoted(psprintf("%s_%d", name, index + 1)), " ON ",
+                           qualified(name), " (", join_text(parts, ", "), ")"));
+        }
+    }
+
     void analyze(Text name) const {
         report_phase(relid_, "analyzing");
         if (dialect_.is_postgres)
@@ -168,13 +180,7 @@ private:
         create(name, definition);
         state.rows = load_at_source(relid_, endpoint_, target(name), all_rows_query(definition, replacement));
         report_phase(relid_, "indexing");
-        int number = 0;
-        for (const Vec<Text>& columns : catalog::kind_of(table_->server).indexing != catalog::Indexing::none
-                                            ? indexes_to_build(definition)
-                                            : Indexes())
-            execute(concat(
-                "CREATE INDEX ", dialect_.quoted(psprintf("%s_%d", name, ++number)), " ON ", qualified(name), " (",
-                join_text(columns.map([&](Text column) { return index_part(dialect_, relid_, column); }), ", "), ")"));
+        create_indexes(name, definition);
         catalog::store_options(relid_, catalog::with_option(catalog::stored_options(relid_), "table_name", name));
         if (is_private)
             drop(state.location);
