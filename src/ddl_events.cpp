@@ -92,7 +92,9 @@ void after_alter_table(const AlterTableStmt* statement) {
     }
     for (const Oid relid : changed_relations()) {
         catalog::settle_declarations(relid, typed);
-        List* family = reaches_children ? find_all_inheritors(relid, NoLock, nullptr) : NIL;
+        if (!reaches_children)
+            continue;
+        const List* family = find_all_inheritors(relid, NoLock, nullptr);
         for (int index = 1; index < list_length(family); ++index)
             catalog::settle_declarations(list_nth_oid(family, index), {});
     }
@@ -112,10 +114,10 @@ void mark_bodies(const Node* statement) {
     const auto* function = AS(CreateFunctionStmt, statement);
     if (IsA(statement, RuleStmt) || (function != nullptr && function->sql_body != nullptr))
         for (const pg::TextRow& row : event_rows("SELECT objid FROM pg_event_trigger_ddl_commands()"))
-            catalog::mark_defaults_in_bodies(atooid(row[0]));
+            writes::mark_defaults_in_bodies(atooid(row[0]));
     const auto* update = AS(AlterExtensionStmt, statement);
     if (update != nullptr && same_text(update->extname, "braid_fdw"))
-        catalog::mark_defaults_in_bodies();
+        writes::mark_defaults_in_bodies();
 }
 
 void after_command(const Node* statement) {

@@ -42,6 +42,13 @@ Vec<AttrNumber> columns_read(const void* exprs, Oid relid, int varno) {
     return stored_columns_of(relid).map([](const Column& column) { return column.number; });
 }
 
+Vec<AttrNumber> attribute_numbers(const Bitmapset* columns) {
+    Vec<AttrNumber> numbers;
+    for (int member = bms_next_member(columns, -1); member >= 0; member = bms_next_member(columns, member))
+        numbers.push(static_cast<AttrNumber>(member + FirstLowInvalidHeapAttributeNumber));
+    return numbers;
+}
+
 Oid owner_of(Oid relid) {
     HeapTuple tuple = SearchSysCache1(RELOID, ObjectIdGetDatum(relid));
     if (tuple == nullptr)

@@ -24,6 +24,9 @@ Vec<Column> stored_columns_of(Oid relid);
 // The stored columns of the table that these expressions read as Vars of this varno, alone or within a whole row.
 Vec<AttrNumber> columns_read(const void* exprs, Oid relid, int varno);
 
+// The members of one of PostgreSQL's sets of columns, which shift their numbers to make room for system columns.
+Vec<AttrNumber> attribute_numbers(const Bitmapset* columns);
+
 // InvalidOid if the relation is gone.
 Oid owner_of(Oid relid);
 

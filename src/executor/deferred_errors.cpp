@@ -73,9 +73,11 @@ ErrorData* error_of(const Evaluation& evaluation, const Vec<PendingSubquery>& pe
         evaluation.compute(evaluation.context);
     });
     evaluation.state->es_direction = direction;
-    for (const PendingSubquery& subquery : error != nullptr ? pending : Vec<PendingSubquery>()) {
-        subquery.value->execPlan = subquery.plan; // its first row may have been taken for its value
-        mark_broken(subquery.plan->planstate, error);
+    if (error != nullptr) {
+        for (const PendingSubquery& subquery : pending) {
+            subquery.value->execPlan = subquery.plan; // its first row may have been taken for its value
+            mark_broken(subquery.plan->planstate, error);
+        }
     }
     MemoryContextSwitchTo(caller);
     return error;

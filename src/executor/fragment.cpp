@@ -50,7 +50,8 @@ template <typename Archive> void fields(Archive& archive, SortColumn& column) {
 
 template <typename Archive> void fields(Archive& archive, FragmentSet& set) {
     archive(set.fragments, set.values, set.order, set.overflow, set.fallback);
-    archive(set.group, set.is_certain, set.is_repeated, set.writes, set.rows, set.distinct_values);
+    archive(set.group, set.is_sure_to_run, set.is_read_ahead, set.is_repeated, set.writes, set.rows,
+            set.distinct_values);
 }
 
 template <typename Archive> void fields(Archive& archive, Remark& remark) {

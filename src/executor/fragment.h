@@ -55,10 +55,11 @@ struct FragmentSet {
     int overflow = -1; // the value that says that there are too many rows to send
     List* fallback;    // what to plan and run then, or if a prelude fails
 
-    int group;        // the query or subquery that the node is part of
-    bool is_certain;  // it runs once, whatever rows turn up, so it may start early
-    bool is_repeated; // it is read again and again with the same values
-    bool writes;      // its statements change the tables that they list as targets, and yield what they return
+    int group;           // the query or subquery that the node is part of
+    bool is_sure_to_run; // it runs once, whatever rows turn up, so it may start early
+    bool is_read_ahead;  // it is sent once, whatever values the plan's own conditions read
+    bool is_repeated;    // it is read again and again with the same values
+    bool writes;         // its statements change the tables that they list as targets, and yield what they return
 
     bool guards_values; // while planning: a row may skip a value that may fail
 

@@ -16,7 +16,7 @@ bool must_gather_rows(const QueryDesc* query, const Vec<Reader*>& readers) {
     if (XactReadOnly || query->operation != CMD_SELECT || plan->hasModifyingCTE || plan->rowMarks != NIL)
         return false;
     const bool has_lookups_at_risk =
-        readers.any([](const Reader* reader) { return !reader->is_certain() && reader->may_be_overtaken(); });
+        readers.any([](const Reader* reader) { return !reader->is_sure_to_run() && reader->may_be_overtaken(); });
     const bool has_functions_at_risk = plan->invalItems != NIL && remote::has_written_where_it_shows();
     return (has_lookups_at_risk || has_functions_at_risk) && !plan_may_see_changes(query->planstate);
 }

@@ -234,7 +234,7 @@ void Reader::start() {
 void Reader::start_siblings() {
     const Vec<Reader*> siblings = all_.where([&](const Reader* other) {
         return other->node_->ps.state == node_->ps.state && other->set_->group == set_->group &&
-               other->set_->is_certain;
+               other->set_->is_sure_to_run;
     });
     for (Reader* sibling : siblings)
         if (!sibling->is_started_)
@@ -344,7 +344,7 @@ bool Reader::next_fresh(TupleTableSlot* slot) {
         has_read_ = true;
         if (!is_started_)
             start();
-        if (set_->is_certain)
+        if (set_->is_sure_to_run)
             start_siblings();
         check_preludes();
     }
@@ -389,7 +389,8 @@ void Reader::keep_rows() {
     MemoryContextSwitchTo(caller);
 }
 
-void Reader::rescan(bool has_same_values) {
+void Reader::rescan() {
+    const bool has_same_values = set_->is_read_ahead || node_->ps.chgParam == nullptr;
     if (!is_started_ || (has_same_values && store_ == nullptr && !has_read_))
         return;
     if (has_same_values && store_ != nullptr)

@@ -27,7 +27,7 @@ public:
 
     // Fills the first columns of the slot, which the caller has cleared and then stores. False at the end.
     bool next(TupleTableSlot* slot);
-    void rescan(bool has_same_values);
+    void rescan();
     void end();
 
     // In reader_explain.cpp. The notes are shown for only the first node of a plan.
@@ -51,7 +51,7 @@ public:
     template <typename Test> static bool any_of(const EState* state, Test test) {
         return all_.any([&](const Reader* reader) { return reader->node_->ps.state == state && test(*reader); });
     }
-    bool is_certain() const { return set_->is_certain; }
+    bool is_sure_to_run() const { return set_->is_sure_to_run; }
     bool is_started() const { return is_started_; }
     bool reads(Oid server) const;
 

@@ -20,7 +20,7 @@ const Route& likely_route(const Fragment& fragment) {
 } // namespace
 
 bool Reader::starts_at_once() const {
-    return set_->is_certain && !waits_for_other_nodes_;
+    return set_->is_sure_to_run && !waits_for_other_nodes_;
 }
 
 Vec<remote::PlannedRead> Reader::planned_reads() const {
@@ -33,7 +33,7 @@ Vec<remote::PlannedRead> Reader::planned_reads() const {
 }
 
 Vec<remote::PlannedRead> Reader::likely_reads() {
-    const bool knows_gates = (set_->is_certain || set_->writes) && !waits_for_other_nodes_;
+    const bool knows_gates = (set_->is_sure_to_run || set_->writes) && !waits_for_other_nodes_;
     Vec<remote::PlannedRead> reads;
     for (const Fragment& fragment : set_->fragments) {
         const Route& route = likely_route(fragment);
@@ -55,7 +55,7 @@ bool Reader::may_be_overtaken() const {
 
 // Where a write could overtake a cursor's fragments, they cannot wait for the first FETCH to get their keys.
 void Reader::start_early(bool is_cursor) {
-    const bool cannot_wait = is_cursor && set_->is_certain && may_be_overtaken();
+    const bool cannot_wait = is_cursor && set_->is_sure_to_run && may_be_overtaken();
     if (!is_started_ && (starts_at_once() || cannot_wait))
         start();
 }

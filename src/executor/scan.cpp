@@ -48,7 +48,7 @@ TupleTableSlot* next_row(ScanState* node) {
 }
 
 void rescan(CustomScanState* node) {
-    reader_of(node)->rescan(node->ss.ps.chgParam == nullptr);
+    reader_of(node)->rescan();
     if (replay_of(node) != nullptr)
         replay_of(node)->rescan();
 }

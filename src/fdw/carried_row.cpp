@@ -2,9 +2,9 @@
 
 #include <string_view>
 
+#include "catalog/bounds.h"
 #include "catalog/columns.h"
 #include "pg/walk.h"
-#include "schema/restriction.h"
 #include "writes/checks/row_constraints.h"
 
 extern "C" {
@@ -38,8 +38,8 @@ bool joins_read_whole_row(const RelOptInfo* named) {
 // What the hub reads of the columns that an UPDATE leaves as they are.
 Vec<AttrNumber> columns_for_new_row(Relation relation) {
     const Oid relid = RelationGetRelid(relation);
-    Vec<AttrNumber> columns = restricted_columns(relation);
-    for (const catalog::RowConstraint& constraint : catalog::declared_constraints(relid))
+    Vec<AttrNumber> columns = catalog::bounded_columns(relation);
+    for (const writes::RowConstraint& constraint : writes::declared_constraints(relid))
         if (constraint.columns.size() > 1)
             columns.append(constraint.columns);
     for (const catalog::Column& column : catalog::stored_columns_of(relid)) {

@@ -6,7 +6,6 @@
 #include "writes/truncate.h"
 
 extern "C" {
-#include <access/sysattr.h>
 #include <executor/executor.h>
 #include <parser/parsetree.h>
 #include <rewrite/rewriteHandler.h>
@@ -15,6 +14,9 @@ extern "C" {
 
 namespace braid::fdw {
 namespace {
+
+using writes::RowWriter;
+using writes::WritePlan;
 
 // An UPDATE of a parent can both change a partition's rows and move others into it.
 struct Writers {
@@ -28,23 +30,18 @@ Writers& writers_of(ResultRelInfo* target) {
     return *static_cast<Writers*>(target->ri_FdwState);
 }
 
-Vec<AttrNumber> attributes_in(Bitmapset* columns) {
-    return NumberSet(columns).list().map(
-        [](int member) { return static_cast<AttrNumber>(member + FirstLowInvalidHeapAttributeNumber); });
-}
-
 List* plan_write(PlannerInfo* root, ModifyTable* plan, Index index, int /*position*/) {
     if (plan->operation == CMD_INSERT)
         return pack(writes::plan_of_insert(root->parse));
-    return pack(WritePlan{.by_address = is_found_by_address(root, index),
+    return pack(WritePlan{.by_address = writes::is_found_by_address(root, index),
                           .has_join = bms_membership(root->all_baserels) == BMS_MULTIPLE});
 }
 
 void begin_planned(ModifyTableState* node, ResultRelInfo* target, List* packed, int /*position*/, int /*flags*/) {
     WritePlan plan = writes::unpack_write(packed);
-    planner::refuse_unmarked_defaults(node);
+    writes::refuse_unmarked_defaults(node);
     if (node->operation == CMD_UPDATE)
-        plan.assigned = attributes_in(ExecGetUpdatedCols(target, node->ps.state));
+        plan.assigned = catalog::attribute_numbers(ExecGetUpdatedCols(target, node->ps.state));
     writers_of(target).planned = make<RowWriter>(node, target, node->operation, plan);
 }
 
@@ -56,8 +53,9 @@ WritePlan routed_plan(ModifyTableState* node, ResultRelInfo* named) {
     if (plan != nullptr && !is_move && linitial(plan->fdwPrivLists) != nullptr)
         return writes::unpack_write(nth<List>(plan->fdwPrivLists, 0));
     if (plan != nullptr && !is_move)
-        planner::refuse_unmarked_defaults(node);
-    WritePlan routed{attributes_in(ExecGetInsertedCols(named, node->ps.state)), plan == nullptr || is_move};
+        writes::refuse_unmarked_defaults(node);
+    WritePlan routed{catalog::attribute_numbers(ExecGetInsertedCols(named, node->ps.state)),
+                     plan == nullptr || is_move};
     for (const catalog::Column& column : catalog::columns_of(RelationGetRelid(named->ri_RelationDesc)))
         if (is_move || build_column_default(named->ri_RelationDesc, column.number) != nullptr)
             routed.assigned.push_unique(column.number);
@@ -101,7 +99,7 @@ int allowed_commands(Relation relation) {
 
 void add_writes(FdwRoutine* routine) {
     routine->IsForeignRelUpdatable = allowed_commands;
-    routine->AddForeignUpdateTargets = add_identity_columns;
+    routine->AddForeignUpdateTargets = writes::add_identity_columns;
     routine->PlanForeignModify = plan_write;
     routine->BeginForeignModify = begin_planned;
     routine->BeginForeignInsert = begin_routed;
@@ -113,7 +111,7 @@ void add_writes(FdwRoutine* routine) {
     routine->ExplainForeignModify = [](ModifyTableState*, ResultRelInfo* target, List*, int, ExplainState* output) {
         writers_of(target).planned->explain(output);
     };
-    routine->ExecForeignTruncate = truncate_tables;
+    routine->ExecForeignTruncate = writes::truncate_tables;
 }
 
 } // namespace braid::fdw

@@ -2,7 +2,7 @@
 // rows, and every query of a backend that has only just loaded Braid.
 #pragma once
 
-#include "writes/rows/identity.h"
+#include "pg/nodes.h"
 
 extern "C" {
 #include <foreign/fdwapi.h>

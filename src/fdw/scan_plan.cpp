@@ -86,15 +86,15 @@ bool is_whole_query(const ScanQuery& query) {
 // limits what it gets. A query that locks rows has no grouping, DISTINCT or window.
 Rel* with_top_rows(ScanQuery& query, Rel* rows) {
     Query* parse = query.root->parse;
-    Expr* count = query.translate(expr_of(parse->limitCount));
-    Expr* offset = query.translate(expr_of(parse->limitOffset));
+    Expr* count = query.over_scan(expr_of(parse->limitCount));
+    Expr* offset = query.over_scan(expr_of(parse->limitOffset));
     if (!is_whole_query(query) || parse->hasTargetSRFs || count == nullptr ||
         (offset == nullptr) != (parse->limitOffset == nullptr))
         return rows;
     Vec<Def> values;
     Vec<Key> order;
     for (SortGroupClause* clause : each<SortGroupClause>(parse->sortClause)) {
-        Expr* value = query.translate(expr_of(get_sortgroupclause_expr(clause, parse->targetList)));
+        Expr* value = query.over_scan(expr_of(get_sortgroupclause_expr(clause, parse->targetList)));
         if (value == nullptr || is_volatile(value))
             return rows;
         order.push({define(values, value), clause->eqop, clause->sortop, clause->nulls_first, clause->hashable});
@@ -112,12 +112,8 @@ Rel* with_looser_tests(ScanQuery& query, Rel* rows, const List* clauses, const L
         if (!is_own || !list_member_ptr(hub_conditions, clause->clause) ||
             !restriction_is_securely_promotable(clause, query.rel))
             continue;
-        Expr* condition = query.translate(clause->clause);
-        if (condition == nullptr)
-            continue;
-        const bool reads_outer_row = any_node(
-            condition, [](Node* node) { return IsA(node, Param) && AS(Param, node)->paramkind != PARAM_EXTERN; });
-        if (!reads_outer_row)
+        Expr* condition = query.over_scan(clause->clause);
+        if (condition != nullptr && !reads_outer_row(condition))
             conditions.push(condition);
     }
     return rows->is_empty() ? rows : with_prefilters(rows, conditions, query.site);
@@ -153,12 +149,13 @@ ForeignScan* make_plan(ScanQuery& query, const ForeignPath* path, List* targets,
                 errdetail("Its statement cannot be written: %s.", refusal));
     finish_routes(query, builder.set);
     if (query.is_target && !rows->is_empty())
-        rely_on_identity(query.root, query.rel->relid, query.scan->table);
+        writes::rely_on_identity(query.root, query.rel->relid, query.scan->table);
     // A scan that locks rows waits until they are asked for, unless a write could overtake it.
     const bool statement_writes = query.root->parse->commandType != CMD_SELECT;
     builder.set->group = -static_cast<int>(query.root->query_level);
+    builder.set->is_read_ahead = query.is_read_ahead;
     builder.set->is_repeated = query.is_read_ahead;
-    builder.set->is_certain =
+    builder.set->is_sure_to_run =
         (path->path.param_info == nullptr || query.is_read_ahead) && (query.lock == LCS_NONE || statement_writes) &&
         builder.arguments.all([](Expr* argument) { return castNode(Param, argument)->paramkind == PARAM_EXTERN; });
 

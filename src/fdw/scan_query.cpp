@@ -3,7 +3,6 @@
 #include "catalog/columns.h"
 #include "catalog/tables.h"
 #include "fdw/carried_row.h"
-#include "fdw/scan.h"
 #include "query/expr.h"
 #include "query/lone_table.h"
 #include "query/may_fail.h"
@@ -12,6 +11,7 @@
 #include "writer/writer.h"
 #include "writer/writes.h"
 #include "writes/own_writes.h"
+#include "writes/rows/identity.h"
 
 extern "C" {
 #include <optimizer/optimizer.h>
@@ -31,8 +31,7 @@ constexpr int first_outer_value = 1 << 28;
 Vec<AttrNumber> attributes_in(const void* exprs, Index relation) {
     Bitmapset* found = nullptr;
     pull_varattnos(node_of(exprs), relation, &found);
-    return NumberSet(found).list().map(
-        [](int member) { return static_cast<AttrNumber>(member + FirstLowInvalidHeapAttributeNumber); });
+    return catalog::attribute_numbers(found);
 }
 
 // Here a subquery is only a Param, so there is no telling whether it may fail for a row that would not have asked.
@@ -63,6 +62,11 @@ bool has_filtered_relation(PlannerInfo* root, const RelOptInfo* except) {
 
 } // namespace
 
+bool reads_outer_row(const Expr* condition) {
+    return any_node(condition,
+                    [](Node* node) { return IsA(node, Param) && AS(Param, node)->paramkind != PARAM_EXTERN; });
+}
+
 ScanQuery* ScanQuery::create(PlannerInfo* root, RelOptInfo* rel, Oid relid) {
     ScanQuery* query = make<ScanQuery>();
     query->root = root;
@@ -77,7 +81,7 @@ ScanQuery* ScanQuery::create(PlannerInfo* root, RelOptInfo* rel, Oid relid) {
         query->lock = mark->strength;
         query->wait_policy = mark->waitPolicy;
     }
-    query->is_read_ahead = query->lock == LCS_NONE && may_be_overtaken(root, relid);
+    query->is_read_ahead = query->lock == LCS_NONE && writes::may_be_overtaken(root, relid);
     with_workspace(query->own_workspace, [&] { query->open(relid); });
     return query;
 }
@@ -97,10 +101,7 @@ void ScanQuery::open(Oid relid) {
     }
 
     // PostgreSQL checks privileges only after planning, which must not contact a source for a role that has none.
-    Vec<Expr*> conditions;
-    for (const RestrictInfo* clause : each<RestrictInfo>(rel->baserestrictinfo))
-        if (Expr* condition = translate(clause->clause))
-            conditions.push(condition);
+    const Vec<Expr*> conditions = conditions_of(vec_of<RestrictInfo>(rel->baserestrictinfo));
     workspace->sites[site].is_forbidden = pg_class_aclcheck(named_table(), role, ACL_SELECT) != ACLCHECK_OK;
     workspace->sites[site].will_be_contacted = !workspace->sites[site].is_forbidden &&
                                                run_rule(prune_branches, {scan, conditions}) == nullptr &&
@@ -120,25 +121,38 @@ Oid ScanQuery::named_table() const {
     return planner_rt_fetch(named_index(), root)->relid;
 }
 
-Expr* ScanQuery::translate(const Expr* expr) {
-    const auto is_own = [&](const Node* node) {
-        return IsA(node, Var) && AS(Var, node)->varno == static_cast<int>(rel->relid);
-    };
-    if (any_node(expr, [&](Node* node) {
-            return IsA(node, SubPlan) || IsA(node, PlaceHolderVar) || IsA(node, CurrentOfExpr) ||
-                   (is_own(node) && AS(Var, node)->varattno <= 0);
-        }))
-        return nullptr;
+bool ScanQuery::is_own_var(const Node* node) const {
+    return IsA(node, Var) && AS(Var, node)->varno == static_cast<int>(rel->relid);
+}
+
+Expr* ScanQuery::with_outer_values_as_params(const Expr* expr) {
     return replace_nodes(expr, [&](Node* node) -> Expr* {
-        const Var* attribute = AS(Var, node);
-        if (attribute == nullptr)
+        const Var* outer = AS(Var, node);
+        if (outer == nullptr || is_own_var(node))
             return nullptr;
-        if (is_own(node))
-            return var(column_at(scan, attribute->varattno));
+        const int number = first_outer_value + outer_values_.size();
         outer_values_.push(expr_of(node));
-        return expr_of(make<Param>(Expr{T_Param}, PARAM_EXEC, first_outer_value + outer_values_.size() - 1,
-                                   attribute->vartype, attribute->vartypmod, attribute->varcollid, -1));
+        return expr_of(
+            make<Param>(Expr{T_Param}, PARAM_EXEC, number, outer->vartype, outer->vartypmod, outer->varcollid, -1));
     });
+}
+
+Expr* ScanQuery::over_scan(const Expr* expr) {
+    const auto needs_hub = [&](Node* node) {
+        const bool is_no_column = is_own_var(node) && AS(Var, node)->varattno <= 0;
+        return is_no_column || IsA(node, SubPlan) || IsA(node, PlaceHolderVar) || IsA(node, CurrentOfExpr);
+    };
+    if (any_node(expr, needs_hub))
+        return nullptr;
+    return over_columns(with_outer_values_as_params(expr), [&](int number) { return column_at(scan, number); });
+}
+
+Vec<Expr*> ScanQuery::conditions_of(const Vec<RestrictInfo*>& clauses) {
+    Vec<Expr*> conditions;
+    for (const RestrictInfo* clause : clauses)
+        if (Expr* condition = over_scan(clause->clause))
+            conditions.push(condition);
+    return conditions;
 }
 
 Expr* ScanQuery::outer_value(Expr* argument) const {
@@ -159,12 +173,8 @@ Vec<ScanClause> ScanQuery::shippable(const List* clauses) {
     for (RestrictInfo* clause : each<RestrictInfo>(clauses)) {
         if (clause->pseudoconstant || !restriction_is_securely_promotable(clause, rel))
             continue;
-        Expr* condition = translate(clause->clause);
-        if (is_read_ahead && any_node(condition, [](Node* node) {
-                return IsA(node, Param) && AS(Param, node)->paramkind != PARAM_EXTERN;
-            }))
-            continue;
-        if (condition == nullptr)
+        Expr* condition = over_scan(clause->clause);
+        if (condition == nullptr || (is_read_ahead && reads_outer_row(condition)))
             continue;
         all.push(condition);
         // An error on a row that the hub's bounds would hide is not the query's.
@@ -203,7 +213,9 @@ Vec<RestrictInfo*> ScanQuery::join_clauses() const {
         const Var* column = AS(Var, strip_implicit_coercions(node_of(member->em_expr)));
         return column != nullptr && column->varattno == *static_cast<int*>(own);
     };
-    for (int attribute : rel->has_eclass_joins ? scan->origins : Vec<int>())
+    if (!rel->has_eclass_joins)
+        return clauses;
+    for (int attribute : scan->origins)
         clauses.append(each<RestrictInfo>(
             generate_implied_equalities_for_column(root, rel, is_attribute, &attribute, rel->lateral_referencers)));
     return clauses;
@@ -212,7 +224,8 @@ Vec<RestrictInfo*> ScanQuery::join_clauses() const {
 Col ScanQuery::column_for(AttrNumber attribute) const {
     if (attribute == TableOidAttributeNumber)
         return 0;
-    return column_at(scan, attribute == source_table_attribute && is_target ? TableOidAttributeNumber : attribute);
+    return column_at(scan,
+                     attribute == writes::source_table_attribute && is_target ? TableOidAttributeNumber : attribute);
 }
 
 Vec<AttrNumber> ScanQuery::attributes_read(const List* hub_conditions) const {
@@ -229,10 +242,7 @@ void ScanQuery::check_required_filter() {
     Vec<RestrictInfo*> clauses = vec_of<RestrictInfo>(rel->baserestrictinfo);
     if (has_filtered_relation(root, rel))
         clauses.append(join_clauses());
-    Vec<Expr*> conditions;
-    for (const RestrictInfo* clause : clauses)
-        if (Expr* condition = translate(clause->clause))
-            conditions.push(condition);
+    const Vec<Expr*> conditions = conditions_of(clauses);
 
     Rel* named = new_rel(Op::view, {scan});
     named->table = make<Table>(named_table());

@@ -11,13 +11,17 @@ struct ScanClause {
     Expr* condition;
 };
 
+// Whether a condition over the scan's columns has a value that the plan supplies as it runs.
+bool reads_outer_row(const Expr* condition);
+
 class ScanQuery {
 public:
     // Makes the workspace.
     static ScanQuery* create(PlannerInfo* root, RelOptInfo* rel, Oid relid);
 
-    // Null if the expression reads a whole row, a system column or a subquery. Other relations' columns become Params.
-    Expr* translate(const Expr* expr);
+    // An expression of PostgreSQL's plan, over the scan's columns. Other relations' columns become Params.
+    // Null if it reads a whole row, a system column or a subquery.
+    Expr* over_scan(const Expr* expr);
     // Undoes that for one of those Params; any other expression stays.
     Expr* outer_value(Expr* argument) const;
 
@@ -47,6 +51,9 @@ public:
 
 private:
     void open(Oid relid);
+    bool is_own_var(const Node* node) const;
+    Expr* with_outer_values_as_params(const Expr* expr);
+    Vec<Expr*> conditions_of(const Vec<RestrictInfo*>& clauses);
     bool ships(Expr* condition) const;
     Index named_index() const;
     Oid named_table() const;

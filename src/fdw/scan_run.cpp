@@ -4,6 +4,7 @@
 
 #include "executor/reader.h"
 #include "fdw/scan.h"
+#include "writes/rows/identity.h"
 
 extern "C" {
 #include <access/htup_details.h>
@@ -17,7 +18,6 @@ struct PlainScan {
     executor::Reader* reader;
     const List* attributes; // of the table, for each of the fragment's columns
     TupleTableSlot* fetched;
-    bool is_read_ahead; // its statement depends on no row, even where the plan's own conditions do
 };
 
 PlainScan& scan_of(const ForeignScanState* node) {
@@ -36,7 +36,8 @@ TupleDesc fetched_type(TupleDesc table, const List* attributes) {
         if (attribute > 0)
             TupleDescCopyEntry(type, position, table, attribute);
         else
-            TupleDescInitEntry(type, position, nullptr, attribute == source_table_attribute ? OIDOID : TIDOID, -1, 0);
+            TupleDescInitEntry(type, position, nullptr, attribute == writes::source_table_attribute ? OIDOID : TIDOID,
+                               -1, 0);
     }
     return type;
 }
@@ -44,13 +45,12 @@ TupleDesc fetched_type(TupleDesc table, const List* attributes) {
 void begin(ForeignScanState* node, int flags) {
     const ForeignScan* plan = plan_of(node);
     FragmentSet* set = unpack_fragments(nth<List>(plan->fdw_private, scan_fragments));
-    const bool is_read_ahead = set->is_repeated;
     set->is_repeated |= (flags & EXEC_FLAG_REWIND) != 0;
-    set->is_certain &= node->ss.ps.state->es_epq_active == nullptr; // a recheck is handed its row
+    set->is_sure_to_run &= node->ss.ps.state->es_epq_active == nullptr; // a recheck is handed its row
     const List* attributes = nth<List>(plan->fdw_private, scan_attributes);
     TupleDesc type = fetched_type(node->ss.ss_ScanTupleSlot->tts_tupleDescriptor, attributes);
     node->fdw_state = make<PlainScan>(executor::Reader::begin(&node->ss, set, plan->fdw_exprs, flags, type), attributes,
-                                      ExecInitExtraTupleSlot(node->ss.ps.state, type, &TTSOpsVirtual), is_read_ahead);
+                                      ExecInitExtraTupleSlot(node->ss.ps.state, type, &TTSOpsVirtual));
 }
 
 // System columns are read from a tuple's header.
@@ -62,7 +62,7 @@ TupleTableSlot* store_with_header(TupleTableSlot* slot, const PlainScan& scan) {
         const Datum value = scan.fetched->tts_values[position];
         if (attribute == SelfItemPointerAttributeNumber)
             tuple->t_self = tuple->t_data->t_ctid = *reinterpret_cast<ItemPointer>(DatumGetPointer(value));
-        else if (attribute == source_table_attribute)
+        else if (attribute == writes::source_table_attribute)
             tuple->t_data->t_choice.t_heap.t_field3.t_cid = DatumGetObjectId(value);
     }
     return ExecStoreHeapTuple(tuple, slot, false);
@@ -84,8 +84,7 @@ TupleTableSlot* next_row(ForeignScanState* node) {
 }
 
 void rescan(ForeignScanState* node) {
-    const PlainScan& scan = scan_of(node);
-    scan.reader->rescan(scan.is_read_ahead || node->ss.ps.chgParam == nullptr);
+    scan_of(node).reader->rescan();
 }
 
 void explain(ForeignScanState* node, ExplainState* output) {

@@ -22,7 +22,7 @@ namespace {
 // How a node will be run.
 struct Position {
     int group = 0;
-    bool is_certain = true;
+    bool is_sure_to_run = true;
     bool is_repeated = false;
     bool is_read_to_end = true;
     Vec<Expr*> above; // the conditions of a filter directly over it
@@ -111,7 +111,7 @@ public:
             for (Fragment& fragment : set->fragments)
                 for (Route& route : fragment.routes)
                     route.statement.is_alone =
-                        !may_run_queries_ && set->is_certain && set->overflow < 0 &&
+                        !may_run_queries_ && set->is_sure_to_run && set->overflow < 0 &&
                         servers.where([&](Oid server) { return server == route.endpoint.server; }).size() == 1;
     }
 
@@ -145,7 +145,7 @@ private:
         Subquery subquery = *subquery_at(original);
         position.group = original;
         position.is_repeated = !stands_alone(subquery.rel);
-        position.is_certain &= !position.is_repeated;
+        position.is_sure_to_run &= !position.is_repeated;
         position.is_read_to_end = false;
         position.above = {};
         subquery.rel = cut_whole(subquery.rel, Cols::of(subquery.columns), position);
@@ -156,7 +156,7 @@ private:
     Expr* cut_subqueries_in(Expr* expr, Position position) {
         if (subqueries_in(expr).empty())
             return expr;
-        position.is_certain &=
+        position.is_sure_to_run &=
             !any_node(expr, [](Node* node) { return IsA(node, CaseExpr) || IsA(node, CoalesceExpr); });
         return replace_nodes(expr, [&](Node* node) -> Expr* {
             if (!IsA(node, SubPlan))
@@ -172,7 +172,7 @@ private:
         List* identity = list_of(pack(*rel->fragments), list_from(rel->exprs));
         for (const auto& [seen, earlier] : statements_)
             if (equal(seen, identity))
-                return run_rule(share_fragments, {rel, earlier, position.is_certain});
+                return run_rule(share_fragments, {rel, earlier, position.is_sure_to_run});
         statements_.push({identity, rel});
         return nullptr;
     }
@@ -213,7 +213,7 @@ private:
             for (Route& route : fragment.routes)
                 route.statement.may_be_abandoned = !position.is_read_to_end;
         set->group = position.group;
-        set->is_certain = position.is_certain && stands_alone(whole);
+        set->is_sure_to_run = position.is_sure_to_run && stands_alone(whole);
         set->is_repeated = position.is_repeated && stands_alone(whole);
         // The hub joins by nested loops what it takes for a few rows, and an estimate may be far too low.
         set->rows = seems_unique(whole, {}) ? 1 : Max(rows_of(whole), threshold::least_trusted_rows);
@@ -267,10 +267,11 @@ private:
             rel->op == Op::filter
                 ? rel->conditions.where([](Expr* term) { return !is_volatile(term) && !has_correlated_subquery(term); })
                 : Vec<Expr*>();
-        position.is_certain &= !rel->conditions.any([&](Expr* term) { return !columns_in(term).meets(outputs(rel)); });
+        position.is_sure_to_run &=
+            !rel->conditions.any([&](Expr* term) { return !columns_in(term).meets(outputs(rel)); });
         position.is_repeated |=
             (rel->op == Op::recursion && index > 0) || (rel->op == Op::join && !stands_alone(rel->inputs[index]));
-        position.is_certain &= !position.is_repeated;
+        position.is_sure_to_run &= !position.is_repeated;
         const bool reads_all_first = rel->op == Op::aggregate || (rel->op == Op::sort && !rel->order.empty());
         const bool may_stop_early = (rel->has_limit() && rel->count() != nullptr) || rel->inputs.size() > 1;
         if (may_stop_early && !reads_all_first)

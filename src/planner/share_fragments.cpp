@@ -24,7 +24,7 @@ void turn_into_reader(Rel* earlier) {
 Rel* rewrite(const RepeatedFragments& repeated) {
     if (repeated.earlier->op == Op::fragments)
         turn_into_reader(repeated.earlier);
-    subquery_at(repeated.earlier->id)->rel->fragments->is_certain |= repeated.is_certain;
+    subquery_at(repeated.earlier->id)->rel->fragments->is_sure_to_run |= repeated.is_sure_to_run;
     Rel* reader = edit(repeated.earlier);
     reader->columns = repeated.rel->columns;
     return reader;

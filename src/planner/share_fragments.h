@@ -9,7 +9,7 @@ namespace braid::planner {
 struct RepeatedFragments {
     const Rel* rel;
     Rel* earlier;
-    bool is_certain; // of `rel`: see FragmentSet
+    bool is_sure_to_run; // of `rel`: see FragmentSet
     Cols needed = outputs(rel);
 
     const Rel* original() const { return rel; }

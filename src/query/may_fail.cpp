@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <string_view>
 
+#include "pg/typmods.h"
 #include "query/facts.h"
 #include "query/subquery.h"
 
@@ -47,7 +48,7 @@ bool has_few_digits(const Expr* number) {
     if (const FuncExpr* call = AS(FuncExpr, number))
         return Vec<Oid>{F_NUMERIC_INT2, F_NUMERIC_INT4, F_NUMERIC_INT8}.contains(call->funcid);
     const int32 typmod = exprTypmod(node_of(number));
-    return IsA(number, Const) || (typmod >= 0 && ((typmod - VARHDRSZ) >> 16) <= most_digits);
+    return IsA(number, Const) || (typmod >= 0 && pg::numeric_precision(typmod) <= most_digits);
 }
 
 // Functions that are not marked leakproof, yet fail only at the limits of memory, of numeric's 131,072 digits, or of a

@@ -44,6 +44,13 @@ void declare(FunctionCallInfo call) {
     catalog::settle_declarations(relid, typed);
 }
 
+Vec<Text> items_of(List* options, Text kind) {
+    Text text = catalog::option_text(options, kind);
+    if (text == nullptr)
+        return {};
+    return catalog::is_list_option(kind) ? catalog::split_items(text) : Vec<Text>{text};
+}
+
 void list_declarations(pg::ResultRows rows) {
     Vec<Oid> relations = catalog::relations_with_options();
     std::sort(relations.begin(), relations.end());
@@ -51,9 +58,8 @@ void list_declarations(pg::ResultRows rows) {
         List* options = catalog::stored_options(relid);
         for (Text kind :
              {"primary_key", "unique_keys", "foreign_keys", "required_filter", "partition_predicate", "replica_group"})
-            if (Text text = catalog::option_text(options, kind))
-                for (Text item : catalog::is_list_option(kind) ? catalog::split_items(text) : Vec<Text>{text})
-                    rows.add({pg::relation_value(relid), kind, item});
+            for (Text item : items_of(options, kind))
+                rows.add({pg::relation_value(relid), kind, item});
     }
 }
 

@@ -27,17 +27,17 @@ public:
 
     void prepare(Query* statement) override {
         statement_ = statement;
-        planner::mark_source_defaults(statement);
+        mark_source_defaults(statement);
     }
 
     planner::HubQuery replace(Query* statement, ParamListInfo parameters, Vec<FragmentSet*>& sets) override {
-        planner::check_filters_of_views(statement, parameters);
-        return may_offer_ ? planner::optimize_write(statement, parameters, sets) : planner::HubQuery{};
+        check_filters_of_views(statement, parameters);
+        return may_offer_ ? plan_whole_write(statement, parameters, sets) : planner::HubQuery{};
     }
 
     void finish(const planner::FinishedPlan& finished) override {
         describe_routed_insert(statement_, finished.plan);
-        planner::shield_junk_of_inserts(finished.plan);
+        shield_junk_of_inserts(finished.plan);
     }
 
 private:
@@ -48,7 +48,7 @@ private:
 } // namespace
 
 void install() {
-    fdw::install_statement_hooks();
+    install_statement_hooks();
 }
 
 planner::Alternatives* alternatives(bool is_barred) {

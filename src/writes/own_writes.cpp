@@ -10,7 +10,7 @@ extern "C" {
 #include <parser/parsetree.h>
 }
 
-namespace braid::fdw {
+namespace braid::writes {
 namespace {
 
 Oid target_of(const Query* query) {
@@ -63,4 +63,4 @@ bool may_be_overtaken(const PlannerInfo* root, Oid relid) {
     });
 }
 
-} // namespace braid::fdw
+} // namespace braid::writes

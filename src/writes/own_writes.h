@@ -6,9 +6,9 @@
 
 #include "pg/compat_planner.h"
 
-namespace braid::fdw {
+namespace braid::writes {
 
 // For a scan of the foreign table at this level of the statement.
 bool may_be_overtaken(const PlannerInfo* root, Oid relid);
 
-} // namespace braid::fdw
+} // namespace braid::writes

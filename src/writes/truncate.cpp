@@ -11,7 +11,7 @@ extern "C" {
 #include <utils/rel.h>
 }
 
-namespace braid::fdw {
+namespace braid::writes {
 namespace {
 
 remote::Statement with_values(const RemoteSql& written) {
@@ -57,7 +57,10 @@ void truncate_tables(List* relations, DropBehavior behavior, bool restarts_ident
         for (const Oid relid : tables) {
             executor::before_write(relid);
             const Rel* scan = lone_scan(relid, InvalidOid);
-            scan->unapplied.empty() ? whole.push(relid) : delete_own_rows(scan);
+            if (scan->unapplied.empty())
+                whole.push(relid);
+            else
+                delete_own_rows(scan);
         }
     });
     if (whole.empty())
@@ -66,4 +69,4 @@ void truncate_tables(List* relations, DropBehavior behavior, bool restarts_ident
         remote::execute({GetForeignServerIdByRelId(whole[0]), GetUserId()}, statement);
 }
 
-} // namespace braid::fdw
+} // namespace braid::writes

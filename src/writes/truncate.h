@@ -3,8 +3,8 @@
 
 #include "pg/nodes.h"
 
-namespace braid::fdw {
+namespace braid::writes {
 
 void truncate_tables(List* relations, DropBehavior behavior, bool restarts_identity);
 
-} // namespace braid::fdw
+} // namespace braid::writes

@@ -4,6 +4,7 @@
 #include "catalog/lineage.h"
 #include "query/lift.h"
 #include "rules/normalize/normalize.h"
+#include "writes/as_select.h"
 
 extern "C" {
 #include <catalog/pg_class_d.h>
@@ -12,7 +13,7 @@ extern "C" {
 #include <storage/lockdefs.h>
 }
 
-namespace braid::planner {
+namespace braid::writes {
 namespace {
 
 // Calls `visit` for the query and for each within it.
@@ -53,7 +54,7 @@ Vec<WrittenView> written_views(const Query* query) {
 }
 
 // Reads the same rows. Of the values, only those with subqueries matter.
-void turn_into_select(Query* query) {
+void keep_only_reading(Query* query) {
     query->rowMarks = NIL;
     query->hasModifyingCTE = false;
     if (query->commandType == CMD_SELECT)
@@ -71,11 +72,7 @@ void turn_into_select(Query* query) {
     for (const TargetEntry* target : values)
         if (!target->resjunk && any_node(target->expr, [](Node* node) { return IsA(node, SubLink); }))
             outputs.push(target->expr);
-    query->commandType = CMD_SELECT;
-    query->targetList = query->returningList = query->mergeActionList = NIL;
-    for (int index = 0; index < outputs.size(); ++index)
-        query->targetList = lappend(
-            query->targetList, makeTargetEntry(outputs[index], static_cast<AttrNumber>(index + 1), nullptr, false));
+    turn_into_select(query, outputs);
 }
 
 void put_view_above(Rel* table, Oid view) {
@@ -106,7 +103,7 @@ void check_filters_of_views(Query* statement, ParamListInfo parameters) {
     Vec<WrittenView> written;
     each_query(select, [&](Query* query) {
         written.append(written_views(query));
-        turn_into_select(query);
+        keep_only_reading(query);
     });
     with_workspace(new_workspace(parameters), [&] {
         const Lifted lifted = lift(select);
@@ -123,4 +120,4 @@ void check_filters_of_views(Query* statement, ParamListInfo parameters) {
     });
 }
 
-} // namespace braid::planner
+} // namespace braid::writes

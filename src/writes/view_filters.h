@@ -3,9 +3,9 @@
 
 #include "pg/nodes.h"
 
-namespace braid::planner {
+namespace braid::writes {
 
 // For a statement that is not rewritten as a whole. Raises the error that the same rows would raise in a SELECT.
 void check_filters_of_views(Query* statement, ParamListInfo parameters);
 
-} // namespace braid::planner
+} // namespace braid::writes

@@ -5,8 +5,8 @@
 
 #include "catalog/options.h"
 #include "catalog/system_scan.h"
+#include "schema/analyze/restriction.h"
 #include "schema/analyze/statistics_store.h"
-#include "schema/restriction.h"
 
 extern "C" {
 #include <common/pg_prng.h>
@@ -64,7 +64,8 @@ struct Reservoir {
     uint64 offered;
 
     void offer(TupleTableSlot* slot) {
-        const uint64 place = pg_prng_uint64_range(&pg_global_prng_state, 0, offered++);
+        const uint64 place = pg_prng_uint64_range(&pg_global_prng_state, 0, offered);
+        ++offered;
         if (rows.size() < capacity) {
             rows.push({offered, ExecCopySlotHeapTuple(slot)});
         } else if (place < static_cast<uint64>(capacity)) {
@@ -96,7 +97,7 @@ double take_sample(Relation relation, const TableStatistics& size, double wanted
     remote::Stream* stream = remote::open(endpoint, sample.statement);
     Vec<Datum> values = columns.map([](const catalog::Column&) { return Datum{}; });
     Vec<bool> nulls = columns.map([](const catalog::Column&) { return true; });
-    RowTest restriction(relation, restriction_of(relation));
+    RowTest restriction(relation, catalog::bounds_of(relation));
     MemoryContext caller = CurrentMemoryContext;
     MemoryContext row_context = AllocSetContextCreate(caller, "Braid sample row", ALLOCSET_DEFAULT_SIZES);
     double received = 0;
@@ -213,7 +214,7 @@ void import_statistics(remote::Endpoint endpoint, const Vec<Oid>& tables) {
         const Oid relid = (*static_cast<const Vec<Oid>*>(argument))[position];
         Relation relation = table_open(relid, ShareUpdateExclusiveLock);
         double rows = adopt_statistics(relation, statistics);
-        if (rows < 0 && restriction_of(relation) == nullptr)
+        if (rows < 0 && catalog::bounds_of(relation) == nullptr)
             rows = statistics.rows;
         if (rows >= 0)
             store_size(relid, rows, pages_of(relid, statistics));

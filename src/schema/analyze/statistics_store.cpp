@@ -132,12 +132,14 @@ Vec<Datum> typed_values(const catalog::Column& column, const Vec<Text>& values) 
     getTypeInputInfo(getBaseType(column.type), &function, &parameter);
     fmgr_info(function, &input);
     Vec<Datum> typed;
-    for (int next = 0; next < values.size();)
-        pg::attempt([&] {
-            while (next < values.size())
-                if (Text value = values[next++])
-                    typed.push(InputFunctionCall(&input, const_cast<char*>(value), parameter, -1));
-        });
+    int next = 0;
+    const auto read_the_rest = [&] {
+        for (; next < values.size(); ++next)
+            if (Text value = values[next])
+                typed.push(InputFunctionCall(&input, const_cast<char*>(value), parameter, -1));
+    };
+    while (next < values.size() && pg::attempt(read_the_rest) != nullptr)
+        ++next; // past the value that failed
     return typed;
 }
 

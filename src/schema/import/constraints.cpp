@@ -176,7 +176,8 @@ Vec<Text> withdraw_constraints(Oid relid, ImportRecord& record, const SourceTabl
     if (!recorded.primary_key.empty() && !same_names(recorded.primary_key, source.primary_key)) {
         if (keys.primary_key == columns_reading(relid, recorded.primary_key))
             keys.primary_key = {};
-        changes.push(description(std::exchange(recorded.primary_key, {})));
+        changes.push(description(recorded.primary_key));
+        recorded.primary_key = {};
     }
     withdraw_each(recorded.unique_keys, source.unique_keys, changes, [&](const SourceKey& item) {
         const catalog::UniqueKey key = hub_key(relid, {}, item);

@@ -103,8 +103,9 @@ Oid create_table(Destination& destination, const SourceTable& source, Text name)
         [&](const SourceColumn& column) { return value_of(destination.settings, column) != nullptr; });
     run_with_values_if_possible(name, has_values, [&](bool with_values) {
         Vec<Text> definitions = columns;
-        for (int index = 0; with_values && index < columns.size(); ++index)
-            definitions[index] = concat(columns[index], value_sql(destination.settings, source.columns[index]));
+        if (with_values)
+            for (int index = 0; index < columns.size(); ++index)
+                definitions[index] = concat(columns[index], value_sql(destination.settings, source.columns[index]));
         return concat("CREATE FOREIGN TABLE ", quote_qualified_identifier(get_namespace_name(destination.schema), name),
                       " (", join_text(definitions, ", "), ") SERVER ",
                       quote_identifier(GetForeignServer(destination.server)->servername), " OPTIONS (",

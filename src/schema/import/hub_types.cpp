@@ -4,6 +4,7 @@
 #include "pg/spi.h"
 #include "pg/subtransaction.h"
 #include "pg/types.h"
+#include "pg/typmods.h"
 #include "schema/import/names.h"
 
 extern "C" {
@@ -47,11 +48,13 @@ bool is_within(const Names& part, const Names& whole) {
 }
 
 bool has_room(Oid type, int32 typmod, int32 source_typmod) {
-    if (typmod < 0 || typmod == source_typmod || source_typmod < 0)
-        return typmod < 0 || typmod == source_typmod;
-    const auto scale = [](int32 numeric_typmod) { return (numeric_typmod - VARHDRSZ) & 0xffff; };
+    if (typmod < 0 || typmod == source_typmod)
+        return true;
+    if (source_typmod < 0)
+        return false;
     return typmod > source_typmod &&
-           (type == VARCHAROID || (type == NUMERICOID && scale(typmod) == scale(source_typmod)));
+           (type == VARCHAROID ||
+            (type == NUMERICOID && pg::numeric_scale(typmod) == pg::numeric_scale(source_typmod)));
 }
 
 } // namespace

@@ -36,8 +36,9 @@ public:
 
     // T{} if there is none.
     T find(Text schema, Text name) {
-        if (!std::exchange(is_sorted_, true))
+        if (!is_sorted_)
             std::sort(entries_.begin(), entries_.end());
+        is_sorted_ = true;
         const Entry key{schema == nullptr ? "" : schema, name, -1};
         const Entry* found = std::lower_bound(entries_.begin(), entries_.end(), key);
         return found != entries_.end() && found->compare(key) == 0 ? found->value : T{};

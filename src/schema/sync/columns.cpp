@@ -162,7 +162,8 @@ void follow_columns(Oid relid, fdw::ImportRecord& record, const fdw::SourceTable
         std::ranges::sort(recorded, {}, position);
     record.table.columns = recorded;
     record.table.id = source.id;
-    follower.follow_comment(nullptr, std::exchange(record.table.comment, source.comment), source.comment);
+    follower.follow_comment(nullptr, record.table.comment, source.comment);
+    record.table.comment = source.comment;
 }
 
 fdw::ImportRecord* assumed_record(Oid relid, const fdw::SourceTable& source) {

@@ -5,7 +5,7 @@
 #include "catalog/lineage.h"
 #include "catalog/tables.h"
 #include "pg/fixed_settings.h"
-#include "schema/restriction.h"
+#include "schema/analyze/restriction.h"
 #include "schema/verify/checks.h"
 
 extern "C" {
@@ -23,7 +23,7 @@ Expr* restriction_of(Oid relid) {
     if (!catalog::is_braid_table(relid))
         return nullptr;
     Relation relation = relation_open(relid, AccessShareLock);
-    Expr* restriction = fdw::restriction_of(relation);
+    Expr* restriction = catalog::bounds_of(relation);
     relation_close(relation, NoLock);
     return restriction;
 }
@@ -55,7 +55,9 @@ void add_siblings(Oid relid, Oid whole, Vec<Sibling>& siblings) {
         const Vec<catalog::Origin> copies = column.where([](const catalog::Origin& origin) { return origin.is_copy; });
         const Vec<catalog::Origin> ours =
             copies.where([&](const catalog::Origin& origin) { return origin.relid == relid; });
-        for (const catalog::Origin& other : ours.empty() ? ours : copies) {
+        if (ours.empty())
+            continue;
+        for (const catalog::Origin& other : copies) {
             if (other.relid == relid)
                 continue;
             int index = siblings.map([](const Sibling& sibling) { return sibling.relid; }).index_of(other.relid);

@@ -1,10 +1,13 @@
 #include "writes/checks/refusals.h"
 
 #include "catalog/columns.h"
+#include "query/build.h"
 
 namespace braid::writes {
 
-void refuse_values(Oid relid, bool is_not_null, Text name) {
+namespace {
+
+[[noreturn]] void refuse_values(Oid relid, bool is_not_null, Text name) {
     const Text qualified = catalog::qualified_name(relid); // fails if there is no such table
     const Text table = get_rel_name(relid);
     ereport(ERROR, errcode(is_not_null ? ERRCODE_NOT_NULL_VIOLATION : ERRCODE_CHECK_VIOLATION),
@@ -17,12 +20,30 @@ void refuse_values(Oid relid, bool is_not_null, Text name) {
             err_generic_string(is_not_null ? PG_DIAG_COLUMN_NAME : PG_DIAG_CONSTRAINT_NAME, name));
 }
 
-void refuse_row(Oid relid) {
+[[noreturn]] void refuse_outside_bounds(Oid relid) {
     ereport(ERROR, errcode(ERRCODE_CHECK_VIOLATION),
             errmsg("new row for foreign table \"%s\" is outside its bounds", get_rel_name(relid)),
             errdetail("The row breaks its partition bound or its partition_predicate, so no query would find it."),
             errhint("To move a row to another branch, delete and insert it. The table's owner can write outside the "
                     "bounds with braid.ignore_predicates."));
+}
+
+} // namespace
+
+void refuse_row(Oid relid, const RowConstraint& broken) {
+    if (broken.kind == RowConstraint::bounds)
+        refuse_outside_bounds(relid);
+    refuse_values(relid, broken.kind == RowConstraint::not_null, broken.name);
+}
+
+Expr* refusal_of_row(Oid relid, const RowConstraint& broken) {
+    Vec<Expr*> arguments{expr_of(makeConst(OIDOID, -1, InvalidOid, sizeof(Oid), relid, false, true))};
+    if (broken.kind != RowConstraint::bounds) {
+        arguments.push(boolean(broken.kind == RowConstraint::not_null));
+        arguments.push(expr_of(makeConst(TEXTOID, -1, InvalidOid, -1, CStringGetTextDatum(broken.name), false, false)));
+    }
+    const Vec<Oid> types = arguments.map([](Expr* argument) { return type_of(argument); });
+    return call(own_function("refuse_row", types), arguments);
 }
 
 } // namespace braid::writes
@@ -35,5 +56,5 @@ BRAID_SQL_FUNCTION(braid_refuse_row) {
     const Oid relid = PG_GETARG_OID(0);
     if (get_rel_name(relid) == nullptr)
         ereport(ERROR, errcode(ERRCODE_UNDEFINED_TABLE), errmsg("relation with OID %u does not exist", relid));
-    braid::writes::refuse_row(relid);
+    braid::writes::refuse_outside_bounds(relid);
 }

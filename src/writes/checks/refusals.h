@@ -1,14 +1,13 @@
-// The errors for a written row that a foreign table must not hold.
+// The error for a written row that a foreign table must not hold.
 #pragma once
 
-#include "pg/text.h"
+#include "writes/checks/row_constraints.h"
 
 namespace braid::writes {
 
-// `name` is that of the CHECK, or of the NOT NULL column.
-[[noreturn]] void refuse_values(Oid relid, bool is_not_null, Text name);
+[[noreturn]] void refuse_row(Oid relid, const RowConstraint& broken);
 
-// For a new row that is outside the table's bounds or its partition_predicate.
-[[noreturn]] void refuse_row(Oid relid);
+// An expression that does the same when it is evaluated. Needs a workspace.
+Expr* refusal_of_row(Oid relid, const RowConstraint& broken);
 
 } // namespace braid::writes

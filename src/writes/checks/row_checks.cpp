@@ -2,9 +2,7 @@
 
 #include <algorithm>
 
-#include "query/partitions.h"
 #include "query/workspace.h"
-#include "schema/restriction.h"
 #include "writes/checks/refusals.h"
 #include "writes/checks/source_not_null.h"
 
@@ -14,17 +12,17 @@ extern "C" {
 #include <utils/rel.h>
 }
 
-namespace braid::fdw {
+namespace braid::writes {
 namespace {
 
-bool reads_any(const catalog::RowConstraint& constraint, const Vec<AttrNumber>& columns) {
-    return constraint.columns.any([&](AttrNumber number) { return columns.contains(number); });
-}
-
 // Null for NOT NULL on a stored column, which needs no expression.
-ExprState* test_for(const catalog::RowConstraint& constraint, EState* state) {
-    const bool is_plain = constraint.is_not_null && IsA(AS(NullTest, constraint.condition)->arg, Var);
-    return is_plain ? nullptr : ExecPrepareCheck(list_of(constraint.condition), state);
+ExprState* test_for(const RowConstraint& constraint, EState* state) {
+    if (constraint.is_plain_not_null())
+        return nullptr;
+    Node* condition = node_of(constraint.condition);
+    if (constraint.kind == RowConstraint::bounds) // a boundary that a stable function reads from a table is read once
+        condition = estimate_expression_value(new_workspace(nullptr)->root, condition);
+    return ExecPrepareCheck(list_of(condition), state);
 }
 
 } // namespace
@@ -32,26 +30,21 @@ ExprState* test_for(const catalog::RowConstraint& constraint, EState* state) {
 RowChecks::RowChecks(Relation relation, EState* state, CmdType command, const Vec<AttrNumber>& changed)
     : relid_(RelationGetRelid(relation)), context_(CreateExprContext(state)),
       returned_(MakeSingleTupleTableSlot(CreateTupleDescCopy(RelationGetDescr(relation)), &TTSOpsVirtual)) {
-    if (command == CMD_DELETE || ignores_bounds(relation))
+    if (command == CMD_DELETE)
         return;
-    for (const catalog::RowConstraint& constraint : catalog::declared_constraints(relid_))
-        if (command == CMD_INSERT || reads_any(constraint, changed))
+    for (const RowConstraint& constraint : enforced_constraints(relid_))
+        if (command == CMD_INSERT || constraint.kind == RowConstraint::bounds || constraint.reads_any(changed))
             checks_.push({constraint, test_for(constraint, state)});
-    if (Expr* bounds = restriction_of(relation)) {
-        // A boundary that a stable function reads from a table is read once.
-        bounds = expr_of(estimate_expression_value(new_workspace(nullptr)->root, node_of(bounds)));
-        checks_.push({{.columns = restricted_columns(relation)}, ExecPrepareQual(make_ands_implicit(bounds), state)});
-    }
 }
 
 void RowChecks::leave_to_source(const Vec<AttrNumber>& columns) {
     for (Check& check : checks_)
-        check.waits = reads_any(check.constraint, columns);
+        check.waits = check.constraint.reads_any(columns);
 }
 
 void RowChecks::trust_not_null_of(remote::Endpoint endpoint) {
     for (Check& check : checks_)
-        if (check.waits && check.constraint.is_not_null && check.test == nullptr)
+        if (check.waits && check.constraint.is_plain_not_null())
             check.is_at_source = is_not_null_at_source(endpoint, relid_, check.constraint.columns[0]);
 }
 
@@ -65,18 +58,16 @@ Vec<AttrNumber> RowChecks::awaited_columns() const {
 }
 
 void RowChecks::enforce(const Check& check, TupleTableSlot* row) const {
-    if (check.test == nullptr) {
-        if (check.constraint.is_not_null && slot_attisnull(row, check.constraint.columns[0]))
-            writes::refuse_values(relid_, true, check.constraint.name);
-        return;
-    }
+    if (!holds(check, row))
+        refuse_row(relid_, check.constraint);
+}
+
+bool RowChecks::holds(const Check& check, TupleTableSlot* row) const {
+    if (check.test == nullptr)
+        return !slot_attisnull(row, check.constraint.columns[0]);
     ResetExprContext(context_);
     context_->ecxt_scantuple = row;
-    const bool is_bound = check.constraint.name == nullptr;
-    if (is_bound && !ExecQual(check.test, context_))
-        writes::refuse_row(relid_);
-    if (!is_bound && !ExecCheck(check.test, context_))
-        writes::refuse_values(relid_, check.constraint.is_not_null, check.constraint.name);
+    return ExecCheck(check.test, context_);
 }
 
 void RowChecks::check_before_sending(TupleTableSlot* row) const {
@@ -103,4 +94,4 @@ TupleTableSlot* store_columns(TupleTableSlot* slot, const Vec<AttrNumber>& colum
     return ExecStoreVirtualTuple(slot);
 }
 
-} // namespace braid::fdw
+} // namespace braid::writes

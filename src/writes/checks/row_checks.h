@@ -8,11 +8,11 @@ extern "C" {
 #include <nodes/execnodes.h>
 }
 
-namespace braid::fdw {
+namespace braid::writes {
 
 class RowChecks {
 public:
-    // An UPDATE is held only to the constraints on the columns that it may change.
+    // An UPDATE is held only to the bounds, and to the constraints on the columns that it may change.
     RowChecks(Relation relation, EState* state, CmdType command, const Vec<AttrNumber>& changed);
 
     // The source fills these columns in. A check that reads one waits for the row that the source returns.
@@ -28,12 +28,13 @@ public:
 
 private:
     struct Check {
-        catalog::RowConstraint constraint; // without a name for the bounds
+        RowConstraint constraint;
         ExprState* test;
         bool waits;
         bool is_at_source;
     };
 
+    bool holds(const Check& check, TupleTableSlot* row) const;
     void enforce(const Check& check, TupleTableSlot* row) const;
 
     Oid relid_;
@@ -45,4 +46,4 @@ private:
 // Makes the row's columns those of the slot, and all others null. It copies no value.
 TupleTableSlot* store_columns(TupleTableSlot* slot, const Vec<AttrNumber>& columns, remote::Row row);
 
-} // namespace braid::fdw
+} // namespace braid::writes

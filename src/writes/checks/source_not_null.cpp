@@ -5,7 +5,7 @@
 #include "catalog/tables.h"
 #include "sources/source_catalog.h"
 
-namespace braid::fdw {
+namespace braid::writes {
 namespace {
 
 using Columns = Vec<AttrNumber>;
@@ -15,14 +15,15 @@ remote::Endpoint asker; // the answer is the same for every login, so the cache 
 Columns ask_for_columns(Oid relid, bool& /*may_keep*/) {
     const catalog::RemoteTable* table = catalog::remote_table(relid);
     Columns columns;
-    for (const SourceTable& source : describe_existing(asker, {{table->schema_name}, {table->table_name}})) {
+    for (const fdw::SourceTable& source : fdw::describe_existing(asker, {{table->schema_name}, {table->table_name}})) {
         if (pg_strcasecmp(source.name, table->table_name) != 0)
             continue;
         for (const catalog::Column& column : catalog::stored_columns_of(relid)) {
-            const auto is_its_own = [&](const SourceColumn& theirs) {
+            const auto is_its_own = [&](const fdw::SourceColumn& theirs) {
                 return pg_strcasecmp(theirs.name, table->column_names[column.number - 1]) == 0;
             };
-            if (source.columns.any([&](const SourceColumn& theirs) { return is_its_own(theirs) && theirs.not_null; }))
+            if (source.columns.any(
+                    [&](const fdw::SourceColumn& theirs) { return is_its_own(theirs) && theirs.not_null; }))
                 columns.push(column.number);
         }
     }
@@ -42,4 +43,4 @@ bool is_not_null_at_source(remote::Endpoint endpoint, Oid relid, AttrNumber colu
     return cache.get(relid).contains(column);
 }
 
-} // namespace braid::fdw
+} // namespace braid::writes

@@ -3,9 +3,9 @@
 
 #include "remote/remote.h"
 
-namespace braid::fdw {
+namespace braid::writes {
 
 // Asks the source's catalog, once in a session or after a change to the foreign table.
 bool is_not_null_at_source(remote::Endpoint endpoint, Oid relid, AttrNumber column);
 
-} // namespace braid::fdw
+} // namespace braid::writes

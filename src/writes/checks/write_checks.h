@@ -6,7 +6,7 @@
 #include "query/expr.h"
 #include "query/rel.h"
 
-namespace braid::planner {
+namespace braid::writes {
 
 // What a write does to one table.
 struct Assignments {
@@ -22,4 +22,4 @@ struct Assignments {
 // A constraint's error names the table `named`.
 std::optional<Vec<Expr*>> checks_of_write(const Assignments& write, Oid named);
 
-} // namespace braid::planner
+} // namespace braid::writes

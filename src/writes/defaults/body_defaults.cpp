@@ -16,7 +16,7 @@ extern "C" {
 #include <utils/inval.h>
 }
 
-namespace braid::catalog {
+namespace braid::writes {
 namespace {
 
 struct BodyColumn {
@@ -39,7 +39,9 @@ Vec<void**> values_of(const Query* write) {
     if (write->commandType == CMD_UPDATE && target_of(write)->relkind != RELKIND_VIEW)
         for (TargetEntry* target : each<TargetEntry>(write->targetList))
             places.push(reinterpret_cast<void**>(&target->expr));
-    for (const RangeTblEntry* entry : each<RangeTblEntry>(write->commandType == CMD_INSERT ? write->rtable : NIL))
+    if (write->commandType != CMD_INSERT)
+        return places;
+    for (const RangeTblEntry* entry : each<RangeTblEntry>(write->rtable))
         for (const List* row : each<List>(entry->values_lists))
             for (int index = 0; index < list_length(row); ++index)
                 places.push(&lfirst(list_nth_cell(row, index)));
@@ -81,8 +83,8 @@ template <typename Visit> void each_body_with_default(Oid object, Visit visit) {
         Relation catalog = table_open(column.catalog, AccessShareLock);
         SysScanDesc scan = systable_beginscan(catalog, column.oid_index, true, nullptr, 1, &key);
         while (HeapTuple row = systable_getnext(scan)) {
-            const bool is_view =
-                column.catalog == RewriteRelationId && form_of<FormData_pg_rewrite>(row).ev_type - '0' == CMD_SELECT;
+            const bool is_view = column.catalog == RewriteRelationId &&
+                                 catalog::form_of<FormData_pg_rewrite>(row).ev_type - '0' == CMD_SELECT;
             bool is_null = false;
             const Datum stored = heap_getattr(row, column.number, RelationGetDescr(catalog), &is_null);
             if (is_null || is_view)
@@ -108,7 +110,7 @@ void store_body(const BodyColumn& column, HeapTuple row, const Node* body) {
     HeapTuple changed = heap_modify_tuple_by_cols(row, RelationGetDescr(catalog), 1, &number, &text, &is_null);
     CatalogTupleUpdate(catalog, &row->t_self, changed);
     if (column.catalog == RewriteRelationId)
-        CacheInvalidateRelcacheByRelid(form_of<FormData_pg_rewrite>(row).ev_class);
+        CacheInvalidateRelcacheByRelid(catalog::form_of<FormData_pg_rewrite>(row).ev_class);
     table_close(catalog, RowExclusiveLock);
 }
 
@@ -136,4 +138,4 @@ bool has_default_in_body(Oid relid, Bodies which) {
     return found;
 }
 
-} // namespace braid::catalog
+} // namespace braid::writes

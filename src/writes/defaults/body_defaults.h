@@ -6,7 +6,7 @@
 
 #include "pg/nodes.h"
 
-namespace braid::catalog {
+namespace braid::writes {
 
 // The flag is GROUP BY DISTINCT, which means nothing in a write, and which every version stores and passes on.
 inline bool is_marked_body(const Query* write) {
@@ -21,4 +21,4 @@ enum class Bodies { all, unmarked };
 // Whether one of them says DEFAULT in a write that may reach this table.
 bool has_default_in_body(Oid relid, Bodies which);
 
-} // namespace braid::catalog
+} // namespace braid::writes

@@ -16,7 +16,7 @@ extern "C" {
 #include <utils/rel.h>
 }
 
-namespace braid::planner {
+namespace braid::writes {
 namespace {
 
 bool was_default(const void* value) {
@@ -47,7 +47,7 @@ void require_marked_bodies(const Query* write, Oid relid) {
     const auto has_null = [](const RangeTblEntry* entry) { return has_default_in_rows(entry->values_lists); };
     const bool is_in_doubt = write->commandType == CMD_UPDATE ? has_default_among(write->targetList)
                                                               : vec_of<RangeTblEntry>(write->rtable).any(has_null);
-    if (is_in_doubt && catalog::has_default_in_body(relid, catalog::Bodies::unmarked))
+    if (is_in_doubt && has_default_in_body(relid, Bodies::unmarked))
         ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
                 errmsg("cannot tell DEFAULT from NULL in a stored write to \"%s\"", get_rel_name(relid)),
                 errdetail("A rule or a function that says DEFAULT was created without Braid's knowledge."),
@@ -63,7 +63,7 @@ void add_junk_column(Query* write, const void* value) {
     for (const TargetEntry* target : each<TargetEntry>(write->targetList))
         last = Max(last, target->resno);
     write->targetList = lappend(write->targetList, makeTargetEntry(expr_of(value), static_cast<AttrNumber>(last + 1),
-                                                                   pstrdup(writes::defaults_column), true));
+                                                                   pstrdup(defaults_column), true));
 }
 
 // Through a view, DEFAULT means the view's default, or else NULL.
@@ -72,7 +72,7 @@ void mark_update(Query* update) {
     for (const TargetEntry* target : each<TargetEntry>(update->targetList))
         if (!target->resjunk && was_default(target->expr))
             names.push(target->resname);
-    if (!names.empty() && (update->resultRelation == 1 || catalog::is_marked_body(update)))
+    if (!names.empty() && (update->resultRelation == 1 || is_marked_body(update)))
         add_junk_column(update, name_list(names));
 }
 
@@ -95,7 +95,7 @@ void mark_values(Query* insert, int index) {
     values->coltypes = lappend_oid(values->coltypes, TEXTARRAYOID);
     values->coltypmods = lappend_int(values->coltypmods, -1);
     values->colcollations = lappend_oid(values->colcollations, InvalidOid);
-    values->eref->colnames = lappend(values->eref->colnames, makeString(pstrdup(writes::defaults_column)));
+    values->eref->colnames = lappend(values->eref->colnames, makeString(pstrdup(defaults_column)));
     add_junk_column(insert, makeVar(index, static_cast<AttrNumber>(list_length(values->coltypes)), TEXTARRAYOID, -1,
                                     InvalidOid, 0));
 }
@@ -103,7 +103,7 @@ void mark_values(Query* insert, int index) {
 } // namespace
 
 void mark_source_defaults(Query* statement) {
-    for (const CommonTableExpr* cte : each<CommonTableExpr>(statement->hasModifyingCTE ? statement->cteList : NIL))
+    for (const CommonTableExpr* cte : each<CommonTableExpr>(statement->cteList))
         mark_source_defaults(castNode(Query, cte->ctequery));
     if (statement->resultRelation == 0)
         return;
@@ -111,11 +111,13 @@ void mark_source_defaults(Query* statement) {
     if (!holds_braid_table(relid, true))
         return;
     // In a statement from the catalogs, such as a rule's, no constant has a place.
-    if (statement->stmt_location < 0 && !catalog::is_marked_body(statement))
+    if (statement->stmt_location < 0 && !is_marked_body(statement))
         return require_marked_bodies(statement, relid);
     if (statement->commandType == CMD_UPDATE)
         mark_update(statement);
-    for (int index = 1; statement->commandType == CMD_INSERT && index <= list_length(statement->rtable); ++index)
+    if (statement->commandType != CMD_INSERT)
+        return;
+    for (int index = 1; index <= list_length(statement->rtable); ++index)
         if (rt_fetch(index, statement->rtable)->rtekind == RTE_VALUES)
             mark_values(statement, index);
 }
@@ -133,8 +135,7 @@ void refuse_unmarked_defaults(ModifyTableState* write) {
     const EState* state = write->ps.state;
     const Oid relid = RelationGetRelid(write->rootResultRelInfo->ri_RelationDesc);
     const bool is_stored = state->es_plannedstmt->stmt_location < 0;
-    if (is_stored ? !catalog::has_default_in_body(relid, catalog::Bodies::all)
-                  : strcasestr(state->es_sourceText, "default") == nullptr)
+    if (is_stored ? !has_default_in_body(relid, Bodies::all) : strcasestr(state->es_sourceText, "default") == nullptr)
         return;
     ResetPlanCache();
     ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
@@ -148,10 +149,11 @@ void refuse_unmarked_defaults(ModifyTableState* write) {
 void shield_junk_of_inserts(const PlannedStmt* plan) {
     for (const Plan* part : vec_of<Plan>(plan->subplans) + Vec{plan->planTree}) {
         ModifyTable* insert = AS(ModifyTable, part);
-        if (insert != nullptr)
-            note_marked(insert);
-        if (insert == nullptr || insert->operation != CMD_INSERT ||
-            ExecFindJunkAttributeInTlist(outerPlan(insert)->targetlist, writes::defaults_column) == InvalidAttrNumber)
+        if (insert == nullptr)
+            continue;
+        note_marked(insert);
+        if (insert->operation != CMD_INSERT ||
+            ExecFindJunkAttributeInTlist(outerPlan(insert)->targetlist, defaults_column) == InvalidAttrNumber)
             continue;
         Plan* rows = outerPlan(insert);
         Plan* relay = &makeNode(Result)->plan;
@@ -169,4 +171,4 @@ void shield_junk_of_inserts(const PlannedStmt* plan) {
     }
 }
 
-} // namespace braid::planner
+} // namespace braid::writes

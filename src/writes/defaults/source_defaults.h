@@ -3,7 +3,7 @@
 
 #include "pg/compat_planner.h"
 
-namespace braid::planner {
+namespace braid::writes {
 
 // Gives each write of the statement that needs it the junk column defaults_column.
 void mark_source_defaults(Query* statement);
@@ -15,4 +15,4 @@ void shield_junk_of_inserts(const PlannedStmt* plan);
 // not preloaded.
 void refuse_unmarked_defaults(ModifyTableState* write);
 
-} // namespace braid::planner
+} // namespace braid::writes

@@ -2,12 +2,12 @@
 
 #include <string_view>
 
+#include "catalog/bounds.h"
 #include "catalog/declarations.h"
 #include "catalog/tables.h"
 #include "facts/confirm.h"
 #include "pg/compat_planner.h"
 #include "query/reliance.h"
-#include "schema/restriction.h"
 #include "writes/rows/target_facts.h"
 
 extern "C" {
@@ -21,7 +21,7 @@ extern "C" {
 #include <utils/rel.h>
 }
 
-namespace braid::fdw {
+namespace braid::writes {
 namespace {
 
 Vec<AttrNumber> key_of(Oid relid) {
@@ -63,12 +63,12 @@ bool is_key_in_doubt(const PlannerInfo* root, Oid relid) {
     const Vec<const catalog::Fact*> facts = facts_behind_key(relid);
     if (reliances != nullptr)
         return facts.any([](const catalog::Fact* fact) { return is_doubted(*fact); });
-    return may_write(root) && !unconfirmed_now(facts, writing_role(root)).empty();
+    return may_write(root) && !fdw::unconfirmed_now(facts, writing_role(root)).empty();
 }
 
 // A key holds only among the table's own rows. A hidden row with the same key differs in one of these.
 Vec<AttrNumber> guards_of(Relation relation, const Vec<AttrNumber>& key) {
-    return restricted_columns(relation).where([&](AttrNumber number) { return !key.contains(number); });
+    return catalog::bounded_columns(relation).where([&](AttrNumber number) { return !key.contains(number); });
 }
 
 Var* attribute_var(Relation relation, Index index, AttrNumber number) {
@@ -208,10 +208,12 @@ bool RowIdentity::is_repeat(TupleTableSlot* plan_row) {
     const std::string_view bytes(image->data, image->len);
     bool is_known = false;
     auto* entry = static_cast<std::string_view*>(hash_search(seen_, &bytes, HASH_ENTER, &is_known));
-    if (!is_known)
-        *entry = {static_cast<char*>(memcpy(MemoryContextAlloc(context_, bytes.size()), bytes.data(), bytes.size())),
-                  bytes.size()};
-    return is_known;
+    if (is_known)
+        return true;
+    auto* kept = static_cast<char*>(MemoryContextAlloc(context_, bytes.size()));
+    bytes.copy(kept, bytes.size());
+    *entry = {kept, bytes.size()};
+    return false;
 }
 
-} // namespace braid::fdw
+} // namespace braid::writes

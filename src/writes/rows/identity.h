@@ -10,7 +10,7 @@ extern "C" {
 #include <utils/hsearch.h>
 }
 
-namespace braid::fdw {
+namespace braid::writes {
 
 // A ctid is unique only within one table at the source, which may be a partition. PostgreSQL keeps `tableoid` for
 // the foreign table itself, so the scan of a write's target hands that table's OID up in this system column.
@@ -45,4 +45,4 @@ private:
     HTAB* seen_ = nullptr;
 };
 
-} // namespace braid::fdw
+} // namespace braid::writes

@@ -6,18 +6,7 @@
 #include "remote/traits.h"
 #include "sources/ask.h"
 
-namespace braid::fdw {
-namespace {
-
-// -1 if it is not there.
-int position_of(AttrNumber number, const Vec<AttrNumber>& columns) {
-    for (int index = 0; index < columns.size(); ++index)
-        if (columns[index] == number)
-            return index;
-    return -1;
-}
-
-} // namespace
+namespace braid::writes {
 
 void ReadBack::refuse(Text detail) const {
     ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
@@ -30,10 +19,11 @@ void ReadBack::refuse(Text detail) const {
 // The source's name for the column whose values it counts out, or null.
 Text ReadBack::counter() {
     const Text question = dialects::write_habits(remote::dialect_of(endpoint_)).counter_question;
-    if (question == nullptr || std::exchange(has_asked_, true))
+    if (question == nullptr || has_asked_)
         return counter_;
+    has_asked_ = true;
     const catalog::RemoteTable* table = catalog::remote_table(write_.relid);
-    for (const pg::TextRow& row : ask(endpoint_, question, 1, {table->schema_name, table->table_name}))
+    for (const pg::TextRow& row : fdw::ask(endpoint_, question, 1, {table->schema_name, table->table_name}))
         counter_ = MemoryContextStrdup(context_, row[0]);
     return counter_;
 }
@@ -71,13 +61,13 @@ remote::Statement ReadBack::updated_row(const Vec<remote::Parameter>& parameters
     remote::Statement lookup = write_read_back(row, nullptr);
     // A column's new value comes before its old one.
     lookup.parameters = (row.identity + row.guards).map([&](AttrNumber number) {
-        return parameters[position_of(number, parameter_columns)];
+        return parameters[parameter_columns.index_of(number)];
     });
     return lookup;
 }
 
 remote::Statement ReadBack::inserted_row(const Vec<remote::Parameter>& parameters) {
-    const auto value_of = [&](AttrNumber number) { return parameters[position_of(number, write_.columns)]; };
+    const auto value_of = [&](AttrNumber number) { return parameters[write_.columns.index_of(number)]; };
     const auto is_given = [&](AttrNumber number) { return number != InvalidAttrNumber && !value_of(number).is_null; };
     Vec<Vec<AttrNumber>> keys = sent_keys().where([&](const Vec<AttrNumber>& key) { return key.all(is_given); });
     if (keys.empty() && is_given(counter_attribute()))
@@ -112,4 +102,4 @@ remote::Row ReadBack::fetch(const remote::Statement& lookup) const {
     return rows[0];
 }
 
-} // namespace braid::fdw
+} // namespace braid::writes

@@ -4,7 +4,7 @@
 
 #include "writer/writes.h"
 
-namespace braid::fdw {
+namespace braid::writes {
 
 class ReadBack {
 public:
@@ -33,4 +33,4 @@ private:
     Text counter_ = nullptr;
 };
 
-} // namespace braid::fdw
+} // namespace braid::writes

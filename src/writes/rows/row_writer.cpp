@@ -18,7 +18,7 @@ extern "C" {
 #include <utils/rel.h>
 }
 
-namespace braid::fdw {
+namespace braid::writes {
 namespace {
 
 bool differs(TupleTableSlot* row, TupleTableSlot* old, AttrNumber number) {
@@ -54,14 +54,19 @@ RowWriter::RowWriter(ModifyTableState* node, ResultRelInfo* target, CmdType comm
         if (column->attisdropped || (column->attgenerated != '\0' && !is_generated))
             continue;
         stored_.push(number);
-        if (command != CMD_DELETE)
-            (is_generated ? recomputed_ : plan.assigned.contains(number) ? assigned_ : unassigned_).push(number);
+        if (command == CMD_DELETE)
+            continue;
+        if (is_generated)
+            recomputed_.push(number);
+        else if (plan.assigned.contains(number))
+            assigned_.push(number);
+        else
+            unassigned_.push(number);
     }
     if (command != CMD_INSERT)
         identity_ = make<RowIdentity>(relation_, outerPlan(node->ps.plan), plan.by_address, plan.has_join);
     if (node->ps.plan != nullptr)
-        defaults_position_ =
-            ExecFindJunkAttributeInTlist(outerPlan(node->ps.plan)->targetlist, writes::defaults_column);
+        defaults_position_ = ExecFindJunkAttributeInTlist(outerPlan(node->ps.plan)->targetlist, defaults_column);
 }
 
 void RowWriter::start() {
@@ -144,7 +149,8 @@ void RowWriter::ask_for_stored_row(RowWrite& write) const {
 // What is left out keeps its value, or gets the source's default.
 Vec<AttrNumber> RowWriter::columns_to_send(TupleTableSlot* row, TupleTableSlot* plan_row) const {
     Vec<AttrNumber> defaulted;
-    if (bool is_null = false; defaults_position_ != InvalidAttrNumber)
+    bool is_null = false;
+    if (defaults_position_ != InvalidAttrNumber)
         for (Text name : pg::texts_in(ExecGetJunkAttribute(plan_row, defaults_position_, &is_null)))
             defaulted.push(get_attnum(RelationGetRelid(relation_), name));
     const Vec<AttrNumber> given = assigned_.where([&](AttrNumber number) {
@@ -194,7 +200,8 @@ void RowWriter::gather_parameters(TupleTableSlot* row, TupleTableSlot* plan_row)
         if (!row->tts_isnull[number - 1])
             remote::require_storable(endpoint_, base_types_[number - 1], row->tts_values[number - 1]);
         parameters_.values[position] = row->tts_values[number - 1];
-        parameters_.nulls[position++] = row->tts_isnull[number - 1];
+        parameters_.nulls[position] = row->tts_isnull[number - 1];
+        ++position;
     }
     if (identity_ == nullptr)
         return;
@@ -205,7 +212,8 @@ void RowWriter::gather_parameters(TupleTableSlot* row, TupleTableSlot* plan_row)
                 errmsg("key of foreign table \"%s\" is null in a row to change", RelationGetRelationName(relation_)),
                 errhint("Correct the declared key; braid.verify() shows such rows."));
         parameters_.values[position] = value.value;
-        parameters_.nulls[position++] = value.isnull;
+        parameters_.nulls[position] = value.isnull;
+        ++position;
     }
 }
 
@@ -214,10 +222,11 @@ bool RowWriter::send(TupleTableSlot* row, TupleTableSlot* plan_row) {
         return false;
     if (command_ != CMD_DELETE)
         slot_getallattrs(row);
-    if (sender_ == nullptr || !unassigned_.empty() || defaults_position_ != InvalidAttrNumber)
-        if (const Vec<AttrNumber> columns = columns_to_send(row, plan_row);
-            sender_ == nullptr || !(columns == sender_->write().columns))
+    if (sender_ == nullptr || !unassigned_.empty() || defaults_position_ != InvalidAttrNumber) {
+        const Vec<AttrNumber> columns = columns_to_send(row, plan_row);
+        if (sender_ == nullptr || columns != sender_->write().columns)
             use_columns(columns);
+    }
     checks_->check_before_sending(row);
     gather_parameters(row, plan_row);
     if (may_wait_ && !sender_->write().is_read_back) {
@@ -265,4 +274,4 @@ void RowWriter::explain(ExplainState* output) const {
         ExplainPropertyText("Remote SQL", write_rows(statement_for(assigned_)).sql, output);
 }
 
-} // namespace braid::fdw
+} // namespace braid::writes

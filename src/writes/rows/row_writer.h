@@ -6,9 +6,7 @@
 #include "writes/rows/target_facts.h"
 #include "writes/rows/write_plan.h"
 
-namespace braid::fdw {
-
-using writes::WritePlan;
+namespace braid::writes {
 
 class RowWriter {
 public:
@@ -53,7 +51,7 @@ private:
     Vec<AttrNumber> recomputed_; // generated at the source as on the hub
     Vec<AttrNumber> ignored_;    // identity columns, under OVERRIDING USER VALUE
     RowIdentity* identity_ = nullptr;
-    AttrNumber defaults_position_ = InvalidAttrNumber; // of writes::defaults_column in the plan's rows
+    AttrNumber defaults_position_ = InvalidAttrNumber; // of defaults_column in the plan's rows
 
     MemoryContext row_context_ = nullptr;
     RowChecks* checks_ = nullptr;
@@ -62,4 +60,4 @@ private:
     remote::Row parameters_{};
 };
 
-} // namespace braid::fdw
+} // namespace braid::writes

@@ -9,7 +9,7 @@ extern "C" {
 #include <utils/datum.h>
 }
 
-namespace braid::fdw {
+namespace braid::writes {
 namespace {
 
 // A load takes four more round trips than an INSERT, and is worth them from about one full batch on.
@@ -27,7 +27,8 @@ Sender::Sender(remote::Endpoint endpoint, const RowWrite& write, const RowChecks
                                                              : travel_type(get_atttype(write.relid, number))};
         get_typlenbyval(type.oid, &type.length, &type.by_value);
         // What the hub has as text may be an enum or any other type at the source.
-        if (bool is_varlena = false; abilities_.infers_types && type_is_collatable(type.oid))
+        bool is_varlena = false;
+        if (abilities_.infers_types && type_is_collatable(type.oid))
             getTypeOutputInfo(type.oid, &type.output, &is_varlena);
         types_.push(type);
     }
@@ -119,8 +120,12 @@ void Sender::queue(const Datum* values, const bool* nulls) {
     }
     MemoryContextSwitchTo(caller);
     ++batch_.rows;
-    if (is_batch_full())
-        should_load() ? begin_load() : send_batch();
+    if (!is_batch_full())
+        return;
+    if (should_load())
+        begin_load();
+    else
+        send_batch();
 }
 
 bool Sender::is_batch_full() const {
@@ -129,9 +134,11 @@ bool Sender::is_batch_full() const {
 }
 
 bool Sender::should_load() {
-    if (write_.command != CMD_INSERT || write_.ignores_conflicts || types_.empty() || !write_.returned.empty() ||
-        std::exchange(has_considered_load_, true))
+    if (write_.command != CMD_INSERT || write_.ignores_conflicts || types_.empty() || !write_.returned.empty())
         return false;
+    if (has_considered_load_)
+        return false;
+    has_considered_load_ = true;
     const TargetFacts table = ask_about_target(endpoint_, write_.relid);
     return table.takes_loads && (write_.overrides_identity || !table.identity.any([&](AttrNumber number) {
                return write_.columns.contains(number);
@@ -187,4 +194,4 @@ int64 Sender::flush() {
     return std::exchange(unconfirmed_, 0);
 }
 
-} // namespace braid::fdw
+} // namespace braid::writes

@@ -5,7 +5,7 @@
 #include "writes/checks/row_checks.h"
 #include "writes/rows/read_back.h"
 
-namespace braid::fdw {
+namespace braid::writes {
 
 inline remote::Row new_row(int width) {
     return {static_cast<Datum*>(palloc(sizeof(Datum) * width)), static_cast<bool*>(palloc(width))};
@@ -71,4 +71,4 @@ private:
     int64 unconfirmed_ = 0;
 };
 
-} // namespace braid::fdw
+} // namespace braid::writes

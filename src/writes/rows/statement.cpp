@@ -15,7 +15,7 @@ extern "C" {
 #include <utils/rel.h>
 }
 
-namespace braid::fdw {
+namespace braid::writes {
 namespace {
 
 ExecutorRun_hook_type next_run = nullptr;
@@ -57,15 +57,23 @@ void read_before_writing(QueryDesc* query) {
             executor::spool(outerPlanState(node));
 }
 
+// By position, as a flush may run a function that writes too, and so change the list.
+void flush_writers_of(const EState* state) {
+    for (int index = 0; index < pg::Registry<RowWriter>::all().size(); ++index) {
+        RowWriter* writer = pg::Registry<RowWriter>::all()[index];
+        if (writer->state() == state)
+            writer->flush();
+    }
+}
+
 // The arguments differ between versions.
 template <typename... Arguments> void run(QueryDesc* query, Arguments... arguments) {
     const bool writes = query->operation != CMD_SELECT || query->plannedstmt->hasModifyingCTE;
     if (writes)
         read_before_writing(query);
     (next_run != nullptr ? next_run : standard_ExecutorRun)(query, arguments...);
-    for (int index = 0; writes && index < pg::Registry<RowWriter>::all().size(); ++index)
-        if (RowWriter* writer = pg::Registry<RowWriter>::all()[index]; writer->state() == query->estate)
-            writer->flush();
+    if (writes)
+        flush_writers_of(query->estate);
 }
 
 void run_utility(PlannedStmt* statement, const char* text, bool is_read_only, ProcessUtilityContext context,
@@ -106,4 +114,4 @@ void install_statement_hooks() {
     next_utility = std::exchange(ProcessUtility_hook, run_utility);
 }
 
-} // namespace braid::fdw
+} // namespace braid::writes

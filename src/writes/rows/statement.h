@@ -3,7 +3,7 @@
 
 #include "writes/rows/row_writer.h"
 
-namespace braid::fdw {
+namespace braid::writes {
 
 // Whether the statement runs no trigger and no function that could look at the table before the statement ends.
 bool is_unobserved(ModifyTableState* node, const ResultRelInfo* target);
@@ -16,4 +16,4 @@ void note_skipped_by_copy(int64 rows);
 
 void install_statement_hooks();
 
-} // namespace braid::fdw
+} // namespace braid::writes

@@ -7,7 +7,7 @@
 #include "remote/traits.h"
 #include "sources/ask.h"
 
-namespace braid::fdw {
+namespace braid::writes {
 namespace {
 
 // COPY refuses views and row security, and passes rules by.
@@ -49,8 +49,10 @@ RowWrite with_source_defaults(remote::Endpoint endpoint, RowWrite write) {
     if (defaults_question == nullptr)
         return write;
     const catalog::RemoteTable* table = catalog::remote_table(write.relid);
-    const Vec<pg::TextRow> defaults = ask(endpoint, defaults_question, 2, {table->schema_name, table->table_name});
-    for (const AttrNumber number : std::exchange(write.recomputed, {})) {
+    const Vec<pg::TextRow> defaults = fdw::ask(endpoint, defaults_question, 2, {table->schema_name, table->table_name});
+    const Vec<AttrNumber> candidates = write.recomputed;
+    write.recomputed = {};
+    for (const AttrNumber number : candidates) {
         const Text name = table->column_names[number - 1];
         Text value = "NULL"; // for a column that is gone, which the source will name in its error
         for (const pg::TextRow& column : defaults)
@@ -69,4 +71,4 @@ RowWrite with_source_defaults(remote::Endpoint endpoint, RowWrite write) {
     return write;
 }
 
-} // namespace braid::fdw
+} // namespace braid::writes

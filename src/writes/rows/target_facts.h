@@ -3,7 +3,7 @@
 
 #include "writer/writes.h"
 
-namespace braid::fdw {
+namespace braid::writes {
 
 struct TargetFacts {
     bool has_row_addresses = false; // it is no view
@@ -17,4 +17,4 @@ TargetFacts ask_about_target(remote::Endpoint endpoint, Oid relid);
 // Spells out the defaults that an UPDATE sets, if its source has no word for them.
 RowWrite with_source_defaults(remote::Endpoint endpoint, RowWrite write);
 
-} // namespace braid::fdw
+} // namespace braid::writes

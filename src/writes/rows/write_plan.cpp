@@ -23,10 +23,12 @@ List* pack(const WritePlan& plan) {
 WritePlan unpack_write(const List* packed) {
     WritePlan plan{};
     int next = 0;
-    for (bool* flag : {&plan.overrides_identity, &plan.ignores_identity, &plan.by_address, &plan.has_join})
-        *flag = list_nth_int(packed, next++) != 0;
-    while (next < list_length(packed))
-        plan.assigned.push(static_cast<AttrNumber>(list_nth_int(packed, next++)));
+    for (bool* flag : {&plan.overrides_identity, &plan.ignores_identity, &plan.by_address, &plan.has_join}) {
+        *flag = list_nth_int(packed, next) != 0;
+        ++next;
+    }
+    for (; next < list_length(packed); ++next)
+        plan.assigned.push(static_cast<AttrNumber>(list_nth_int(packed, next)));
     return plan;
 }
 

@@ -3,9 +3,9 @@
 
 #include "planner/optimize.h"
 
-namespace braid::planner {
+namespace braid::writes {
 
 // A SELECT of the RETURNING list, whose fragments do the writing. Its `query` is null if the hub must see each row.
-HubQuery optimize_write(Query* query, ParamListInfo parameters, Vec<FragmentSet*>& sets);
+planner::HubQuery plan_whole_write(Query* query, ParamListInfo parameters, Vec<FragmentSet*>& sets);
 
-} // namespace braid::planner
+} // namespace braid::writes

@@ -1,6 +1,7 @@
-// The part of a remote table that a foreign table holds: the rows within its bounds and its partition_predicate.
+// Tells which of a remote table's rows, and what share of them, lie within a foreign table's bounds.
 #pragma once
 
+#include "catalog/bounds.h"
 #include "sources/source_catalog.h"
 
 extern "C" {
@@ -8,12 +9,6 @@ extern "C" {
 }
 
 namespace braid::fdw {
-
-// Over Vars of varno 1. Null if the table holds every row.
-Expr* restriction_of(Relation relation);
-
-// The columns that it reads.
-Vec<AttrNumber> restricted_columns(Relation relation);
 
 // Tests rows on the hub. Fill `slot`, then ask.
 class RowTest {

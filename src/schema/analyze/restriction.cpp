@@ -1,4 +1,4 @@
-#include "schema/restriction.h"
+#include "schema/analyze/restriction.h"
 
 #include <algorithm>
 
@@ -6,19 +6,10 @@
 
 extern "C" {
 #include <executor/executor.h>
-#include <optimizer/optimizer.h>
-#include <utils/partcache.h>
 }
 
 namespace braid::fdw {
 namespace {
-
-Vec<AttrNumber> columns_read_by(Expr* condition) {
-    Vec<AttrNumber> numbers;
-    for (Var* var : each<Var>(pull_var_clause(node_of(condition), 0)))
-        numbers.push_unique(var->varattno);
-    return numbers;
-}
 
 double share_passing(Relation relation, Expr* condition, const catalog::Column& column,
                      const ColumnStatistics& source) {
@@ -47,7 +38,7 @@ double share_passing(Relation relation, Expr* condition, const catalog::Column& 
 }
 
 double share_passing(Relation relation, Expr* condition, const TableStatistics& statistics) {
-    const Vec<AttrNumber> numbers = columns_read_by(condition);
+    const Vec<AttrNumber> numbers = catalog::columns_read(condition, RelationGetRelid(relation), 1);
     const catalog::RemoteTable* table = catalog::remote_table(RelationGetRelid(relation));
     for (const catalog::Column& column : catalog::columns_of(table->relid))
         for (const ColumnStatistics& source : statistics.columns)
@@ -57,16 +48,6 @@ double share_passing(Relation relation, Expr* condition, const TableStatistics& 
 }
 
 } // namespace
-
-Expr* restriction_of(Relation relation) {
-    List* conditions = list_concat(RelationGetPartitionQual(relation),
-                                   make_ands_implicit(catalog::remote_table(RelationGetRelid(relation))->predicate));
-    return conditions == NIL ? nullptr : make_ands_explicit(conditions);
-}
-
-Vec<AttrNumber> restricted_columns(Relation relation) {
-    return columns_read_by(restriction_of(relation));
-}
 
 RowTest::RowTest(Relation relation, Expr* condition)
     : slot(MakeSingleTupleTableSlot(RelationGetDescr(relation), &TTSOpsVirtual)), state_(CreateExecutorState()),
@@ -85,7 +66,7 @@ void RowTest::finish() {
 
 double share_held(Relation relation, const TableStatistics& statistics) {
     double least = 1;
-    for (Expr* condition : each<Expr>(make_ands_implicit(restriction_of(relation))))
+    for (Expr* condition : each<Expr>(make_ands_implicit(catalog::bounds_of(relation))))
         least = std::min(least, share_passing(relation, condition, statistics));
     return least;
 }
