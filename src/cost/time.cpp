@@ -204,7 +204,7 @@ double work_at(const Rel* rel, Site site) {
     return work;
 }
 
-double sending_time(const Rel* rel, Site site, const remote::Link& link) {
+double sending_time(const Rel* rel, Site site, const remote::LinkFigures& link) {
     double time = 0;
     const auto add = [&](const Rel* source, Cols columns, double rows, double per_value) {
         time += ms::start_statement +
@@ -255,7 +255,7 @@ double own_time(const Rel* rel, Cols needed) {
 } // namespace
 
 double fetch_time(const Rel* rel, Cols needed, Site site) {
-    const remote::Link link = remote::link_to(workspace->sites[site].server);
+    const remote::LinkFigures link = remote::link_to(workspace->sites[site].server);
     const double work = work_at(rel, site);
     const double speed = work < assumed::least_parallel_ms ? 1 : 1 + (link.parallelism - 1) * speed::worker_efficiency;
     const double bytes = width_of(rel, needed) + assumed::value_header_bytes * (needed.size() + 2);

@@ -263,6 +263,7 @@ constexpr Dialect as_mysql(Dialect dialect) {
     dialect.assigns_at_once = false;
     dialect.share_lock = " FOR SHARE";
     dialect.setup = mysql_setup;
+    dialect.has_key_ranges = false;
     dialect.commit_mark = dialect.is_idle = nullptr;
     dialect.types = mysql_types;
     return dialect;

@@ -22,6 +22,16 @@ constexpr Text setup[] = {
     put_catalog_first,
 };
 
+// A partitioned table's own count is missing or stale, and a view has none.
+constexpr Text row_count = R"(
+WITH RECURSIVE family(oid) AS (
+    SELECT c.oid FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace
+    WHERE (nspname = $1::text::name OR $1::text = '' AND pg_table_is_visible(c.oid)) AND relname = $2::text::name
+  UNION SELECT inhrelid FROM pg_inherits, family WHERE inhparent = family.oid)
+SELECT sum(CASE WHEN relpages > 0 THEN reltuples / relpages ELSE 60 END
+           * (pg_relation_size(oid) / current_setting('block_size')::int))::text
+FROM pg_class JOIN family USING (oid) WHERE relkind IN ('r', 'm'))";
+
 } // namespace
 
 constinit const Dialect postgresql{
@@ -43,6 +53,7 @@ constinit const Dialect postgresql{
     .read_only = "SET default_transaction_read_only = on",
     .read_write = "RESET default_transaction_read_only",
     .session_id = "SELECT pg_catalog.pg_backend_pid()",
+    .row_count = row_count,
 };
 
 } // namespace braid::dialects

@@ -44,7 +44,7 @@ struct InputTime {
     double overlapped_reading() const { return reading - speed::overlap * (reading - longest_read); }
 
     void add_streamed(const Rel* input) {
-        const remote::Link link = remote::link_to(engine);
+        const remote::LinkFigures link = remote::link_to(engine);
         const double values = rows_of(input) * input->columns.size();
         const double bytes =
             rows_of(input) * width_of(input, outputs(input)) + values * assumed::bytes_around_loaded_value;
@@ -136,7 +136,7 @@ Oid engine_to_try(double usual_ms, Text& note) {
         note = declined(reason);
         return InvalidOid;
     }
-    const remote::Link link = remote::link_to(server);
+    const remote::LinkFigures link = remote::link_to(server);
     if (is_forced() || (!link.is_down && usual_ms > Min(link.round_trip_ms, threshold::least_offload_ms)))
         return server;
     note = declined(link.is_down ? "it did not answer a moment ago"

@@ -50,10 +50,26 @@ void Request::add_row(std::string_view row) {
         rows.push(row);
 }
 
+void Request::add_batch(const Batch& batch) {
+    traffic.rows += batch.rows;
+    traffic.bytes_received += batch.data_bytes;
+    if (!is_abandoned && !error)
+        rows.push(batch);
+}
+
 void Request::fail(pg::Error failure) {
     failure.original = nullptr;
     if (!error)
         error = std::move(failure);
+}
+
+const Traits& Driver::traits() const {
+    static const Traits cautious;
+    return cautious;
+}
+
+Driver& driver_of(Oid server) {
+    return catalog::kind_of(server).driver();
 }
 
 const dialects::Dialect* known_dialect(const Login& login, bool may_guess) {

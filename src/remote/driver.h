@@ -3,7 +3,8 @@
 //
 // Every function here is called on the backend's own thread, between the guards of pg/guard.h: it may throw, and it
 // calls PostgreSQL only through pg::call. None may block. A library that blocks runs in a thread of the driver's
-// (see start_thread), which wakes the backend through a pipe and never touches PostgreSQL or a Request.
+// (see start_thread), which reaches the backend through threads/channel.h and never touches PostgreSQL or a Request.
+// Those marked as plain code are the exception: they raise PostgreSQL's errors, and may run statements and wait.
 #pragma once
 
 #include <chrono>
@@ -18,6 +19,7 @@
 #include "dialects/dialect.h"
 #include "pg/guard.h"
 #include "remote/rows/row_queue.h"
+#include "remote/traits.h"
 #include "remote/writes.h"
 
 namespace braid::remote {
@@ -58,7 +60,7 @@ struct Step {
         rollback_prepared,
         export_snapshot, // into Request::snapshot
         import_snapshot,
-        // These three are sent only to a driver that holds_snapshots.
+        // The first is sent if the Habits ask for it, the others to a driver that holds_snapshots.
         lock_tables,      // as a read would, and before a snapshot is taken: an older one finds a reloaded table empty
         hold_snapshot,    // keeps what the transaction sees now, its own changes so far included, under the name
         release_snapshot, // a rollback to an earlier savepoint releases it too
@@ -110,9 +112,10 @@ struct Request {
     std::optional<std::vector<std::vector<std::string>>> rider_answer;
 
     // Filled by the driver.
-    void add_row(std::string_view row); // see row_queue.h; counts rows and bytes received
-    void fail(pg::Error failure);       // the first failure stays
-    std::vector<int64> row_counts;      // rows changed, for each set of parameters
+    void add_row(std::string_view row); // see rows/batch.h; these two count rows and bytes received
+    void add_batch(const Batch& batch);
+    void fail(pg::Error failure);  // the first failure stays
+    std::vector<int64> row_counts; // rows changed, for each set of parameters
     std::string snapshot;
     Traffic traffic{}; // the driver adds bytes_sent and round_trips
 
@@ -121,7 +124,7 @@ struct Request {
 
     RowQueue rows;
     std::optional<pg::Error> error;
-    bool is_abandoned = false; // add_row drops the rows
+    bool is_abandoned = false; // its rows are dropped as they come
 };
 
 // When `advance` is next worth calling.
@@ -186,6 +189,43 @@ public:
     virtual std::unique_ptr<Work> take_part() = 0;
 };
 
+// How a source's transactions behave. Known without a connection, once the dialect is.
+struct Habits {
+    bool locks_tables_first = false;  // it wants Step::lock_tables, or a reload could read as an empty table
+    bool writes_beside_reads = false; // one connection may write to a table while another reads it
+    bool has_lasting_exports = false; // an exported snapshot outlasts others' commits, so importing it can wait
+};
+
+struct TwoPhaseCommit {
+    // Yields the name and the time of each prepared transaction whose name starts with $1. The time is NULL for one
+    // that is still being prepared.
+    Text listing_sql;
+    Text how_to_enable; // the start of a hint, for a source that has it turned off
+};
+
+// A connection of this session that keeps its locks until the hub goes on.
+struct LockHolder {
+    int64 remote_id;
+    bool is_same_server; // as the waiter's; another server may stand for the same database
+};
+
+// See scratch.h. Plain code.
+struct ScratchSpace {
+    Text (*new_name)(Oid server);
+    void (*drop_orphans)(Endpoint endpoint);
+    bool (*is_dropping_tables)(); // that this backend has let go of; raises nothing
+};
+
+// Answers the questions of traits.h, by default cautiously. Plain code.
+class Traits {
+public:
+    virtual ~Traits() = default;
+    virtual Text equivalent_collation(Endpoint, Oid /*hub_collation*/, Contact) const { return nullptr; }
+    virtual bool has_hub_encoding(Endpoint, Contact) const { return false; }
+    virtual bool has_hub_abbreviations(Endpoint, Contact) const { return false; }
+    virtual int major_version(Endpoint, Contact) const { return 0; }
+};
+
 class Driver {
 public:
     virtual ~Driver() = default;
@@ -199,24 +239,39 @@ public:
 
     virtual std::unique_ptr<Loader> begin_load(const Login& login, const LoadTarget& target) = 0;
 
+    // The rest is optional, and each default means "cannot".
+
     // The source's dialect, where the server's `dialect` option names none. Null until a connection has told;
     // with `may_guess`, the likeliest instead, if there is one.
-    virtual const dialects::Dialect* dialect(const Login& /*login*/, bool /*may_guess*/) {
-        return &dialects::postgresql;
-    }
+    virtual const dialects::Dialect* dialect(const Login& login, bool /*may_guess*/) { return login.kind->dialect; }
 
-    // Whether scratch tables that this backend has let go of are still on their way out.
-    virtual bool is_dropping_tables() const { return false; }
-
-    // False if its sources have no transactions: reads have no snapshot, and writes are held back until the commit.
-    virtual bool has_snapshots() const { return true; }
+    // Without transactions, reads have no snapshot, and the driver holds writes back until the commit.
+    virtual bool has_snapshots() const { return false; }
 
     // Whether a transaction can hold snapshots, and read in one of them whatever it has written since.
     virtual bool holds_snapshots() const { return false; }
 
-    // Whether sources of this kind understand PostgreSQL's catalogs and two-phase commit.
-    virtual bool is_postgres() const { return false; }
+    virtual Habits habits(const Login& /*login*/) const { return {}; }
+    virtual const TwoPhaseCommit* two_phase_commit() const { return nullptr; }
+    virtual const ScratchSpace* scratch_space() const { return nullptr; }
+    virtual const Traits& traits() const;
+
+    // A query that yields a row if the session `waiter` waits for one of the holders, also through others in a queue.
+    virtual std::string lock_wait_sql(int64 /*waiter*/, const std::vector<LockHolder>& /*holders*/) const { return {}; }
+
+    // Statements that together give the rows of this plain scan of `table`, whatever its size; none if it is better
+    // read whole. See rows/split_scan.h. Plain code.
+    virtual Vec<Statement> split_scan(Endpoint /*endpoint*/, const Statement& /*statement*/,
+                                      const catalog::RemoteTable& /*table*/) const {
+        return {};
+    }
+
+    // Before an infinite interval is written: raises an error if the source would store a finite one. Plain code.
+    virtual void check_infinite_interval(Endpoint /*endpoint*/) const {}
 };
+
+// Plain code.
+Driver& driver_of(Oid server);
 
 // The one that the server's option names, else the driver's answer.
 const dialects::Dialect* known_dialect(const Login& login, bool may_guess);

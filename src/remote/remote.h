@@ -43,7 +43,7 @@ struct TableUse {
     Vec<AttrNumber> columns;
     bool is_target = false; // of a write: never replaced, so a column that would need a conversion is an error
     PageRange pages;        // set below this interface, for a part of a split scan
-    Vec<AttrNumber> tested; // those of the columns that a condition reads, for a source that is not PostgreSQL
+    Vec<AttrNumber> tested; // those of the columns that a condition reads, for a source of another dialect
 };
 
 // A place in the SQL where a literal and a parameter would do equally well, and a driver may put either.

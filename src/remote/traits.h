@@ -28,24 +28,20 @@ bool has_hub_abbreviations(Endpoint endpoint, Contact contact);
 
 inline constexpr int oldest_source_version = 12;
 
-// Of a PostgreSQL source, as any session last saw it; 0 if unknown.
+// Of the source's engine, as any session last saw it; 0 if unknown.
 int major_version(Endpoint endpoint, Contact contact);
-
-// Takes a PostgreSQL source's server_version_num, and throws if that is too old. If the session has planned for
-// another version, or without knowing it, its plans are made again.
-void note_version(Oid server, const std::string& server_name, int version_number);
 
 // The source's own row count for a table that the hub never analyzed; negative if unknown.
 double remote_row_count(Endpoint endpoint, Oid relid, Contact contact);
 
 // The server's options where given, else what was measured, else a local network's figures. Contacts nothing.
-struct Link {
+struct LinkFigures {
     double round_trip_ms;
     double bytes_per_ms;
     double parallelism; // processes that the source gives one large statement
     bool is_down;       // a recent attempt to connect failed, in any session
 };
 
-Link link_to(Oid server);
+LinkFigures link_to(Oid server);
 
 } // namespace braid::remote

@@ -106,7 +106,7 @@ BRAID_SQL_FUNCTION(braid_in_doubt_transactions) {
 BRAID_SQL_FUNCTION(braid_resolve) {
     PreventCommandDuringRecovery("braid.resolve()");
     int finished = 0;
-    for (const Oid server : remote::postgres_servers()) {
+    for (const Oid server : remote::two_phase_servers()) {
         const Vec<remote::InDoubt> left = remote::resolve_in_doubt(server, finished);
         if (left.empty())
             remote::state_of(server).has_doubts = false;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "pg/infinite_intervals.h"
 #include "remote/connections/login.h"
 #include "remote/connections/pool.h"
 #include "remote/connections/waiting.h"
@@ -167,9 +168,14 @@ int64 finish_load(Load* load) {
     return rows;
 }
 
+void require_storable(Endpoint endpoint, Oid type, Datum value) {
+    if (pg::has_infinite_interval(type, value))
+        driver_of(endpoint.server).check_infinite_interval(endpoint);
+}
+
 bool shows_later_writes(Oid server) {
-    const catalog::SourceKind& kind = catalog::kind_of(server);
-    return pg::entry([&] { return kind.driver().has_snapshots() && !kind.driver().holds_snapshots(); });
+    const Driver& driver = driver_of(server);
+    return driver.has_snapshots() && !driver.holds_snapshots();
 }
 
 bool has_written_where_it_shows() {

@@ -26,7 +26,7 @@ Vec<int64> finish_write(Stream* stream);
 // Runs a write to its end and returns the number of rows it changed.
 int64 execute(Endpoint endpoint, const Statement& statement, Purpose purpose = Purpose::user_data);
 
-// A bulk load: binary COPY on PostgreSQL. Rows leave in parts of a few megabytes while the hub makes the next, so
+// A bulk load. Rows leave in parts of a few megabytes while the hub makes the next, so
 // other statements may run on the endpoint meanwhile. Freed by finish_load, or else with the current memory context.
 struct Load;
 
@@ -51,6 +51,9 @@ int64 finish_load(Load* load);
 // Likewise, but does not free the load.
 int64 flush_load(Load* load);
 bool has_failed(const Load* load);
+
+// Raises an error for a value that the source would silently store as another. `type` is no domain.
+void require_storable(Endpoint endpoint, Oid type, Datum value);
 
 // Whether a read in the transaction that has written to the server is bound to see all that it has written.
 bool shows_later_writes(Oid server);

@@ -73,8 +73,8 @@ bool spread_queued_reads() {
         if (!transaction.exporter || transaction.importer || transaction.stake != Stake::none ||
             !leader.has_queued_read())
             continue;
-        // Another source offers its snapshot only for large tables, and any commit there makes it useless.
-        if (leader.running_for() < stuck_after && known_dialect(leader.login(), true)->is_postgres)
+        const bool can_wait = leader.login().kind->driver().habits(leader.login()).has_lasting_exports;
+        if (can_wait && leader.running_for() < stuck_after)
             may_move_later = may_move_later || leader.is_connected();
         else if (!transaction.exporter->snapshot.empty())
             relieve(leader);

@@ -243,8 +243,8 @@ Connection& connection_for_write(const std::shared_ptr<const Login>& login) {
         return spare_or_shared(login);
     if (IsolationUsesXactSnapshot() || !own->transaction.has_one_snapshot())
         return *own;
-    // Another connection takes the rows while this one still sends them. Only PostgreSQL lets both at one table.
-    const bool is_worth_another = own->is_busy() && speaks_postgres(*login);
+    // Another connection takes the rows while this one still sends them.
+    const bool is_worth_another = own->is_busy() && login->kind->driver().habits(*login).writes_beside_reads;
     if (is_worth_another || is_snapshot_needed(own->transaction))
         if (Connection* spare = granted_spare(login))
             return *spare;

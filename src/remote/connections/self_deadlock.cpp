@@ -13,26 +13,21 @@ constexpr Clock::duration check_interval = 1s;
 Clock::time_point next_check;
 bool is_checking = false; // the check itself waits
 
-// A condition on pg_stat_activity for those that will hold their locks until the hub goes on; empty if there is none.
-// Another server may stand for the same database. Its process id could be anyone's here, but not with our name.
-std::string other_holders(const Connection& writer) {
-    std::string condition;
+// Those that will hold their locks until the hub goes on.
+std::vector<LockHolder> other_holders(const Connection& writer) {
+    std::vector<LockHolder> holders;
     for (const Connection& other : connections()) {
-        const bool is_paused = other.is_busy() && !other.interest().read;
-        if (&other == &writer || other.remote_id() == 0 || !(other.transaction.is_open || is_paused))
+        if (&other == &writer || other.remote_id() == 0)
             continue;
-        condition += (condition.empty() ? "pid = " : " OR pid = ") + std::to_string(other.remote_id());
-        if (other.login().server != writer.login().server)
-            condition += " AND application_name = current_setting('application_name')";
+        const bool is_paused = other.is_busy() && !other.interest().read;
+        if (other.transaction.is_open || is_paused)
+            holders.push_back({other.remote_id(), other.login().server == writer.login().server});
     }
-    return condition;
+    return holders;
 }
 
-bool waits_for(const Connection& writer, const std::string& holders) {
-    const std::string sql = "WITH RECURSIVE ahead(pid) AS (SELECT " + std::to_string(writer.remote_id()) +
-                            " UNION SELECT unnest(pg_blocking_pids(pid)) FROM ahead) "
-                            "SELECT FROM ahead LEFT JOIN pg_stat_activity USING (pid) WHERE " +
-                            holders;
+// Asks through another connection than the writer's.
+bool yields_row(const Connection& writer, const std::string& sql) {
     const Vec<Vec<Parameter>> no_parameters = pg::call([] { return Vec<Vec<Parameter>>{Vec<Parameter>()}; });
     const auto job = std::make_shared<Job>();
     job->work = writer.login().kind->driver().prepare(writer.login(), {sql.c_str()}, no_parameters, false);
@@ -47,15 +42,17 @@ void check_for_self_deadlock() {
     if (is_checking || Clock::now() < next_check)
         return;
     for (const Connection& writer : connections()) {
-        if (writer.transaction.stake == Stake::none || writer.running_for() < check_interval ||
-            writer.remote_id() == 0 || !writer.login().kind->driver().is_postgres())
+        if (writer.transaction.stake == Stake::none || writer.running_for() < check_interval || writer.remote_id() == 0)
             continue;
-        const std::string holders = other_holders(writer);
+        const std::vector<LockHolder> holders = other_holders(writer);
         if (holders.empty())
+            continue;
+        const std::string sql = writer.login().kind->driver().lock_wait_sql(writer.remote_id(), holders);
+        if (sql.empty())
             continue;
         is_checking = true;
         const std::unique_ptr<bool, void (*)(bool*)> checking(&is_checking, [](bool* flag) { *flag = false; });
-        const bool is_deadlocked = waits_for(writer, holders);
+        const bool is_deadlocked = yields_row(writer, sql);
         next_check = Clock::now() + check_interval;
         if (is_deadlocked)
             throw pg::Error(ERRCODE_T_R_DEADLOCK_DETECTED,

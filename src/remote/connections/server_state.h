@@ -17,7 +17,7 @@ struct ServerState {
     std::atomic<double> round_trip_ms, bytes_per_ms, parallelism; // 0: not measured
 
     std::atomic<bool> shares_snapshots;
-    std::atomic<int> major_version;               // of PostgreSQL; 0: not known
+    std::atomic<int> major_version;               // of its engine; 0: not known
     std::atomic<Clock::time_point> crowded_until; // it has lately had no room for a connection
     // As last detected, or null. Sessions that share this were forked with the library, so the address holds in all.
     std::atomic<const dialects::Dialect*> dialect;

@@ -1,5 +1,5 @@
 // A rider is a small query that travels with the next read of a table at its endpoint. It runs just before that read,
-// in the same transaction, and over libpq it costs no round trip. These functions raise ordinary PostgreSQL errors.
+// in the same transaction, and in the same flight if the driver can. These functions raise ordinary PostgreSQL errors.
 #pragma once
 
 #include <memory>

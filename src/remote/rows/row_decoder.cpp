@@ -3,6 +3,9 @@
 
 #include "remote/rows/row_decoder.h"
 
+#include <algorithm>
+#include <bit>
+
 #include "pg/encoding.h"
 #include "pg/text_forms.h"
 #include "pg/types.h"
@@ -19,9 +22,14 @@ extern "C" {
 namespace braid::remote {
 namespace {
 
-template <typename Word> Word big_endian(const char* bytes) {
+template <typename Word> Word native(const char* bytes) {
     Word word;
     memcpy(&word, bytes, sizeof word);
+    return word;
+}
+
+template <typename Word> Word big_endian(const char* bytes) {
+    const auto word = native<Word>(bytes);
     if constexpr (sizeof word == 2)
         return static_cast<Word>(pg_ntoh16(word));
     else if constexpr (sizeof word == 4)
@@ -32,6 +40,14 @@ template <typename Word> Word big_endian(const char* bytes) {
 
 [[noreturn]] void refuse_row() {
     ereport(ERROR, errcode(ERRCODE_INVALID_BINARY_REPRESENTATION), errmsg("source sent a malformed row"));
+}
+
+inline std::string_view take_bytes(std::string_view& rest, size_t count) {
+    if (count > rest.size())
+        refuse_row();
+    const std::string_view bytes(rest.data(), count);
+    rest.remove_prefix(count);
+    return bytes;
 }
 
 void verify_text(std::string_view bytes) {
@@ -86,9 +102,11 @@ void* short_numeric(std::string_view bytes, int32 typmod) {
     SET_VARSIZE(value, size);
     auto* words = reinterpret_cast<uint16*>(VARDATA(value));
     words[0] = 0x8000 | (sign != 0 ? 0x2000 : 0) | (scale << 7) | (weight & 0x7f);
-    for (int index = 0; index < count; ++index)
-        if ((words[1 + index] = digit(index)) >= powers[digit_width])
+    for (int index = 0; index < count; ++index) {
+        words[1 + index] = digit(index);
+        if (words[1 + index] >= powers[digit_width])
             return nullptr;
+    }
     return value;
 }
 
@@ -168,6 +186,7 @@ void RowDecoder::add_field(const ResultColumn& column, bool is_text) {
     };
     const bool is_string = column.type == TEXTOID || column.type == VARCHAROID || column.type == BPCHAROID;
     fields_.push({column, is_string ? Form::string : is_text ? Form::text : binary_form(), InvalidOid, nullptr});
+    columns_.push({});
 }
 
 Datum RowDecoder::call_type_function(Field& field, std::string_view bytes) {
@@ -257,26 +276,57 @@ void RowDecoder::describe_position(void* decoder) {
         errcontext("column %d of a remote result", self.current_ + 1);
 }
 
-void RowDecoder::decode(std::string_view row, Datum* values, bool* nulls) {
+// What needs a closer look goes the way of a field.
+inline Datum RowDecoder::decode_fixed(Field& field, std::string_view bytes) {
+    if (field.form == Form::four_bytes && bytes.size() == sizeof(int32))
+        return Int32GetDatum(native<int32>(bytes.data()));
+    if (field.form == Form::eight_bytes && bytes.size() == sizeof(int64))
+        return Int64GetDatum(native<int64>(bytes.data()));
+    char in_field_order[sizeof(int64)];
+    if (bytes.size() > sizeof in_field_order)
+        refuse_row();
+    if constexpr (std::endian::native == std::endian::little)
+        std::ranges::reverse_copy(bytes, in_field_order);
+    else
+        std::ranges::copy(bytes, in_field_order);
+    return decode_field(field, {in_field_order, bytes.size()});
+}
+
+inline Datum RowDecoder::take_field(Field& field, std::string_view& fields, bool& is_null) {
+    const auto length = big_endian<int32>(take_bytes(fields, sizeof(int32)).data());
+    is_null = length == -1;
+    return is_null ? 0 : decode_field(field, take_bytes(fields, static_cast<size_t>(length)));
+}
+
+inline Datum RowDecoder::take_fixed(Field& field, ColumnValues& column, bool& is_null) {
+    is_null = take_bytes(column.nulls, 1)[0] != 0;
+    const std::string_view bytes = take_bytes(column.values, column.width);
+    return is_null ? 0 : decode_fixed(field, bytes);
+}
+
+template <typename Take> void RowDecoder::fill_row(Datum* values, Take take) {
     ErrorContextCallback position{error_context_stack, describe_position, this};
     error_context_stack = &position;
     for (int index = 0; index < fields_.size(); ++index) {
         current_ = index;
-        if (row.size() < sizeof(int32))
-            refuse_row();
-        const auto length = big_endian<int32>(row.data());
-        row.remove_prefix(sizeof(int32));
-        nulls[index] = length == -1;
-        if (nulls[index]) {
-            values[index] = 0;
-            continue;
-        }
-        if (static_cast<size_t>(length) > row.size())
-            refuse_row();
-        values[index] = decode_field(fields_[index], {row.data(), static_cast<size_t>(length)});
-        row.remove_prefix(length);
+        values[index] = take(index);
     }
     error_context_stack = position.previous;
+}
+
+void RowDecoder::decode(std::string_view row, Datum* values, bool* nulls) {
+    fill_row(values, [&](int index) { return take_field(fields_[index], row, nulls[index]); });
+}
+
+void RowDecoder::decode(BatchReader& reader, Datum* values, bool* nulls) {
+    if (!reader.is_at_columns())
+        return decode(reader.next_row(), values, nulls);
+    reader.next_in_columns({columns_.begin(), columns_.end()});
+    fill_row(values, [&](int index) {
+        ColumnValues& column = columns_[index];
+        return column.width > 0 ? take_fixed(fields_[index], column, nulls[index])
+                                : take_field(fields_[index], column.values, nulls[index]);
+    });
 }
 
 } // namespace braid::remote

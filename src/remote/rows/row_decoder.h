@@ -1,9 +1,10 @@
-// Turns a received row (see row_queue.h) into Datums. Raises PostgreSQL's errors and trusts nothing in the row.
+// Turns a received row (see batch.h) into Datums. Raises PostgreSQL's errors and trusts nothing in the row.
 #pragma once
 
 #include <string_view>
 
 #include "remote/remote.h"
+#include "remote/rows/batch.h"
 
 namespace braid::remote {
 
@@ -12,12 +13,16 @@ public:
     // `is_text` says for a column's index whether it arrives as text although its type is portable.
     template <typename IsText> RowDecoder(const Vec<ResultColumn>& columns, IsText is_text) {
         fields_.reserve(columns.size());
+        columns_.reserve(columns.size());
         for (int index = 0; index < columns.size(); ++index)
             add_field(columns[index], is_text(index));
     }
 
     // Fields beyond the columns are ignored.
     void decode(std::string_view row, Datum* values, bool* nulls);
+
+    // Takes the next row, in either form.
+    void decode(BatchReader& reader, Datum* values, bool* nulls);
 
 private:
     enum class Form : char {
@@ -41,10 +46,15 @@ private:
 
     void add_field(const ResultColumn& column, bool is_text);
     Datum decode_field(Field& field, std::string_view bytes);
+    Datum decode_fixed(Field& field, std::string_view bytes);
+    Datum take_field(Field& field, std::string_view& fields, bool& is_null);
+    Datum take_fixed(Field& field, ColumnValues& column, bool& is_null);
+    template <typename Take> void fill_row(Datum* values, Take take);
     Datum call_type_function(Field& field, std::string_view bytes);
     static void describe_position(void* decoder);
 
     Vec<Field> fields_;
+    Vec<ColumnValues> columns_; // one for each field
     int current_ = 0;
     MemoryContext context_ = CurrentMemoryContext;
 };

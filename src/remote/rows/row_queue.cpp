@@ -3,16 +3,11 @@
 #include "pg/guard.h"
 
 extern "C" {
-#include <port/pg_bswap.h>
 #include <storage/buffile.h>
 }
 
 namespace braid::remote {
 namespace {
-
-void append_word(std::string& bytes, uint32 word) {
-    bytes.append(reinterpret_cast<const char*>(&word), sizeof word);
-}
 
 // No resource owner holds the file, as a cursor's rows outlive the savepoint under which they were spilled.
 BufFile* create_file() {
@@ -24,25 +19,11 @@ BufFile* create_file() {
 
 } // namespace
 
-void append_field(std::string& row, std::string_view bytes) {
-    append_word(row, pg_hton32(static_cast<uint32>(bytes.size())));
-    row.append(bytes);
-}
-
-void append_null(std::string& row) {
-    append_word(row, PG_UINT32_MAX);
-}
-
-void RowQueue::push(std::string_view row) {
-    append_word(incoming_, static_cast<uint32>(row.size()));
-    incoming_.append(row);
-}
-
 void RowQueue::clear() noexcept {
     at_hand_.clear();
-    incoming_.clear();
+    incoming_.bytes.clear();
     spilled_.clear();
-    position_ = 0;
+    reader_ = {};
     read_from_ = write_at_ = {};
     if (BufFile* file = std::exchange(file_, nullptr)) {
         const uint32 holdoff = InterruptHoldoffCount;
@@ -64,18 +45,19 @@ void RowQueue::spill() {
         if (file_ == nullptr)
             file_ = create_file();
         seek(write_at_);
-        BufFileWrite(file_, incoming_.data(), incoming_.size());
+        BufFileWrite(file_, incoming_.bytes.data(), incoming_.bytes.size());
         BufFileTell(file_, &write_at_.segment, &write_at_.offset);
     });
-    spilled_.push_back(incoming_.size());
-    incoming_.clear();
+    spilled_.push_back(incoming_.bytes.size());
+    incoming_.bytes.clear();
 }
 
 bool RowQueue::refill() {
-    position_ = 0;
+    reader_ = {};
     at_hand_.clear();
     if (spilled_.empty()) {
-        at_hand_.swap(incoming_);
+        at_hand_.swap(incoming_.bytes);
+        reader_ = BatchReader(at_hand_);
         return has_row_at_hand();
     }
     at_hand_.resize(spilled_.front());
@@ -88,6 +70,7 @@ bool RowQueue::refill() {
     });
     if (spilled_.empty())
         read_from_ = write_at_ = {};
+    reader_ = BatchReader(at_hand_);
     return true;
 }
 

@@ -191,10 +191,10 @@ bool next_row(Stream* stream, Datum* values, bool* nulls) {
     if (!stream->job->rows.has_row_at_hand() && !pg::entry([&] { return bring_rows_to_hand(stream); }))
         return false;
     if (stream->picks.empty()) {
-        stream->decoder.decode(stream->job->rows.pop(), values, nulls);
+        stream->decoder.decode(stream->job->rows.reader(), values, nulls);
         return true;
     }
-    stream->decoder.decode(stream->job->rows.pop(), stream->values.begin(), stream->nulls.begin());
+    stream->decoder.decode(stream->job->rows.reader(), stream->values.begin(), stream->nulls.begin());
     for (const int pick : stream->picks) {
         *values++ = stream->values[pick];
         *nulls++ = stream->nulls[pick];

@@ -78,19 +78,19 @@ bool can_prepare(const Connection* connection) {
 // Waits for the source if it has not yet said whether it can.
 void require_two_phase(Connection& connection) {
     const Login& login = connection.login();
-    const bool is_postgres = login.kind->driver().is_postgres();
-    if (is_postgres && !connection.abilities().two_phase) {
+    const TwoPhaseCommit* two_phase = login.kind->driver().two_phase_commit();
+    if (two_phase != nullptr && !connection.abilities().two_phase) {
         const auto job = connection.submit_steps({}, true);
         wait_for(*job);
         if (job->error)
             throw pg::Error(*job->error);
     }
     if (!can_prepare(&connection))
-        throw pg::Error(ERRCODE_FEATURE_NOT_SUPPORTED, "cannot write to several databases in one transaction",
-                        "Server \"" + login.server_name + "\" cannot take part in a two-phase commit.",
-                        std::string(is_postgres ? "Set max_prepared_transactions above zero there"
-                                                : "Write to it in a transaction of its own") +
-                            ", or turn braid.atomic_commit off to let the databases commit one by one.");
+        throw pg::Error(
+            ERRCODE_FEATURE_NOT_SUPPORTED, "cannot write to several databases in one transaction",
+            "Server \"" + login.server_name + "\" cannot take part in a two-phase commit.",
+            std::string(two_phase != nullptr ? two_phase->how_to_enable : "Write to it in a transaction of its own") +
+                ", or turn braid.atomic_commit off to let the databases commit one by one.");
 }
 
 Job& enlist(Connection& connection, const Step& step) {

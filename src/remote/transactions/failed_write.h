@@ -1,5 +1,5 @@
 // A write is sent without waiting for it, so other jobs can be queued behind it before the hub knows that it failed.
-// A PostgreSQL source would refuse them all, their savepoints too. So until the hub has rolled the write back, they are
+// A source may refuse them all, their savepoints too. So until the hub has rolled the write back, they are
 // not sent, and fail with the write's own error.
 #pragma once
 

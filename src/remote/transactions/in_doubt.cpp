@@ -25,14 +25,6 @@ extern "C" {
 namespace braid::remote {
 namespace {
 
-// A PREPARE TRANSACTION that still runs is looked for first, so that it cannot slip between the two views.
-constexpr Text listing_sql = R"(
-SELECT split_part(query, '''', 2), NULL::timestamptz FROM pg_stat_activity
-WHERE state = 'active' AND datname = current_database() AND strpos(query, 'PREPARE TRANSACTION E''' || $1) = 1
-UNION ALL
-SELECT gid, prepared FROM pg_prepared_xacts
-WHERE database = current_database() AND strpos(gid, $1) = 1)";
-
 Text name_prefix() {
     return psprintf("braid_" UINT64_FORMAT "_%u_", GetSystemIdentifier(), MyDatabaseId);
 }
@@ -114,7 +106,7 @@ Text finish(const Access& access, const InDoubt& found) {
 
 // False, with one entry that says why, if the source could not be asked.
 bool list(const Access& access, Vec<InDoubt>& found) {
-    const Statement statement{.sql = listing_sql,
+    const Statement statement{.sql = driver_of(access.endpoint.server).two_phase_commit()->listing_sql,
                               .parameters = {{TEXTOID, CStringGetTextDatum(name_prefix()), false}},
                               .columns = {{TEXTOID, -1, nullptr}, {TIMESTAMPTZOID, -1, nullptr}}};
     const Vec<Vec<Parameter>> parameter_sets{statement.parameters};
@@ -166,18 +158,18 @@ bool has_used_two_phase_commit() {
     return !is_null;
 }
 
-Vec<Oid> postgres_servers() {
-    return catalog::all_servers().where([](Oid server) { return catalog::kind_of(server).has_hub_catalogs; });
+Vec<Oid> two_phase_servers() {
+    return catalog::all_servers().where([](Oid server) { return driver_of(server).two_phase_commit() != nullptr; });
 }
 
 Vec<InDoubt> list_in_doubt() {
     Vec<InDoubt> all;
     if (!has_used_two_phase_commit())
         return all;
-    for (const Oid server : postgres_servers()) {
+    for (const Oid server : two_phase_servers()) {
         Vec<InDoubt> found;
-        if (!ways_into(server).any([&](const Access& access) { return list(access, found); }) &&
-            !state_of(server).has_doubts)
+        const bool has_answered = ways_into(server).any([&](const Access& access) { return list(access, found); });
+        if (!has_answered && !state_of(server).has_doubts)
             continue;
         // Two servers may stand for one database.
         for (const InDoubt& one : found)
@@ -201,7 +193,9 @@ Vec<InDoubt> resolve_in_doubt(Oid server, int& finished) {
         }
         has_listed = true;
         for (InDoubt& one : found) {
-            if (one.problem == nullptr && (one.problem = finish(access, one)) == nullptr) {
+            if (one.problem == nullptr)
+                one.problem = finish(access, one);
+            if (one.problem == nullptr) {
                 ++finished;
                 ereport(LOG, errmsg("%s prepared transaction \"%s\" on server \"%s\"",
                                     one.outcome == Outcome::commit ? "committed" : "rolled back", one.name,

@@ -21,12 +21,13 @@ struct InDoubt {
     Text problem; // null if nothing stands in the way
 };
 
-// Asks every PostgreSQL source.
+// Asks every source that may have some.
 Vec<InDoubt> list_in_doubt();
 
 // Finishes what it can on one server, and returns what is left. Adds to `finished`.
 Vec<InDoubt> resolve_in_doubt(Oid server, int& finished);
 
-Vec<Oid> postgres_servers();
+// Those whose drivers can prepare a transaction.
+Vec<Oid> two_phase_servers();
 
 } // namespace braid::remote

@@ -79,7 +79,7 @@ bool resolve_database(Errand errand) {
     Vec<Oid> servers;
     in_transaction([&] {
         if (has_used_two_phase_commit())
-            servers = postgres_servers();
+            servers = two_phase_servers();
     });
     bool is_left = false;
     for (const Oid server : servers)

@@ -56,11 +56,6 @@ pg::Error overtaken_error(const Login& login) {
 
 } // namespace
 
-bool speaks_postgres(const Login& login) {
-    const dialects::Dialect* dialect = known_dialect(login, false);
-    return dialect != nullptr && dialect->is_postgres;
-}
-
 void join_transaction(Connection& connection, Job& job, const Statement& statement) {
     const Driver& driver = connection.login().kind->driver();
     RemoteTransaction& transaction = connection.transaction;
@@ -75,7 +70,7 @@ void join_transaction(Connection& connection, Job& job, const Statement& stateme
 
     if (driver.holds_snapshots() && statement.is_part_of_query && would_drift)
         hold_snapshot_for(connection, snapshot);
-    else if (is_first_read && transaction.has_one_snapshot() && speaks_postgres(connection.login()))
+    else if (is_first_read && transaction.has_one_snapshot() && driver.habits(connection.login()).locks_tables_first)
         lock_tables(connection, snapshot, statement);
 
     // Braid's own statements see every write.

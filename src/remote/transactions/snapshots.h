@@ -8,9 +8,6 @@
 
 namespace braid::remote {
 
-// False until the dialect is known.
-bool speaks_postgres(const Login& login);
-
 // Makes the current hub statement a guest of the connection's open transaction, and tells the job what to see.
 void join_transaction(Connection& connection, Job& job, const Statement& statement);
 

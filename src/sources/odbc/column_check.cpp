@@ -6,10 +6,10 @@
 
 #include "catalog/tables.h"
 #include "dialects/literals.h"
-#include "remote/table_check.h"
 #include "sources/odbc/handle.h"
 #include "sources/odbc/sql_text.h"
 #include "sources/odbc/sqlite/index_ends.h"
+#include "sources/postgres/table_check.h"
 
 namespace braid::odbc {
 namespace {
@@ -20,16 +20,16 @@ void add_to_list(std::string& list, const std::string& item) {
     list.append(list.empty() ? "" : ", ").append(item);
 }
 
-// Puts the probes of remote/table_check.h side by side, in a form whose values tell the types.
+// Puts the probes of sources/postgres/table_check.h side by side, in a form whose values tell the types.
 class PostgresCheck : public ColumnCheck {
 public:
     explicit PostgresCheck(const remote::Expansion& statement) : sql_(statement.sql) {
         for (const remote::TableUse& use : statement.tables)
             tables_.emplace_back(use, sql_);
-        std::erase_if(tables_, [](const remote::TableCheck& table) { return table.probe().empty(); });
-        std::ranges::sort(tables_, std::greater(), &remote::TableCheck::offset);
+        std::erase_if(tables_, [](const libpq::TableCheck& table) { return table.probe().empty(); });
+        std::ranges::sort(tables_, std::greater(), &libpq::TableCheck::offset);
         std::string outputs, inputs;
-        for (const remote::TableCheck& table : tables_) {
+        for (const libpq::TableCheck& table : tables_) {
             std::string fields;
             for (int field = 0; field < table.typed_fields() + table.collation_fields(); ++field) {
                 const std::string name = 'c' + std::to_string(probe.width++);
@@ -48,9 +48,9 @@ public:
     std::string adapted(const TextRow& answer) const override {
         std::string sql = sql_;
         const std::string* fields = answer.data();
-        for (const remote::TableCheck& table : tables_) {
-            const remote::Shape shape = table.read_shape([&](int field) { return atooid(fields[field].c_str()); },
-                                                         [&](int field) { return fields[field].c_str(); });
+        for (const libpq::TableCheck& table : tables_) {
+            const libpq::Shape shape = table.read_shape([&](int field) { return atooid(fields[field].c_str()); },
+                                                        [&](int field) { return fields[field].c_str(); });
             table.adapt(sql, shape, {{"loose", true}});
             fields += table.typed_fields() + table.collation_fields();
         }
@@ -71,7 +71,7 @@ private:
     }
 
     std::string sql_;
-    std::vector<remote::TableCheck> tables_; // from the last to the first, as replacing one moves those after it
+    std::vector<libpq::TableCheck> tables_; // from the last to the first, as replacing one moves those after it
 };
 
 // The other sources are read through forms that the writer has put around each column, so a conversion goes inside
@@ -253,7 +253,7 @@ private:
             return strcasestr(type.c_str(), " bit") != nullptr ? "CAST(" + column.reference + " AS BINARY)"
                                                                : column.reference;
         if (const Text kind = unfit_kind(column.family, code))
-            throw remote::type_mismatch(column.relid, column.number, column.type, kind);
+            throw libpq::type_mismatch(column.relid, column.number, column.type, kind);
         if (const int kept = declared_scale(column, code); scale > kept)
             return with_fewer_digits(column, kept, scale);
         const bool is_decimal = code == SQL_DECIMAL || code == SQL_NUMERIC;
@@ -281,9 +281,9 @@ private:
     std::string with_fewer_digits(const Declared& column, int kept, int scale) const {
         if (column.is_of_query && column.family == Family::decimal)
             return "ROUND(" + column.reference + ", " + std::to_string(kept) + ')';
-        throw remote::type_mismatch(column.relid, column.number, column.type,
-                                    std::to_string(scale) + " digits after the point, not " + std::to_string(kept) +
-                                        ',');
+        throw libpq::type_mismatch(column.relid, column.number, column.type,
+                                   std::to_string(scale) + " digits after the point, not " + std::to_string(kept) +
+                                       ',');
     }
 
     static bool is_timestamp(int code) { return code == SQL_TYPE_TIMESTAMP || code == SQL_TIMESTAMP; }

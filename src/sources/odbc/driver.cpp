@@ -4,9 +4,12 @@
 
 #include "remote/connections/server_state.h"
 #include "sources/odbc/address.h"
+#include "sources/odbc/key_ranges.h"
 #include "sources/odbc/loader.h"
 #include "sources/odbc/session.h"
 #include "sources/odbc/work.h"
+#include "sources/postgres/traits.h"
+#include "sources/postgres/transactions.h"
 
 extern "C" {
 #include <utils/plancache.h>
@@ -45,6 +48,19 @@ public:
             known.dialect = seen_by_others;
         known.was_guessed |= may_guess;
         return may_guess ? known.dialect : nullptr;
+    }
+
+    bool has_snapshots() const override { return true; }
+    const remote::Traits& traits() const override { return libpq::traits(); }
+
+    remote::Habits habits(const remote::Login& login) const override {
+        const dialects::Dialect* dialect = remote::known_dialect(login, false);
+        return dialect != nullptr && dialect->is_postgres ? libpq::habits : remote::Habits{};
+    }
+
+    Vec<remote::Statement> split_scan(remote::Endpoint endpoint, const remote::Statement& statement,
+                                      const catalog::RemoteTable& table) const override {
+        return split_by_keys(endpoint, statement, table);
     }
 
 private:

@@ -1,6 +1,6 @@
 // Values are fetched as text: drivers convert wrongly and in silence, such as 1.5 to 1 and 2^64 - 1 to -1. Only a
 // column that is known to hold signed integers comes as such. Rows come in blocks while each column's length has a
-// limit. A long value can be read whole only row by row.
+// limit, and a block is handed over column by column. A long value can be read whole only row by row.
 
 #include "sources/odbc/fetch.h"
 
@@ -18,6 +18,7 @@ struct Buffer {
     SQLSMALLINT c_type;
     std::unique_ptr<char[]> bytes;
     std::vector<SQLLEN> lengths;
+    std::string converted, nulls; // the block's values, as a column of a batch
 };
 
 SQLSMALLINT c_type_of(const Column& column) {
@@ -39,22 +40,58 @@ void append(std::string& row, const Column& column, std::string_view value) {
         refuse_text(column, value);
 }
 
-void append_bound(std::string& row, const Column& column, const Buffer& buffer, size_t position) {
-    const SQLLEN length = buffer.lengths[position];
-    const char* bytes = &buffer.bytes[position * buffer.width];
-    if (length == SQL_NULL_DATA) {
-        remote::append_null(row);
-    } else if (buffer.c_type == SQL_C_SBIGINT) {
-        int64_t number = 0;
-        memcpy(&number, bytes, sizeof number);
-        if (!append_whole_number(row, column.form, number))
-            refuse_text(column, std::to_string(number));
-    } else if (static_cast<size_t>(length) >= buffer.width) {
+std::string_view bound_text(const Column& column, const Buffer& buffer, size_t position) {
+    const auto length = static_cast<size_t>(buffer.lengths[position]);
+    if (length >= buffer.width)
         refuse_value(column, ERRCODE_STRING_DATA_RIGHT_TRUNCATION,
                      "remote value is too long for type " + column.type_name);
-    } else {
-        append(row, column, {bytes, static_cast<size_t>(length)});
+    return {&buffer.bytes[position * buffer.width], length};
+}
+
+// For a column of a fixed form.
+Fixed bound_fixed(const Column& column, const Buffer& buffer, size_t position) {
+    if (buffer.lengths[position] == SQL_NULL_DATA)
+        return {.is_null = true};
+    if (buffer.c_type == SQL_C_SBIGINT) {
+        int64_t number = 0;
+        memcpy(&number, &buffer.bytes[position * buffer.width], sizeof number);
+        if (!is_in_range(column.form, number))
+            refuse_text(column, std::to_string(number));
+        return {number};
     }
+    const std::string_view text = bound_text(column, buffer, position);
+    const std::optional<Fixed> value = fixed_in_text(column.form, text);
+    if (!value)
+        refuse_text(column, text);
+    return *value;
+}
+
+void append_bound(std::string& fields, const Column& column, const Buffer& buffer, size_t position) {
+    if (fixed_width(column.form) > 0)
+        append_fixed(fields, column.form, bound_fixed(column, buffer, position));
+    else if (buffer.lengths[position] == SQL_NULL_DATA)
+        remote::append_null(fields);
+    else
+        append(fields, column, bound_text(column, buffer, position));
+}
+
+// What it returns lasts until the buffer is converted again.
+remote::ColumnValues convert_column(const Column& column, Buffer& buffer, size_t rows) {
+    const uint32_t width = fixed_width(column.form);
+    if (width == 0) {
+        buffer.converted.clear();
+        for (size_t position = 0; position < rows; ++position)
+            append_bound(buffer.converted, column, buffer, position);
+        return {.values = buffer.converted};
+    }
+    buffer.converted.resize(rows * width);
+    buffer.nulls.resize(rows);
+    for (size_t position = 0; position < rows; ++position) {
+        const Fixed value = bound_fixed(column, buffer, position);
+        buffer.nulls[position] = value.is_null ? 1 : 0;
+        store_fixed(&buffer.converted[position * width], width, value.bits);
+    }
+    return {width, buffer.nulls, buffer.converted};
 }
 
 bool holds_signed_integers(const Handle& statement, int index, const Column& column) {
@@ -166,6 +203,29 @@ private:
     std::unique_ptr<void, decltype(&unbind)> binding_; // the buffers go before the statement does
 };
 
+// False if the block has a fault. It is then read row by row, so that the rows before the fault still arrive.
+bool add_as_columns(Block& block, Task& task) {
+    if (std::ranges::count(std::span(block.states).first(block.rows), SQL_ROW_ERROR) > 0)
+        return false;
+    std::vector<remote::ColumnValues> columns;
+    try {
+        for (Buffer& buffer : block.buffers)
+            columns.push_back(convert_column(task.script->columns[columns.size()], buffer, block.rows));
+    } catch (const pg::Error&) {
+        return false;
+    }
+    task.batch.add_columns(columns, static_cast<uint32_t>(block.rows));
+    task.fetched_rows += static_cast<int64>(block.rows);
+    return true;
+}
+
+// Says whether more are wanted.
+bool take_row(Task& task, std::string_view row) {
+    task.batch.add_row(row);
+    ++task.fetched_rows;
+    return task.pass_on_rows();
+}
+
 void require_columns(size_t present, const Script& script) {
     if (present < script.columns.size())
         throw pg::Error(ERRCODE_DATATYPE_MISMATCH, "remote result has " + std::to_string(present) + " columns, not " +
@@ -231,39 +291,47 @@ std::vector<TextRow> fetch_texts(const Handle& statement, int width) {
     return rows;
 }
 
-int64 fetch_rows(const Handle& statement, const Script& script, bool trusts_descriptions, const RowSink& sink) {
-    const std::vector<Column>& columns = script.columns;
-    require_columns(result_width(statement), script);
-    Block block(statement, script, trusts_descriptions);
-    int64 count = 0;
+int64 fetch_rows(const Handle& statement, Task& task, bool trusts_descriptions) {
+    const std::vector<Column>& columns = task.script->columns;
+    require_columns(result_width(statement), *task.script);
+    Block block(statement, *task.script, trusts_descriptions);
+    const int64 rows_before = task.fetched_rows;
     std::string row;
     std::string long_value(block.buffers.size() < columns.size() ? most_bound_bytes : 0, '\0');
-    while (statement.check(SQLFetch(statement.get()))) {
-        for (size_t position = 0; position < block.rows; ++position, ++count) {
+    bool wants_more = true;
+    while (wants_more && statement.check(SQLFetch(statement.get()))) {
+        if (task.takes_columns && block.rows > 1 && add_as_columns(block, task)) {
+            wants_more = task.pass_on_rows();
+            continue;
+        }
+        for (size_t position = 0; wants_more && position < block.rows; ++position) {
             if (block.states[position] == SQL_ROW_ERROR)
                 statement.check(SQL_ERROR);
             row.clear();
             for (size_t index = 0; index < columns.size(); ++index) {
+                std::string_view value;
                 if (index < block.buffers.size())
                     append_bound(row, columns[index], block.buffers[index], position);
-                else if (std::string_view value;
-                         read_whole(statement, static_cast<int>(index), columns[index], long_value, value))
+                else if (read_whole(statement, static_cast<int>(index), columns[index], long_value, value))
                     append(row, columns[index], value);
                 else
                     remote::append_null(row);
             }
-            if (!sink(row))
-                return count;
+            wants_more = take_row(task, row);
         }
     }
-    return count;
+    return task.fetched_rows - rows_before;
 }
 
-int64 fetch_rows(MariaClient& client, size_t width, const Script& script, const RowSink& sink) {
+int64 fetch_rows(MariaClient& client, size_t width, Task& task) {
+    const Script& script = *task.script;
     require_columns(width, script);
-    int64 count = 0;
+    const int64 rows_before = task.fetched_rows;
     std::string row;
-    for (auto values = client.next_row(); !values.empty(); values = client.next_row(), ++count) {
+    for (;;) {
+        const auto& values = client.next_row();
+        if (values.empty())
+            break;
         row.clear();
         for (size_t index = 0; index < script.columns.size(); ++index) {
             if (const MariaClient::Value& value = values[index])
@@ -271,10 +339,10 @@ int64 fetch_rows(MariaClient& client, size_t width, const Script& script, const 
             else
                 remote::append_null(row);
         }
-        if (!sink(row))
+        if (!take_row(task, row))
             break;
     }
-    return count;
+    return task.fetched_rows - rows_before;
 }
 
 } // namespace braid::odbc

@@ -24,12 +24,12 @@ TextRow describe_last_columns(const Handle& statement, int count);
 // Moves on to the first result that has columns, as a procedure may report counts before its rows.
 bool find_rows(const Handle& statement);
 
-// Returns the number of rows read. With `trusts_descriptions`, values have the types and lengths that the driver
-// states.
-int64 fetch_rows(const Handle& statement, const Script& script, bool trusts_descriptions, const RowSink& sink);
+// Adds to the task's batch, and returns the number of rows read. With `trusts_descriptions`, values have the types and
+// lengths that the driver states.
+int64 fetch_rows(const Handle& statement, Task& task, bool trusts_descriptions);
 
 // Likewise, of a result that has `width` columns.
-int64 fetch_rows(MariaClient& client, size_t width, const Script& script, const RowSink& sink);
+int64 fetch_rows(MariaClient& client, size_t width, Task& task);
 
 // The first columns of a small result.
 std::vector<TextRow> fetch_texts(const Handle& statement, int width);

@@ -8,7 +8,7 @@
 #include <endian.h>
 #include <utility>
 
-#include "remote/rows/row_queue.h"
+#include "remote/rows/batch.h"
 #include "sources/odbc/moments.h"
 
 namespace braid::odbc {
@@ -25,11 +25,20 @@ template <typename Word> char* put_word(char* place, Word word) {
     return place + sizeof word;
 }
 
-template <typename Word> bool append_fixed(std::string& row, Word word) {
-    char field[sizeof(int32_t) + sizeof word];
-    put_word(put_word(field, int32_t{sizeof word}), word);
-    row.append(field, sizeof field);
-    return true;
+// Calls `use` with the bits as an integer of that many bytes.
+template <typename Use> void with_word(uint32_t width, int64_t bits, Use use) {
+    if (width == sizeof(int32_t))
+        use(static_cast<int32_t>(bits));
+    else if (width == sizeof(int64_t))
+        use(bits);
+    else if (width == sizeof(int16_t))
+        use(static_cast<int16_t>(bits));
+    else
+        use(static_cast<int8_t>(bits));
+}
+
+std::optional<Fixed> fixed_if(bool is_valid, int64_t bits) {
+    return is_valid ? std::optional(Fixed{bits}) : std::nullopt;
 }
 
 bool is_digit(char character) {
@@ -42,28 +51,26 @@ template <typename Number> bool parse(std::string_view text, Number& number) {
 }
 
 // A source may give a whole number as 7.0.
-bool append_integer(std::string& row, Form form, std::string_view text) {
+std::optional<Fixed> read_integer(Form form, std::string_view text) {
     int64_t number = 0;
     const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
     const bool is_whole =
         end == text.end() || (*end == '.' && std::all_of(end + 1, text.end(), [](char digit) { return digit == '0'; }));
-    return error == std::errc() && is_whole && append_whole_number(row, form, number);
+    return fixed_if(error == std::errc() && is_whole && is_in_range(form, number), number);
 }
 
 // A decimal column gives 1.00.
-bool append_boolean(std::string& row, std::string_view text) {
+std::optional<Fixed> read_boolean(std::string_view text) {
     if (const size_t point = text.find('.'); point != text.npos && text.find_first_not_of('0', point + 1) == text.npos)
         text = text.substr(0, point);
     const bool is_true = text == "1" || text == "t" || text == "true";
-    return (is_true || text == "0" || text == "f" || text == "false") && append_fixed<int8_t>(row, is_true ? 1 : 0);
+    return fixed_if(is_true || text == "0" || text == "f" || text == "false", is_true ? 1 : 0);
 }
 
-bool append_float(std::string& row, Form form, std::string_view text) {
-    double number = 0;
-    float narrow = 0;
-    if (form == Form::float8)
-        return parse(text, number) && append_fixed(row, std::bit_cast<int64_t>(number));
-    return parse(text, narrow) && append_fixed(row, std::bit_cast<int32_t>(narrow));
+template <typename Float, typename Word> std::optional<Fixed> read_float(std::string_view text) {
+    Float number = 0;
+    const bool is_valid = parse(text, number);
+    return fixed_if(is_valid, std::bit_cast<Word>(number));
 }
 
 // The count of digits in base 10000, the weight of the first, the sign, the scale, and the digits.
@@ -113,50 +120,67 @@ bool append_numeric(std::string& row, std::string_view text) {
 }
 
 // The source would compare what the hub had cut off: a date's time, a timestamp's zone, or a part of a microsecond.
-bool append_moment(std::string& row, Form form, std::string_view text) {
+std::optional<Fixed> read_moment(Form form, std::string_view text) {
     const std::optional<Moment> moment = moment_in_text(text);
-    if (!moment && has_zero_part(text)) {
-        remote::append_null(row);
-        return true;
-    }
+    if (!moment && has_zero_part(text))
+        return Fixed{.is_null = true};
     if (!moment || moment->is_rounded)
-        return false;
+        return std::nullopt;
     if (form == Form::date)
-        return moment->time == 0 && append_fixed(row, moment->day);
-    return (form == Form::instant || moment->offset == 0) && append_fixed(row, moment->in_utc());
+        return fixed_if(moment->time == 0, moment->day);
+    return fixed_if(form == Form::instant || moment->offset == 0, moment->in_utc());
 }
 
 } // namespace
 
-bool append_whole_number(std::string& row, Form form, int64_t number) {
-    if (form == Form::int2)
-        return std::in_range<int16_t>(number) && append_fixed(row, static_cast<int16_t>(number));
-    if (form == Form::int4)
-        return std::in_range<int32_t>(number) && append_fixed(row, static_cast<int32_t>(number));
-    return append_fixed(row, number);
-}
-
-bool append_value(std::string& row, Form form, std::string_view value) {
+std::optional<Fixed> fixed_in_text(Form form, std::string_view text) {
     switch (form) {
     case Form::boolean:
-        return append_boolean(row, value);
-    case Form::int2:
-    case Form::int4:
-    case Form::int8:
-        return append_integer(row, form, value);
+        return read_boolean(text);
     case Form::float4:
+        return read_float<float, int32_t>(text);
     case Form::float8:
-        return append_float(row, form, value);
-    case Form::numeric:
-        return append_numeric(row, value);
+        return read_float<double, int64_t>(text);
     case Form::date:
     case Form::timestamp:
     case Form::instant:
-        return append_moment(row, form, value);
+        return read_moment(form, text);
     default:
+        return read_integer(form, text);
+    }
+}
+
+bool is_in_range(Form form, int64_t number) {
+    if (form == Form::int2)
+        return std::in_range<int16_t>(number);
+    return form != Form::int4 || std::in_range<int32_t>(number);
+}
+
+void append_fixed(std::string& row, Form form, Fixed value) {
+    if (value.is_null)
+        return remote::append_null(row);
+    with_word(fixed_width(form), value.bits, [&](auto word) {
+        char field[sizeof(int32_t) + sizeof word];
+        put_word(put_word(field, int32_t{sizeof word}), word);
+        row.append(field, sizeof field);
+    });
+}
+
+void store_fixed(char* place, uint32_t width, int64_t bits) {
+    with_word(width, bits, [&](auto word) { memcpy(place, &word, sizeof word); });
+}
+
+bool append_value(std::string& row, Form form, std::string_view value) {
+    if (form == Form::numeric)
+        return append_numeric(row, value);
+    if (fixed_width(form) == 0) {
         remote::append_field(row, value);
         return true;
     }
+    const std::optional<Fixed> fixed = fixed_in_text(form, value);
+    if (fixed)
+        append_fixed(row, form, *fixed);
+    return fixed.has_value();
 }
 
 } // namespace braid::odbc

@@ -82,15 +82,17 @@ pg::Error Link::error_from(const Failure& failure, const std::string& sql) const
 void Link::while_locked(const std::function<void()>& attempt) const {
     constexpr std::chrono::seconds patience(60);
     const auto start = remote::Clock::now();
-    for (const int64 received = traffic.bytes_received;;) {
+    const auto fetched_rows = [&] { return task_ != nullptr ? task_->fetched_rows : 0; };
+    const int64 rows_before = fetched_rows();
+    for (;;) {
         const auto latest_start = remote::Clock::now();
         try {
             return attempt();
         } catch (const Failure& failure) {
             const auto now = remote::Clock::now();
             if (address_.library != Library::sqlite || failure.sqlstate(false) != ERRCODE_LOCK_NOT_AVAILABLE ||
-                now - latest_start < sqlite_lock_wait / 2 || now - start > patience ||
-                traffic.bytes_received != received || (task_ != nullptr && task_->is_cancelled))
+                now - latest_start < sqlite_lock_wait / 2 || now - start > patience || fetched_rows() != rows_before ||
+                (task_ != nullptr && task_->is_cancelled))
                 throw;
         }
     }
@@ -191,11 +193,6 @@ bool Link::send_for_rows(const Handle& statement, const std::string& sql) {
     return send(statement, needs_end_mark() ? with_end_mark(sql) : after_waiting(sql), task_->script->names);
 }
 
-bool Link::take_row(std::string_view row) {
-    traffic.bytes_received += std::ssize(row) + 1;
-    return task_->take_row(row);
-}
-
 // A result that is streamed must be drained before the connection serves again, so the source is told to stop.
 void Link::read_to_end(const Handle& statement, const std::function<void()>& read) {
     const bool streams = is_mysql_family(address_.library) && !holds_whole_results_;
@@ -227,7 +224,7 @@ int64 Link::execute_on_client(const std::string& sql) {
         count = client_->changed_rows();
         try {
             if (width > 0 && wants_rows())
-                count = fetch_rows(*client_, width, script, [&](std::string_view row) { return take_row(row); });
+                count = fetch_rows(*client_, width, *task_);
         } catch (const pg::Error&) {
             task_->stop_source();
             client_->abandon();
@@ -256,8 +253,7 @@ int64 Link::execute(const std::string& sql) {
             return;
         read_to_end(statement, [&] {
             if (find_rows(statement) && !(needs_end_mark() && is_end_mark(statement)))
-                count = fetch_rows(statement, script, is_mysql_family(address_.library),
-                                   [&](std::string_view row) { return take_row(row); });
+                count = fetch_rows(statement, *task_, is_mysql_family(address_.library));
             else if (script.is_verbatim)
                 refuse_lack_of_result();
         });
@@ -282,8 +278,7 @@ bool Link::try_read(const std::string& sql, int64 most_rows, const Inspection& i
             find_rows(*statement);
             is_read = (!inspection || inspection(*statement)) && row_count(*statement) <= most_rows;
             if (is_read)
-                fetch_rows(*statement, *task_->script, is_mysql_family(address_.library),
-                           [&](std::string_view row) { return take_row(row); });
+                fetch_rows(*statement, *task_, is_mysql_family(address_.library));
         });
     });
     // Unlike closing the cursor, this takes no round trip.

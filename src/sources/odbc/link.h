@@ -36,7 +36,7 @@ public:
     bool holds_whole_results() const { return holds_whole_results_; }
 
     // What follows is done for this task, until the next call. It may be null.
-    void serve(const Task* task) { task_ = task; }
+    void serve(Task* task) { task_ = task; }
 
     // A command waits for the next round trip if the source takes several at once. These throw a Failure.
     void command(const std::string& sql);
@@ -77,7 +77,6 @@ private:
     bool wants_rows() const;
     bool needs_end_mark() const;
     bool send_for_rows(const Handle& statement, const std::string& sql);
-    bool take_row(std::string_view row);
     void read_to_end(const Handle& statement, const std::function<void()>& read);
     int64 execute_on_client(const std::string& sql);
 
@@ -85,7 +84,7 @@ private:
     Handle environment_{SQL_HANDLE_ENV, nullptr};
     Handle connection_{SQL_HANDLE_DBC, &environment_};
     const dialects::Dialect* dialect_ = nullptr;
-    const Task* task_ = nullptr;
+    Task* task_ = nullptr;
     std::unique_ptr<MariaClient> client_; // null unless the driver cannot stream
     Version version_{};
     bool is_open_ = false;

@@ -52,9 +52,6 @@ struct Script {
     bool reads_large_tables = false; // so a second connection could shorten the wait for what follows it
 };
 
-// Takes a row in the form of remote/rows/row_queue.h, and says whether more are wanted.
-using RowSink = std::function<bool(std::string_view row)>;
-
 // What a request asks of the thread, and what comes of it.
 struct Task {
     std::vector<remote::Step> steps;
@@ -62,19 +59,22 @@ struct Task {
     remote::Request::Scope scope;
     bool must_not_wait_for_locks;
     bool is_read_only;
-    size_t most_spilled_bytes = 0; // see row_block.h
+    size_t most_spilled_bytes = 0; // that may go to a file while the backend takes no rows
     std::atomic<bool> is_cancelled = false;
 
     std::string rider_sql; // see remote/rows/riders.h
     int rider_width = 0;
 
-    RowSink take_row;
+    bool takes_columns = false;
+    remote::Batch batch;                // the rows that have been fetched and not yet passed on
+    std::function<bool()> pass_on_rows; // if the batch is large enough; says whether more are wanted
     std::function<void(std::vector<TextRow>)> take_rider_answer;
     std::function<void(std::string)> take_snapshot;
     std::function<void()> stop_source; // returns at once
     // Has the backend judge a probe's answer. Gives the statement to run instead, if any, or throws.
     std::function<std::string(TextRow answer)> adapt;
 
+    int64 fetched_rows = 0;
     std::vector<int64> row_counts;
     std::optional<pg::Error> error;
     remote::Traffic traffic{};

@@ -1,14 +1,11 @@
 #include "sources/odbc/session.h"
 
-#include <sys/eventfd.h>
-
-#include "sources/odbc/channel.h"
 #include "sources/odbc/work.h"
+#include "sources/odbc/worker.h"
 
 extern "C" {
 #include <access/xact.h>
 #include <mb/pg_wchar.h>
-#include <port/pg_bswap.h>
 #include <utils/guc.h>
 }
 
@@ -26,25 +23,11 @@ void make_printable(pg::Error& error) {
     }
 }
 
-std::string in_hub_encoding(std::string_view row, const Script& script) {
-    std::string converted;
-    for (const Column& column : script.columns) {
-        uint32 word = 0;
-        row.copy(reinterpret_cast<char*>(&word), sizeof word);
-        const auto length = static_cast<int32>(pg_ntoh32(word));
-        const std::string_view field = row.substr(sizeof word, std::max(length, 0));
-        row.remove_prefix(sizeof word + field.size());
-        const bool is_text = length > 0 && (column.form == Form::string || column.form == Form::text);
-        char* changed = is_text ? pg::call([&] { return pg_any_to_server(field.data(), length, PG_UTF8); }) : nullptr;
-        const bool is_changed = changed != nullptr && changed != field.data();
-        if (length < 0)
-            remote::append_null(converted);
-        else
-            remote::append_field(converted, is_changed ? changed : field);
-        if (is_changed)
-            pfree(changed);
-    }
-    return converted;
+std::vector<bool> columns_with_text(const Script& script) {
+    std::vector<bool> has_text;
+    for (const Column& column : script.columns)
+        has_text.push_back(column.form == Form::string || column.form == Form::text);
+    return has_text;
 }
 
 std::vector<TextRow> in_hub_encoding(std::vector<TextRow> rows) {
@@ -63,7 +46,7 @@ class Session : public remote::Session {
 public:
     Session(const remote::Login& login, std::function<void(const dialects::Dialect&)> on_connected)
         : on_connected_(std::move(on_connected)), server_name_(login.server_name) {
-        open_channel(channel_, address_of(login));
+        start_worker(worker_, address_of(login));
     }
 
     ~Session() override {
@@ -71,48 +54,41 @@ public:
             stop();
         } catch (...) { // NOLINT(bugprone-empty-catch): with no thread to stop it, the statement runs to its end
         }
-        close_channel(*channel_);
+        close_worker(*worker_);
     }
 
     bool advance() override {
-        eventfd_t count = 0;
-        eventfd_read(channel_->signal, &count);
+        worker_->channel.clear_signal();
         has_more_ = false;
         if (dialect_ == nullptr)
             return finish_connecting();
         while (task_ != nullptr && !has_more_) {
-            std::unique_lock lock(channel_->mutex);
+            remote::Channel::Lock lock = worker_->channel.lock();
             raise_failure();
-            if (!channel_->snapshot.empty())
-                request_->snapshot = std::exchange(channel_->snapshot, "");
-            if (channel_->rider_answer)
-                request_->rider_answer = in_hub_encoding(*std::exchange(channel_->rider_answer, {}));
-            if (const std::optional<TextRow> probed = std::exchange(channel_->probed, {})) {
+            if (!worker_->snapshot.empty())
+                request_->snapshot = std::exchange(worker_->snapshot, "");
+            if (worker_->rider_answer)
+                request_->rider_answer = in_hub_encoding(*std::exchange(worker_->rider_answer, {}));
+            if (const std::optional<TextRow> probed = std::exchange(worker_->probed, {})) {
                 lock.unlock();
                 judge(*probed);
                 continue;
             }
-            if (channel_->blocks.empty() && !channel_->tasks.empty())
+            if (!worker_->channel.has_parcel() && !worker_->tasks.empty())
                 return false;
-            if (channel_->blocks.empty()) {
+            if (!worker_->channel.has_parcel()) {
                 finish_request();
                 break;
             }
-            RowBlock block = std::move(channel_->blocks.front());
-            channel_->blocks.pop_front();
-            if (channel_->blocks.size() == Channel::most_blocks / 2)
-                channel_->changed.notify_all();
+            remote::Parcel parcel = worker_->channel.take();
             lock.unlock();
-            add_rows(block.take());
+            add_rows(parcel.open());
             has_more_ = !request_->wants_rows();
         }
         return task_ == nullptr;
     }
 
-    remote::Interest interest() const override {
-        return {channel_->signal, true, false,
-                has_more_ ? remote::Clock::time_point::min() : remote::Clock::time_point::max()};
-    }
+    remote::Interest interest() const override { return worker_->channel.interest(has_more_); }
 
     void start(remote::Request& request) override {
         auto task = std::make_shared<Task>();
@@ -121,6 +97,7 @@ public:
             for (std::string& table : step.tables)
                 table = in_utf8(table.c_str());
         task->scope = request.scope;
+        task->takes_columns = !remote::hub_converts_utf8();
         task->rider_sql = in_utf8(request.rider_sql.c_str());
         task->rider_width = request.rider_width;
         task->must_not_wait_for_locks = request.must_not_wait_for_locks;
@@ -136,9 +113,9 @@ public:
         }
         request_ = &request;
         task_ = request.is_awaited ? task : nullptr;
-        channel_->tell_thread([&] {
+        worker_->channel.tell_thread([&] {
             raise_failure();
-            channel_->tasks.push_back(task);
+            worker_->tasks.push_back(task);
         });
     }
 
@@ -155,13 +132,13 @@ public:
 private:
     void stop() {
         if (task_ != nullptr)
-            stop_task(channel_, task_);
+            stop_task(worker_, task_);
     }
 
     void judge(const TextRow& probed) {
         try {
             std::string adapted = in_utf8(static_cast<const Work&>(*request_->work).check->adapted(probed).c_str());
-            channel_->tell_thread([&] { channel_->adapted = std::move(adapted); });
+            worker_->channel.tell_thread([&] { worker_->adapted = std::move(adapted); });
         } catch (const pg::Error&) {
             request_->fail(pg::current_error());
             stop();
@@ -170,8 +147,8 @@ private:
 
     void raise_failure() const {
         try {
-            if (channel_->failure)
-                std::rethrow_exception(channel_->failure);
+            if (worker_->failure)
+                std::rethrow_exception(worker_->failure);
         } catch (pg::Error& error) {
             make_printable(error);
             throw;
@@ -179,13 +156,13 @@ private:
     }
 
     bool finish_connecting() {
-        std::unique_lock lock(channel_->mutex);
+        remote::Channel::Lock lock = worker_->channel.lock();
         raise_failure();
-        if (channel_->link == nullptr)
+        if (worker_->link == nullptr)
             return false;
-        dialect_ = &channel_->link->dialect();
-        remote_id_ = channel_->link->remote_id();
-        const bool has_ignored_keywords = channel_->link->has_ignored_keywords();
+        dialect_ = &worker_->link->dialect();
+        remote_id_ = worker_->link->remote_id();
+        const bool has_ignored_keywords = worker_->link->has_ignored_keywords();
         lock.unlock();
         if (has_ignored_keywords)
             warn_of_ignored_keywords(server_name_, "some of its keywords");
@@ -193,17 +170,9 @@ private:
         return true;
     }
 
-    void add_rows(std::string_view block) {
-        const bool is_converted = GetDatabaseEncoding() != PG_UTF8 && GetDatabaseEncoding() != PG_SQL_ASCII;
+    void add_rows(const remote::Batch& batch) {
         try {
-            for (uint32 length = 0; !block.empty(); block.remove_prefix(sizeof length + length)) {
-                block.copy(reinterpret_cast<char*>(&length), sizeof length);
-                const std::string_view row = block.substr(sizeof length, length);
-                if (is_converted)
-                    request_->add_row(in_hub_encoding(row, *task_->script));
-                else
-                    request_->add_row(row);
-            }
+            remote::add_utf8_batch(*request_, batch, columns_with_text(*task_->script));
         } catch (const pg::Error&) {
             request_->fail(pg::current_error());
             stop();
@@ -221,14 +190,14 @@ private:
         }
     }
 
-    const std::shared_ptr<Channel> channel_ = std::make_shared<Channel>();
+    const std::shared_ptr<Worker> worker_ = std::make_shared<Worker>();
     std::function<void(const dialects::Dialect&)> on_connected_;
     std::string server_name_;
     const dialects::Dialect* dialect_ = nullptr; // null until connected
     int64 remote_id_ = 0;
     remote::Request* request_ = nullptr;
     std::shared_ptr<Task> task_; // null unless a request waits for it
-    bool has_more_ = false;      // blocks may be waiting, of which the signal has already told
+    bool has_more_ = false;      // batches may be waiting, of which the signal has already told
 };
 
 } // namespace

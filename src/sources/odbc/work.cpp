@@ -7,10 +7,10 @@
 #include "dialects/write_habits.h"
 #include "pg/abbreviations.h"
 #include "pg/settings.h"
-#include "remote/value_settings.h"
 #include "sources/odbc/address.h"
 #include "sources/odbc/driver.h"
 #include "sources/odbc/sql_text.h"
+#include "sources/postgres/value_settings.h"
 
 extern "C" {
 #include <catalog/pg_class.h>
@@ -92,7 +92,7 @@ Text hub_settings(const remote::Statement& statement, const Vec<Vec<remote::Para
         all.push({name, pstrdup(GetConfigOption(name, false, false))});
     if (const Text abbreviations = pg::abbreviations_to_follow())
         all.push({"timezone_abbreviations", abbreviations});
-    all.append(remote::settings_for_values(statement, parameter_sets, [](Oid) { return true; }));
+    all.append(libpq::settings_for_values(statement, parameter_sets, [](Oid) { return true; }));
     const auto command = [](const pg::Setting& one) {
         return concat("SET ", one.name, " = ", quote_literal_cstr(one.value));
     };

@@ -2,6 +2,10 @@
 
 #include "sources/postgres/copy.h"
 #include "sources/postgres/exchange.h"
+#include "sources/postgres/page_ranges.h"
+#include "sources/postgres/traits.h"
+#include "sources/postgres/transactions.h"
+#include "sources/postgres/value_settings.h"
 
 namespace braid::libpq {
 namespace {
@@ -64,8 +68,22 @@ public:
         return make_loader(target);
     }
 
+    bool has_snapshots() const override { return true; }
     bool holds_snapshots() const override { return true; }
-    bool is_postgres() const override { return true; }
+    remote::Habits habits(const remote::Login&) const override { return libpq::habits; }
+    const remote::TwoPhaseCommit* two_phase_commit() const override { return &libpq::two_phase_commit; }
+    const remote::Traits& traits() const override { return libpq::traits(); }
+
+    std::string lock_wait_sql(int64 waiter, const std::vector<remote::LockHolder>& holders) const override {
+        return libpq::lock_wait_sql(waiter, holders);
+    }
+
+    Vec<remote::Statement> split_scan(remote::Endpoint endpoint, const remote::Statement& statement,
+                                      const catalog::RemoteTable& table) const override {
+        return split_by_pages(endpoint, statement, table);
+    }
+
+    void check_infinite_interval(remote::Endpoint endpoint) const override { require_infinite_intervals(endpoint); }
 };
 
 } // namespace

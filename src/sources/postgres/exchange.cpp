@@ -170,9 +170,8 @@ void Exchange::send_statement() {
     if (work_->mode == Work::Mode::copy_in) {
         pipeline_.describe({work_->copy_probe, [this](const PGresult* result) {
                                 for (int index = 0; succeeded(result) && index < PQnfields(result); ++index)
-                                    copies_binary_ =
-                                        copies_binary_ && remote::is_interchangeable(work_->columns.at(index).type,
-                                                                                     PQftype(result, index));
+                                    copies_binary_ = copies_binary_ && is_interchangeable(work_->columns.at(index).type,
+                                                                                          PQftype(result, index));
                             }});
         return end_flight(Phase::checking_for_copy);
     }

@@ -2,7 +2,7 @@
 
 #include <poll.h>
 
-#include "remote/traits.h"
+#include "sources/postgres/traits.h"
 
 extern "C" {
 #include <storage/fd.h>
@@ -137,7 +137,7 @@ bool Link::connect() {
         if (polling_ == PGRES_POLLING_FAILED)
             throw_connect_error();
     }
-    remote::note_version(server_, server_name_, PQserverVersion(get()));
+    note_version(server_, server_name_, PQserverVersion(get()));
     PQsetErrorVerbosity(get(), PQERRORS_DEFAULT);
     if (PQsetnonblocking(get(), 1) != 0)
         throw loss();

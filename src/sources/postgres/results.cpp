@@ -25,8 +25,7 @@ std::optional<pg::Error> mismatch_of(Oid type, size_t index, const Work& work) {
         return std::nullopt;
     const std::string name = column.name.empty() ? "result column " + std::to_string(index + 1) : column.name;
     return pg::Error(ERRCODE_FDW_INVALID_DATA_TYPE, name + " has another type at the source",
-                     "The hub expects " + remote::remote_type_name(column.type) + ", but gets " +
-                         remote::remote_type_name(type) + ".");
+                     "The hub expects " + remote_type_name(column.type) + ", but gets " + remote_type_name(type) + ".");
 }
 
 std::optional<pg::Error> mismatch_of(const PGresult* result, const Work& work) {

@@ -122,7 +122,7 @@ bool Source::knows_shapes(const Work& work) const {
 
 bool Source::prints_object_names(const Work& work) const {
     for (const TableCheck& table : work.tables)
-        for (const remote::ColumnShape& column : shapes.at(table.probe()))
+        for (const ColumnShape& column : shapes.at(table.probe()))
             if (pg::call([&] { return pg::is_object_name(column.type); }))
                 return true;
     return false;
@@ -135,7 +135,7 @@ bool Source::ask_about_collations(const Work& work, const Handler& on_error) {
         return false;
     std::set<std::string> names;
     for (const TableCheck& table : work.tables)
-        for (const remote::ColumnShape& column : shapes.at(table.probe()))
+        for (const ColumnShape& column : shapes.at(table.probe()))
             if (!column.collation.empty() && column.collation != "\"default\"" &&
                 !is_loose_collation.contains(column.collation))
                 names.insert(column.collation);

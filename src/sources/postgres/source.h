@@ -54,7 +54,7 @@ struct Source {
     bool has_limited_lock_waits = false;
 
     std::unordered_map<std::string, Shape> shapes; // by probe
-    remote::LooseCollations is_loose_collation;
+    LooseCollations is_loose_collation;
     bool has_changed = false;
 
     std::set<std::string> locked_tables;      // in this transaction

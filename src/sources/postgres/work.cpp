@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "pg/encoding.h"
-#include "remote/value_settings.h"
+#include "sources/postgres/value_settings.h"
 
 #include "pg/infinite_intervals.h"
 #include "pg/types.h"
@@ -142,8 +142,7 @@ std::unique_ptr<Work> make_work(const remote::Statement& statement, const Vec<Ve
     auto work = std::make_unique<Work>();
     work->sql = statement.sql;
     work->settings = current_settings_with(pg::call([&] {
-        return remote::settings_for_values(statement, parameter_sets,
-                                           [](Oid type) { return !pg::is_portable_type(type); });
+        return settings_for_values(statement, parameter_sets, [](Oid type) { return !pg::is_portable_type(type); });
     }));
     work->has_users_sql = work->is_verbatim = statement.is_verbatim;
     work->is_text.assign(statement.columns.size(), statement.is_verbatim);

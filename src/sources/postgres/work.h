@@ -2,13 +2,10 @@
 #pragma once
 
 #include "remote/driver.h"
-#include "remote/table_check.h"
 #include "sources/postgres/settings.h"
+#include "sources/postgres/table_check.h"
 
 namespace braid::libpq {
-
-using remote::Shape;
-using remote::TableCheck;
 
 struct Parameters {
     std::vector<Oid> types; // 0 for a value sent as text, whose type the source infers

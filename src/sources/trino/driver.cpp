@@ -1,13 +1,16 @@
 #include "sources/trino/driver.h"
 
+#include <algorithm>
+#include <atomic>
+
 #include "dialects/trino.h"
-#include "sources/trino/channel.h"
+#include "remote/threads/channel.h"
+#include "sources/trino/scratch.h"
 #include "sources/trino/threads.h"
 #include "sources/trino/work.h"
 
 extern "C" {
 #include <mb/pg_wchar.h>
-#include <port/pg_bswap.h>
 }
 
 namespace braid::trino {
@@ -17,24 +20,49 @@ using namespace std::chrono_literals;
 using remote::Step;
 using Task = decltype(Work::run);
 
-std::string from_utf8(std::string_view text) {
-    const std::string terminated(text);
-    return pg::call([&] { return pg_any_to_server(terminated.c_str(), static_cast<int>(text.size()), PG_UTF8); });
+constexpr size_t most_pages = 2;
+// Within query.client.timeout, which is five minutes by default. Each heartbeat fetches a page, so they grow rarer.
+constexpr std::chrono::seconds first_heartbeat(2), longest_heartbeat(30);
+
+struct Ending {
+    std::exception_ptr failure;
+    std::vector<int64> row_counts;
+    remote::Traffic traffic{};
+};
+
+// What the thread of one request shares with the backend, under the channel's lock.
+struct Run {
+    std::atomic<bool> is_stopped = false;
+    std::optional<Ending> ending;
+    std::chrono::seconds patience{0}; // of the last wait, if that found no room
+};
+
+remote::Batch batch_of(const Page& page) {
+    remote::Batch batch;
+    batch.bytes.reserve(page.rows.size() + sizeof(uint32) * page.row_ends.size());
+    size_t start = 0;
+    for (const size_t end : page.row_ends) {
+        batch.add_row(std::string_view(page.rows).substr(start, end - start));
+        start = end;
+    }
+    return batch;
 }
 
-std::string in_hub_encoding(std::string_view row, const std::vector<bool>& is_text) {
-    std::string converted;
-    for (const bool has_text : is_text) {
-        uint32 length = 0;
-        row.remove_prefix(row.copy(reinterpret_cast<char*>(&length), sizeof length));
-        if ((length = pg_ntoh32(length)) == PG_UINT32_MAX) {
-            remote::append_null(converted);
-            continue;
-        }
-        remote::append_field(converted, has_text ? from_utf8(row.substr(0, length)) : row.substr(0, length));
-        row.remove_prefix(length);
-    }
-    return converted;
+// A PageSink. Throws Stopped.
+bool offer(remote::Channel& channel, Run& run, const Page& page) {
+    run.patience = std::clamp(2 * run.patience, first_heartbeat, longest_heartbeat);
+    remote::Channel::Lock lock = channel.lock();
+    if (!channel.wait_for(lock, run.patience, [&] { return channel.has_room() || run.is_stopped; }))
+        return false;
+    lock.unlock();
+    run.patience = {};
+    remote::Parcel parcel(batch_of(page));
+    channel.tell_backend([&] {
+        if (run.is_stopped)
+            throw Stopped{};
+        channel.add(std::move(parcel));
+    });
+    return true;
 }
 
 // A message must be valid in the hub's encoding, which may lack some of Trino's characters.
@@ -48,29 +76,38 @@ pg::Error readable(pg::Error error) {
 class Session : public remote::Session {
 public:
     explicit Session(const remote::Login& login) : source_(std::make_shared<Source>(Target(login))) {
-        launch([](Source& source, const PageSink&) { return source.client.greet(), std::vector<int64>(); });
+        launch([](Source& source, const PageSink&) {
+            source.client.greet();
+            return std::vector<int64>();
+        });
     }
     Session(const Session&) = delete;
     Session& operator=(const Session&) = delete;
     ~Session() override { Session::cancel(); }
 
     bool advance() override {
-        if (channel_ == nullptr)
+        if (run_ == nullptr)
             return true;
-        bell_->silence();
-        while (request_ != nullptr && request_->wants_rows())
-            if (!pass_on_row())
-                break;
-        std::optional<Ending> ending = has_row() ? std::nullopt : channel_->take_ending();
+        channel_->clear_signal();
+        remote::Channel::Lock lock = channel_->lock();
+        while (channel_->has_parcel()) {
+            if (!request_->wants_rows())
+                return false;
+            remote::Parcel parcel = channel_->take();
+            lock.unlock();
+            remote::add_utf8_batch(*request_, parcel.open(), request_->work->is_text);
+            lock.lock();
+        }
+        const std::optional<Ending> ending = std::exchange(run_->ending, std::nullopt);
+        lock.unlock();
         if (ending)
             finish(*ending);
         return ending.has_value();
     }
 
     remote::Interest interest() const override {
-        const bool is_due = channel_ == nullptr || has_row() || channel_->has_news();
-        return {bell_->descriptor(), true, false,
-                is_due ? remote::Clock::time_point::min() : remote::Interest().deadline};
+        const remote::Channel::Lock lock = channel_->lock();
+        return channel_->interest(run_ == nullptr || channel_->has_parcel() || run_->ending);
     }
 
     // There is no remote transaction. Its part is played by the rows that are held back.
@@ -95,52 +132,37 @@ public:
     }
 
     void cancel() override {
-        page_ = {};
-        if (channel_ != nullptr)
-            channel_->stop();
+        if (run_ == nullptr)
+            return;
+        channel_->tell_thread([&] {
+            run_->is_stopped = true;
+            channel_->discard_parcels();
+        });
     }
 
     remote::Abilities abilities() const override { return {.is_direct = true}; }
 
 private:
     void launch(Task task) {
-        auto channel = std::make_shared<Channel>(bell_);
-        run_in_background([channel, source = source_, task = std::move(task)]() mutable {
+        const auto run = std::make_shared<Run>();
+        run_in_background([run, channel = channel_, source = source_, task = std::move(task)]() mutable {
             Ending ending;
             try {
-                source->client.must_stop = [&] { return channel->is_stopped(); };
-                ending.row_counts = task(*source, [&](Page& page) { return channel->offer(page); });
+                source->client.must_stop = [&] { return run->is_stopped.load(); };
+                ending.row_counts = task(*source, [&](Page& page) { return offer(*channel, *run, page); });
             } catch (...) {
                 ending.failure = std::current_exception();
             }
             task = nullptr; // its scratch tables are let go before the backend hears of the end
             ending.traffic = std::exchange(source->client.traffic, {});
-            channel->finish(std::move(ending));
+            channel->tell_backend([&] { run->ending = std::move(ending); });
         });
-        channel_ = channel;
-    }
-
-    bool has_row() const { return next_row_ < page_.row_ends.size(); }
-
-    bool pass_on_row() {
-        if (!has_row()) {
-            page_ = channel_->take_page().value_or(Page());
-            next_row_ = 0;
-        }
-        if (!has_row())
-            return false;
-        const size_t start = next_row_ == 0 ? 0 : page_.row_ends[next_row_ - 1];
-        const std::string_view row(page_.rows.data() + start, page_.row_ends[next_row_++] - start);
-        if (needs_conversion_)
-            request_->add_row(in_hub_encoding(row, request_->work->is_text));
-        else
-            request_->add_row(row);
-        return true;
+        run_ = run;
     }
 
     // A failure to reach the coordinator is thrown, so that the request may be tried again or elsewhere.
     void finish(const Ending& ending) {
-        channel_ = nullptr;
+        run_ = nullptr;
         remote::Request* request = std::exchange(request_, nullptr);
         if (request == nullptr && ending.failure)
             std::rethrow_exception(ending.failure);
@@ -169,13 +191,10 @@ private:
     }
 
     std::shared_ptr<Source> source_;
-    std::shared_ptr<const Bell> bell_ = std::make_shared<Bell>();
-    std::shared_ptr<Channel> channel_; // null while no thread runs
+    const std::shared_ptr<remote::Channel> channel_ = std::make_shared<remote::Channel>(most_pages);
+    std::shared_ptr<Run> run_; // null while no thread runs
     remote::Request* request_ = nullptr;
     bool writes_ = false;
-    bool needs_conversion_ = GetDatabaseEncoding() != PG_UTF8 && GetDatabaseEncoding() != PG_SQL_ASCII;
-    Page page_;
-    size_t next_row_ = 0;
 };
 
 class Driver : public remote::Driver {
@@ -190,15 +209,12 @@ public:
         return make_work(statement, parameter_sets, writes);
     }
 
-    bool has_snapshots() const override { return false; }
-
     std::unique_ptr<remote::Loader> begin_load(const remote::Login& login, const remote::LoadTarget& target) override {
         return make_loader(login, target);
     }
 
     const dialects::Dialect* dialect(const remote::Login&, bool) override { return &dialects::trino; }
-
-    bool is_dropping_tables() const override { return ScratchTable::are_being_dropped(); }
+    const remote::ScratchSpace* scratch_space() const override { return &trino::scratch_space(); }
 };
 
 } // namespace

@@ -55,7 +55,7 @@ bool try_to_drop(const Target& target, const std::string& table, remote::Clock::
     }
 }
 
-// What is left when this gives up, or the process ends, goes with the next sweep: see remote/scratch.h.
+// What is left when this gives up, or the process ends, goes with the next sweep: see scratch.h.
 void drop(const Target& target, const std::string& table) {
     bool is_done = try_to_drop(target, table, 0s);
     --tables_being_dropped;

@@ -31,7 +31,7 @@ struct Page {
     Shape columns;        // empty until Trino knows them
     std::optional<pg::Error> error;
     std::optional<int64> update_count;
-    std::string rows; // as in remote/rows/row_queue.h, one after another
+    std::string rows; // as in remote/rows/batch.h, one after another
     std::vector<size_t> row_ends;
 };
 

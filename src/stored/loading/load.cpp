@@ -3,7 +3,6 @@
 #include "dialects/literals.h"
 #include "pg/compat_executor.h"
 #include "pg/fixed_settings.h"
-#include "remote/value_settings.h"
 #include "stored/catalog/activity.h"
 #include "stored/catalog/registry.h"
 

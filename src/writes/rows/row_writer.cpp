@@ -8,7 +8,6 @@
 #include "pg/compat_writes.h"
 #include "pg/walk.h"
 #include "remote/traits.h"
-#include "remote/value_settings.h"
 #include "writes/rows/statement.h"
 
 extern "C" {

@@ -2,8 +2,8 @@
 
 #include "dialects/literals.h"
 #include "dialects/trino.h"
-#include "remote/scratch.h"
 #include "sources/trino/catalog/catalog.h"
+#include "sources/trino/scratch.h"
 
 namespace braid::fdw::trino {
 namespace {
@@ -80,7 +80,7 @@ Vec<SourceTable> describe(remote::Endpoint endpoint, const Selection& selection)
         const Text sql = psprintf(
             "SELECT table_name, column_name, data_type, is_nullable, comment FROM information_schema.columns "
             "WHERE table_schema = %s AND NOT starts_with(table_name, '%s')%s ORDER BY table_name, ordinal_position",
-            listed({schema}), remote::scratch_prefix,
+            listed({schema}), braid::trino::scratch_prefix,
             selection.tables.empty() ? "" : concat(" AND table_name IN (", listed(selection.tables), ")"));
         Text last = nullptr;
         for (const pg::TextRow& row : ask(endpoint, sql, width)) {

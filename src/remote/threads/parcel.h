@@ -1,13 +1,12 @@
-// Blocks of rows on their way from a connection's thread to the backend, in memory or in a temporary file.
-//
-// While MariaDB or MySQL waits to send, its time limit runs and it holds the locks of MyISAM tables, which the hub's
-// own session may be waiting for. So when the hub pauses, as under a cursor, the thread goes on reading into a file.
+// A batch on its way from a driver's thread to the backend, in memory or in a temporary file.
 #pragma once
 
 #include <memory>
 #include <string>
 
-namespace braid::odbc {
+#include "remote/rows/batch.h"
+
+namespace braid::remote {
 
 // Has no name, and so is gone once it is closed.
 class SpillFile {
@@ -27,19 +26,19 @@ private:
     size_t size_ = 0;
 };
 
-class RowBlock {
+class Parcel {
 public:
-    explicit RowBlock(std::string bytes) : bytes_(std::move(bytes)) {}
+    explicit Parcel(Batch batch) : batch_(std::move(batch)) {}
 
-    // False if the block stays in memory.
+    // False if the batch stays in memory.
     bool move_to(const std::shared_ptr<SpillFile>& file);
-    std::string take() { return file_ != nullptr ? file_->read(offset_, length_) : std::move(bytes_); }
+    Batch open();
 
 private:
-    std::string bytes_;
+    Batch batch_;
     std::shared_ptr<SpillFile> file_;
     size_t offset_ = 0;
     size_t length_ = 0;
 };
 
-} // namespace braid::odbc
+} // namespace braid::remote

@@ -1,4 +1,4 @@
-#include "remote/table_check.h"
+#include "sources/postgres/table_check.h"
 
 #include <algorithm>
 
@@ -10,7 +10,7 @@ extern "C" {
 #include <catalog/heap.h>
 }
 
-namespace braid::remote {
+namespace braid::libpq {
 namespace {
 
 bool is_among(Oid type, std::initializer_list<Oid> types) {
@@ -70,7 +70,7 @@ std::string remote_type_name(Oid type) {
                      std::string(pg::call([&] { return format_type_extended(type, -1, FORMAT_TYPE_ALLOW_INVALID); }));
 }
 
-TableCheck::TableCheck(const TableUse& use, const std::string& sql)
+TableCheck::TableCheck(const remote::TableUse& use, const std::string& sql)
     : relid_(use.relid), offset_(use.offset), is_target_(use.is_target), pages_(use.pages),
       table_(sql.substr(use.offset, use.length)) {
     const catalog::RemoteTable* table = pg::call([&] { return catalog::remote_table(relid_); });
@@ -166,4 +166,4 @@ std::string TableCheck::describe_change(const Shape& before, const Shape& after)
     return labels;
 }
 
-} // namespace braid::remote
+} // namespace braid::libpq

@@ -1,11 +1,11 @@
-#include "sources/odbc/row_block.h"
+#include "remote/threads/parcel.h"
 
 #include <fcntl.h>
 #include <unistd.h>
 
 #include "pg/guard.h"
 
-namespace braid::odbc {
+namespace braid::remote {
 
 // A backend runs in the data directory.
 SpillFile::SpillFile() : descriptor_(open("base", O_TMPFILE | O_RDWR | O_CLOEXEC, S_IRUSR | S_IWUSR)) {}
@@ -29,14 +29,20 @@ std::string SpillFile::read(size_t offset, size_t length) const {
     return bytes;
 }
 
-bool RowBlock::move_to(const std::shared_ptr<SpillFile>& file) {
+bool Parcel::move_to(const std::shared_ptr<SpillFile>& file) {
     offset_ = file->size();
-    length_ = bytes_.size();
-    if (!file->append(bytes_))
+    length_ = batch_.bytes.size();
+    if (!file->append(batch_.bytes))
         return false;
     file_ = file;
-    std::string().swap(bytes_);
+    std::string().swap(batch_.bytes);
     return true;
 }
 
-} // namespace braid::odbc
+Batch Parcel::open() {
+    if (file_ != nullptr)
+        batch_.bytes = file_->read(offset_, length_);
+    return std::move(batch_);
+}
+
+} // namespace braid::remote

@@ -13,7 +13,7 @@
 #include "pg/guard.h"
 #include "remote/remote.h"
 
-namespace braid::remote {
+namespace braid::libpq {
 
 struct ColumnShape {
     Oid type;
@@ -37,7 +37,7 @@ pg::Error type_mismatch(Oid relid, AttrNumber column, Oid declared, const std::s
 
 class TableCheck {
 public:
-    TableCheck(const TableUse& use, const std::string& sql);
+    TableCheck(const remote::TableUse& use, const std::string& sql);
 
     bool is_query() const { return table_.starts_with('('); }
     size_t offset() const { return offset_; }
@@ -71,10 +71,10 @@ private:
     Oid relid_;
     size_t offset_;
     bool is_target_;
-    PageRange pages_;
+    remote::PageRange pages_;
     std::string table_;
     std::vector<Column> columns_;
     std::string probe_;
 };
 
-} // namespace braid::remote
+} // namespace braid::libpq
