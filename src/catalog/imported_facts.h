@@ -26,6 +26,7 @@ struct ImportedFacts {
     Vec<Fact> facts;
     bool has_primary_key;                 // the table's primary_key is the imported one
     Vec<AttrNumber> not_null_constraints; // the columns whose NOT NULL on the hub is the imported one
+    Vec<AttrNumber> generated_columns;    // those whose generation expression is the imported one
 };
 
 // Takes any relation. Never null, and in the current memory context.

@@ -20,6 +20,8 @@ void add_column_facts(Oid relid, const ImportRecord& record, catalog::ImportedFa
             imported.not_null_constraints.push(number);
         if (imported.not_null_constraints.contains(number) || key.contains(number))
             imported.facts.push({FactKind::not_null, relid, {number}});
+        if (column.generated_as != nullptr && record.settings.generated)
+            imported.generated_columns.push(number);
         if (has_labels(column) && OidIsValid(pg::enum_within(get_atttype(relid, number))))
             imported.facts.push({FactKind::labels, relid, {number}});
     }

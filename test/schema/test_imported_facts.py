@@ -132,6 +132,15 @@ def test_a_key_that_has_become_text(hub, shop):
     assert hub.column("SELECT DISTINCT id FROM customer ORDER BY 1") == [1, 2]
 
 
+def test_a_column_that_is_no_longer_generated_is_not_overwritten(hub, source):
+    source.execute("CREATE TABLE t (id int PRIMARY KEY, twice int GENERATED ALWAYS AS (id * 2) STORED)")
+    hub.execute("IMPORT FOREIGN SCHEMA public FROM SERVER source INTO public; INSERT INTO t VALUES (1)")
+    source.execute("ALTER TABLE t ALTER twice DROP EXPRESSION; UPDATE t SET twice = 7")
+    assert hub.rows("UPDATE t SET id = 5 RETURNING twice") == [(7,)]
+    hub.execute("INSERT INTO t VALUES (6)")
+    assert source.rows("TABLE t ORDER BY id") == [(5, 7), (6, None)]
+
+
 def test_cursors_functions_and_gates(hub, shop):
     hub.execute(f"""CREATE FUNCTION refunds() RETURNS bigint LANGUAGE plpgsql AS $$BEGIN RETURN ({REFUNDS}); END$$;
         SET plan_cache_mode = force_generic_plan;

@@ -1,6 +1,7 @@
 #include "writes/rows/row_writer.h"
 
 #include "catalog/columns.h"
+#include "catalog/imported_facts.h"
 #include "catalog/tables.h"
 #include "dialects/write_habits.h"
 #include "executor/writes.h"
@@ -73,10 +74,12 @@ void RowWriter::start() {
     const Oid relid = RelationGetRelid(relation_);
     executor::before_write(relid);
     row_context_ = AllocSetContextCreate(CurrentMemoryContext, "Braid written row", ALLOCSET_DEFAULT_SIZES);
-    // A column that only the hub generates is an ordinary one at the source.
+    // A column that only the hub generates is an ordinary one at the source. An imported expression that the source has
+    // dropped is nobody's wish, so it overwrites nothing.
     if (!recomputed_.empty()) {
         const Vec<AttrNumber> generated = ask_about_target(endpoint_, relid).generated;
-        assigned_.append(recomputed_.where([&](AttrNumber number) { return !generated.contains(number); }));
+        const Vec<AttrNumber> unsent = generated + catalog::imported_facts(relid)->generated_columns;
+        assigned_.append(recomputed_.where([&](AttrNumber number) { return !unsent.contains(number); }));
         recomputed_ = recomputed_.where([&](AttrNumber number) { return generated.contains(number); });
     }
     if (ignores_identity_)
