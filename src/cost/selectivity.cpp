@@ -42,9 +42,9 @@ bool are_related(const Rel* left, const Expr* left_value, const Rel* right, cons
 }
 
 // The conditions that make values of two inputs equal. They are judged together, as they are seldom independent.
-class Link {
+class Equijoin {
 public:
-    Link(const Rel* left, const Rel* right) : left_(left), right_(right) {}
+    Equijoin(const Rel* left, const Rel* right) : left_(left), right_(right) {}
 
     bool is_between(const Rel* one, const Rel* other) const {
         return (left_ == one && right_ == other) || (left_ == other && right_ == one);
@@ -155,8 +155,8 @@ int supplier(const Rel* join, const Expr* value, Cols all) {
     return index >= 0 && read.within(outputs(join->inputs[index])) ? index : -1;
 }
 
-// Sorts equalities between two inputs into links, and returns the other conditions.
-Vec<Expr*> find_links(const Rel* join, const Vec<Expr*>& conditions, Cols all, Vec<Link>& links) {
+// Sorts equalities between two inputs into equijoins, and returns the other conditions.
+Vec<Expr*> find_equijoins(const Rel* join, const Vec<Expr*>& conditions, Cols all, Vec<Equijoin>& equijoins) {
     Vec<Expr*> others;
     for (Expr* condition : conditions) {
         const Comparison equality = as_comparison(condition);
@@ -169,24 +169,24 @@ Vec<Expr*> find_links(const Rel* join, const Vec<Expr*>& conditions, Cols all, V
         const Rel* earlier = join->inputs[Min(left, right)];
         const Rel* later = join->inputs[Max(left, right)];
         int index = 0;
-        while (index < links.size() && !links[index].is_between(earlier, later))
+        while (index < equijoins.size() && !equijoins[index].is_between(earlier, later))
             ++index;
-        if (index == links.size())
-            links.push(Link(earlier, later));
-        links[index].add(equality);
+        if (index == equijoins.size())
+            equijoins.push(Equijoin(earlier, later));
+        equijoins[index].add(equality);
     }
     return others;
 }
 
 // What a left, semi or anti join multiplies the rows by.
 double factor_of(const Rel* join, int index, Cols all) {
-    Vec<Link> links;
-    const int other_conditions = find_links(join, join->ons[index], all, links).size();
+    Vec<Equijoin> equijoins;
+    const int other_conditions = find_equijoins(join, join->ons[index], all, equijoins).size();
     double matches = rows_of(join->inputs[index]) * std::pow(assumed::unknown_condition, other_conditions);
     double matched = other_conditions > 0 ? 1 - assumed::unknown_condition / 2 : 1;
-    for (const Link& link : links) {
-        matches *= link.share();
-        matched *= link.matched_share();
+    for (const Equijoin& equijoin : equijoins) {
+        matches *= equijoin.share();
+        matched *= equijoin.matched_share();
     }
     matched = Min(matched, matches);
     if (join->kinds[index] == JoinKind::left)
@@ -237,8 +237,8 @@ double join_rows(const Rel* join) {
     Cols all;
     for (const Rel* input : join->inputs)
         all |= outputs(input);
-    Vec<Link> links;
-    const Vec<Expr*> others = find_links(join, join->conditions, all, links);
+    Vec<Equijoin> equijoins;
+    const Vec<Expr*> others = find_equijoins(join, join->conditions, all, equijoins);
     // In logarithms, as the product of thirty tables is past any double before the conditions bring it back.
     double magnitude = 0;
     if (!others.empty()) {
@@ -246,8 +246,8 @@ double join_rows(const Rel* join) {
         unfiltered->conditions = {};
         magnitude = std::log(selectivity(unfiltered, others));
     }
-    for (const Link& link : links)
-        magnitude += std::log(link.share());
+    for (const Equijoin& equijoin : equijoins)
+        magnitude += std::log(equijoin.share());
     for (int index = 0; index < join->inputs.size(); ++index)
         magnitude += std::log(join->kinds[index] == JoinKind::inner ? rows_of(join->inputs[index])
                                                                     : factor_of(join, index, all));

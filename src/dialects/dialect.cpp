@@ -63,8 +63,11 @@ Text Dialect::qualified(Text schema, Text table) const {
 }
 
 std::span<const Dialect* const> all() {
-    static constexpr const Dialect* dialects[] = {&postgresql, &mariadb, &mysql,    &sqlite, &sqlserver,
-                                                  &oracle,     &vertica, &teradata, &spark,  &generic};
+    static constexpr const Dialect* dialects[] = {
+#define DIALECT(name) &(name),
+#include "dialects/dialects.inc"
+#undef DIALECT
+    };
     return dialects;
 }
 

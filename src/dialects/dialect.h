@@ -94,12 +94,20 @@ enum class Patterns { like, glob }; // like: with ! as the escape character
 enum class Backslash { nothing, joins_lines, unknown };
 enum class Nulls { clause, lowest, unknown };
 
+// Engines that descend from one another share their catalogs and the quirks of their drivers.
+enum class Kin { none, mysql, sqlite };
+
+struct FactQueries;
+struct WriteHabits;
+
 struct Dialect {
     Text name;
     Text title;
-    Text product = nullptr;   // part of the name or the version that the source reports
-    bool is_postgres = false; // the source resolves PostgreSQL's own names, so no table below applies
-    bool was_run = false;     // its tests run on a real server
+    Text product = nullptr;        // part of the name or the version that the source reports
+    bool is_postgres = false;      // the source resolves PostgreSQL's own names, so no table below applies
+    bool was_run = false;          // its tests run on a real server
+    Text oldest_version = nullptr; // an older server is refused
+    Kin kin = Kin::none;
 
     // Text
     char quote = '"';
@@ -145,6 +153,7 @@ struct Dialect {
     int64 shortest_limit = 0;
     int64 longest_limit = PG_INT64_MAX;
     bool limit_needs_order = false;
+    bool limit_needs_names = false; // no two outputs may have the same
     bool groups_by_expressions = true;
     bool having_reads_keys = true;
     bool has_full_join = false;
@@ -174,6 +183,8 @@ struct Dialect {
     Text default_row = " DEFAULT VALUES";
     Text lock = nullptr; // after a SELECT; NOWAIT or SKIP LOCKED may follow
     Text share_lock = nullptr;
+    bool locks_after_limit = false; // those two may follow a limit
+    const WriteHabits* write_habits = nullptr;
 
     // Sessions
     std::span<const Text> setup = {};
@@ -194,8 +205,11 @@ struct Dialect {
     Text kill = nullptr;      // stops the statement of the session {0}. Null: the driver does
     Text row_count = nullptr; // a cheap estimate for the table $2 in the schema $1, which is empty for the default one
     bool enforces_keys = false;
-    bool reports_on_triggers = false; // a write yields a result for each statement of its triggers
-    Text system_schemas = nullptr;    // lists those that an import leaves out
+    bool reports_on_triggers = false;          // a write yields a result for each statement of its triggers
+    Text system_schemas = nullptr;             // lists those that an import leaves out
+    bool enforces_lengths = false;             // that the driver states for string columns
+    bool calls_numbers_floats = false;         // the driver describes an exact number without a precision so
+    const FactQueries* fact_queries = nullptr; // without them, imported keys and NOT NULL are not relied on
     std::span<const ImportedType> imported_types = {};
 
     std::span<const Type> types = {};
@@ -209,7 +223,9 @@ struct Dialect {
     Text qualified(Text schema, Text table) const;
 };
 
-extern const Dialect postgresql, mariadb, mysql, sqlite, generic, sqlserver, oracle, vertica, teradata, spark;
+#define DIALECT(name) extern const Dialect name;
+#include "dialects/dialects.inc"
+#undef DIALECT
 
 // Those that a server's `dialect` option may name.
 std::span<const Dialect* const> all();
@@ -217,6 +233,9 @@ std::span<const Dialect* const> all();
 const Dialect* named(Text name);
 // By what an ODBC driver says of its source. Calls nothing in PostgreSQL.
 const Dialect& detected(Text product, Text version);
+
+// For following the sizes of numbers where no engine is meant.
+const Dialect& with_widest_numbers();
 
 // Calls `text` for each stretch of the form and `placeholder` for what stands between each pair of braces.
 template <typename OnText, typename OnPlaceholder> void each_part(Text form, OnText text, OnPlaceholder placeholder) {

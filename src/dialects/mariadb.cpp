@@ -3,6 +3,8 @@
 #include <array>
 
 #include "dialects/dialect.h"
+#include "dialects/fact_queries.h"
+#include "dialects/write_habits.h"
 
 namespace braid::dialects {
 namespace {
@@ -181,11 +183,38 @@ constexpr Text mysql_setup[] = {
     "SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ",
 };
 
+// A key has at most 3072 bytes, and a character takes four.
+constexpr Text mysql_prefix = "(64)";
+
+constexpr WriteHabits mariadb_habits{
+    .returns_inserted_rows = true, .oldest_version_that_returns = "10.5", .string_prefix = mysql_prefix};
+
+constexpr WriteHabits mysql_habits{
+    .counter_question = "SELECT column_name FROM information_schema.columns WHERE table_schema = "
+                        "COALESCE($1, DATABASE()) AND table_name = $2 AND extra LIKE '%auto_increment%'",
+    .counted_value = "NULLIF(LAST_INSERT_ID(), 0)",
+    .forget_counted_value = "DO LAST_INSERT_ID(0)",
+    .string_prefix = mysql_prefix,
+};
+
+constexpr Text not_null_query = R"(
+    SELECT '%1$d', '', column_name FROM information_schema.columns
+    WHERE table_schema = %2$s AND table_name = %3$s AND is_nullable = 'NO')";
+
+constexpr Text keys_query = R"(
+    SELECT '%1$d', CONCAT('key ', index_name), column_name FROM information_schema.statistics
+    WHERE table_schema = %2$s AND table_name = %3$s AND non_unique = 0)";
+
+constexpr FactQueries fact_queries{
+    .default_schema = "DATABASE()", .not_null = not_null_query, .keys = keys_query, .has_one_spelling_of_a_date = true};
+
 constexpr Dialect shared{
     .name = "mariadb",
     .title = "MariaDB",
     .product = "MariaDB",
     .was_run = true,
+    .oldest_version = "10.3.5", // for SIMULTANEOUS_ASSIGNMENT
+    .kin = Kin::mysql,
     .quote = '`',
     // The collation lets a comparison use a utf8mb4 column's index, and converts a column of any other set.
     .unusual_string = "(_utf8mb4 X'{0}' COLLATE utf8mb4_nopad_bin)",
@@ -227,6 +256,8 @@ constexpr Dialect shared{
     .default_row = " () VALUES ()",
     .lock = " FOR UPDATE",
     .share_lock = " LOCK IN SHARE MODE",
+    .locks_after_limit = true,
+    .write_habits = &mariadb_habits,
     .setup = mariadb_setup,
     .begin = "START TRANSACTION WITH CONSISTENT SNAPSHOT",
     .isolation = "SET TRANSACTION ISOLATION LEVEL {0}",
@@ -249,6 +280,7 @@ constexpr Dialect shared{
     .kill = "KILL QUERY {0}",
     .row_count = "SELECT table_rows FROM information_schema.tables "
                  "WHERE table_schema = IF($1 = '', DATABASE(), $1) AND table_name = $2",
+    .fact_queries = &fact_queries,
     .types = mariadb_types,
     .spellings = spellings,
 };
@@ -256,6 +288,8 @@ constexpr Dialect shared{
 constexpr Dialect as_mysql(Dialect dialect) {
     dialect.name = "mysql";
     dialect.title = dialect.product = "MySQL";
+    dialect.oldest_version = "8.0.19";
+    dialect.write_habits = &mysql_habits;
     dialect.unusual_string = "(_utf8mb4 X'{0}' COLLATE utf8mb4_0900_bin)";
     dialect.seeks_long_strings = false;
     dialect.has_set_operations = false;

@@ -40,6 +40,7 @@ constinit const Dialect postgresql{
     .product = "PostgreSQL",
     .is_postgres = true,
     .was_run = true,
+    .oldest_version = "12",
     .has_boolean_values = true,
     .most_values = PG_INT32_MAX,
     .rows_per_insert = 1000,

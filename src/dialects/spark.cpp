@@ -75,6 +75,7 @@ constinit const Dialect spark{
     .has_full_join = true,
     .rows_per_insert = 1000,
     .setup = setup,
+    .enforces_lengths = true,
     .types = types,
     .spellings = spellings,
 };

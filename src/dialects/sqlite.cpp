@@ -1,7 +1,9 @@
 // SQLite from 3.37. It has only integers, doubles and text, and any column may hold any of them.
 
 #include "dialects/dialect.h"
+#include "dialects/fact_queries.h"
 #include "dialects/sqlite_narrowing.h"
+#include "dialects/write_habits.h"
 
 namespace braid::dialects {
 namespace {
@@ -139,6 +141,38 @@ constexpr Spelling spellings[] = {
 // A schema's views and triggers may not call functions that reach files, and foreign keys are enforced only on request.
 constexpr Text setup[] = {"PRAGMA trusted_schema = OFF", "PRAGMA foreign_keys = ON"};
 
+// As a default, a lone name is a string, with or without quotes.
+constexpr Text defaults_query = R"sql(
+    SELECT name, CASE
+        WHEN hidden IN (2, 3) THEN NULL
+        WHEN dflt_value IS NULL THEN 'NULL'
+        WHEN upper(dflt_value) IN ('NULL', 'TRUE', 'FALSE', 'CURRENT_DATE', 'CURRENT_TIME', 'CURRENT_TIMESTAMP')
+            THEN dflt_value
+        WHEN dflt_value GLOB '"*"' THEN quote(replace(substr(dflt_value, 2, length(dflt_value) - 2), '""', '"'))
+        WHEN dflt_value GLOB '[A-Za-z_]*' AND dflt_value NOT GLOB '*[^A-Za-z0-9_]*' THEN quote(dflt_value)
+        ELSE '(' || dflt_value || char(10) || ')' END
+    FROM pragma_table_xinfo($2, coalesce($1, 'main')))sql";
+
+constexpr WriteHabits habits{
+    .returns_inserted_rows = true,
+    .returns_updated_rows = true,
+    .locks_whole_database = true,
+    .defaults_question = defaults_query,
+};
+
+// A primary key without an index of its own is the rowid.
+constexpr Text not_null_query = R"(
+    SELECT '%1$d', '', name FROM pragma_table_xinfo(%3$s, %2$s)
+    WHERE "notnull" OR pk AND NOT EXISTS (SELECT 1 FROM pragma_index_list(%3$s, %2$s) WHERE origin = 'pk'))";
+
+constexpr Text keys_query = R"(
+    SELECT '%1$d', 'primary', name FROM pragma_table_xinfo(%3$s, %2$s) WHERE pk
+    UNION ALL
+    SELECT '%1$d', 'key ' || l.name, i.name FROM pragma_index_list(%3$s, %2$s) l, pragma_index_info(l.name, %2$s) i
+    WHERE l."unique" AND NOT l.partial)";
+
+constexpr FactQueries fact_queries{.default_schema = "'main'", .not_null = not_null_query, .keys = keys_query};
+
 } // namespace
 
 constinit const Dialect sqlite{
@@ -146,6 +180,8 @@ constinit const Dialect sqlite{
     .title = "SQLite",
     .product = "SQLite",
     .was_run = true,
+    .oldest_version = "3.35", // for RETURNING
+    .kin = Kin::sqlite,
     .patterns = Patterns::glob,
     .concatenation = "({0})",
     .concatenation_separator = " || ",
@@ -175,6 +211,7 @@ constinit const Dialect sqlite{
     .rows = " UNION ALL VALUES {0}",
     .rows_per_insert = 1000,
     .runs_whole_writes = true,
+    .write_habits = &habits,
     .setup = setup,
     .begin = "BEGIN",
     .savepoint = "SAVEPOINT {0}",
@@ -182,6 +219,7 @@ constinit const Dialect sqlite{
     .rollback_to = "ROLLBACK TO SAVEPOINT {0}",
     .read_only = "PRAGMA query_only = ON",
     .read_write = "PRAGMA query_only = OFF",
+    .fact_queries = &fact_queries,
     .types = types,
     .spellings = spellings,
 };

@@ -63,6 +63,7 @@ constinit const Dialect teradata{
     .checked = {"CAST({0} AS SMALLINT)", "CAST({0} AS INTEGER)", "CAST({0} AS BIGINT)"},
     .nulls = Nulls::lowest,
     .setup = setup,
+    .enforces_lengths = true,
     .imported_types = imported_types,
     .types = types,
     .spellings = spellings,

@@ -144,4 +144,8 @@ constinit const Dialect trino{
     .spellings = spellings,
 };
 
+const Dialect& with_widest_numbers() {
+    return trino;
+}
+
 } // namespace braid::dialects

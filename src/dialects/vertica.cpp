@@ -67,6 +67,7 @@ constinit const Dialect vertica{
     .release = "RELEASE SAVEPOINT {0}",
     .rollback_to = "ROLLBACK TO SAVEPOINT {0}",
     .commits_around_ddl = true,
+    .enforces_lengths = true,
     .types = types,
     .spellings = spellings,
 };

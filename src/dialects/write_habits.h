@@ -7,7 +7,8 @@ namespace braid::dialects {
 
 // Each question takes a schema as $1, which is null for the default one, and a table as $2.
 struct WriteHabits {
-    bool returns_inserted_rows = false; // INSERT ... RETURNING
+    bool returns_inserted_rows = false;         // INSERT ... RETURNING
+    Text oldest_version_that_returns = nullptr; // if not every version that the dialect serves does
     bool returns_updated_rows = false;
     bool locks_whole_database = false; // a transaction cannot write once what it has read has changed
 
@@ -21,6 +22,9 @@ struct WriteHabits {
     Text defaults_question = nullptr;
 };
 
-const WriteHabits& write_habits(const Dialect& dialect);
+inline const WriteHabits& write_habits(const Dialect& dialect) {
+    static constexpr WriteHabits none{};
+    return dialect.write_habits != nullptr ? *dialect.write_habits : none;
+}
 
 } // namespace braid::dialects

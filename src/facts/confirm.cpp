@@ -10,7 +10,7 @@
 #include "planner/relying.h"
 #include "remote/rows/riders.h"
 #include "remote/traits.h"
-#include "sources/odbc/catalog/facts.h"
+#include "sources/inquiry.h"
 
 extern "C" {
 #include <executor/executor.h>
@@ -89,8 +89,7 @@ void send_if_left_behind(Question& question, const EState* state) {
 // The inquiry's tables as the source has them now. Empty if it cannot tell.
 Vec<SourceTable> answer_to(const Question& question) {
     if (question.rider == nullptr)
-        return question.inquiry.tables.map(
-            [&](const catalog::RemoteTable* table) { return odbc::with_primary_key(question.endpoint, *table); });
+        return with_primary_keys(question.endpoint, question.inquiry);
     Vec<pg::TextRow> rows;
     if (!remote::await_answer(question.rider, rows))
         return {};

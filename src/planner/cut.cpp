@@ -56,8 +56,6 @@ Text operator_name(const Rel* rel) {
 
 // Null if the node merely works on what an earlier step on the hub yields.
 Text reason_for_hub(const Rel* rel) {
-    if (is_remote(rel))
-        return "the ODBC driver would hold too large a result in memory";
     Vec<Rel*> parts;
     for (Rel* input : rel->inputs)
         parts.append(branches_of(input));

@@ -124,7 +124,7 @@ bool can_confirm(Oid user, const catalog::Fact& fact) {
     const dialects::Dialect& dialect = remote::dialect_of(endpoint, remote::Contact::never);
     if (dialect.is_postgres)
         return true;
-    const dialects::FactQueries* queries = dialects::fact_queries_of(dialect);
+    const dialects::FactQueries* queries = dialect.fact_queries;
     if (queries == nullptr)
         return false;
     if (fact.kind == catalog::FactKind::reference) // these engines accept rows that break it, if told to

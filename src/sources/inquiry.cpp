@@ -1,9 +1,5 @@
 #include "sources/inquiry.h"
 
-#include "remote/traits.h"
-#include "sources/odbc/catalog/facts.h"
-#include "sources/postgres/catalog/facts.h"
-
 namespace braid::fdw {
 
 using catalog::Fact;
@@ -34,8 +30,15 @@ Inquiry inquiry_about(const Vec<const Fact*>& facts) {
 }
 
 FactQuery fact_query(remote::Endpoint endpoint, const Inquiry& inquiry) {
-    const dialects::Dialect& dialect = remote::dialect_of(endpoint, remote::Contact::never);
-    return dialect.is_postgres ? postgres::fact_query(inquiry) : odbc::fact_query(dialect, inquiry);
+    const SourceCatalog& source = source_catalog(endpoint.server);
+    return source.fact_query != nullptr ? source.fact_query(endpoint, inquiry) : FactQuery{};
+}
+
+Vec<SourceTable> with_primary_keys(remote::Endpoint endpoint, const Inquiry& inquiry) {
+    const SourceCatalog& source = source_catalog(endpoint.server);
+    if (source.with_primary_key == nullptr)
+        return {};
+    return inquiry.tables.map([&](const auto* table) { return source.with_primary_key(endpoint, *table); });
 }
 
 Vec<SourceTable> present_tables(const Inquiry& inquiry, const FactQuery& query, const Vec<pg::TextRow>& rows) {

@@ -28,6 +28,9 @@ struct FactQuery {
 
 FactQuery fact_query(remote::Endpoint endpoint, const Inquiry& inquiry);
 
+// The inquiry's tables with their primary keys, from a source that has no such query. Empty if it cannot tell.
+Vec<SourceTable> with_primary_keys(remote::Endpoint endpoint, const Inquiry& inquiry);
+
 // The inquiry's tables, as the rows of the query's answer show them.
 Vec<SourceTable> present_tables(const Inquiry& inquiry, const FactQuery& query, const Vec<pg::TextRow>& rows);
 

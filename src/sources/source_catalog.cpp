@@ -10,7 +10,7 @@ const SourceCatalog& source_catalog(Oid server) {
 }
 
 Vec<SourceTable> describe_existing(remote::Endpoint endpoint, const Selection& selection, Names* missing) {
-    const auto describe = source_catalog(endpoint.server).describe;
+    const auto& describe = source_catalog(endpoint.server).describe;
     if (selection.schemas.empty())
         return describe(endpoint, selection);
     Vec<SourceTable> tables;

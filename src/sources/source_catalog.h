@@ -113,15 +113,37 @@ struct Sample {
     double source_rows;          // that the sample stands for; negative if the statement yields them all
 };
 
+// What a write must know of the table at the source.
+struct TargetFacts {
+    bool has_row_addresses = false; // it is no view
+    bool takes_loads = true;        // a bulk load does to it what INSERT would
+    Vec<AttrNumber> generated;      // the foreign table's columns that the source computes
+    Vec<AttrNumber> identity;       // those that are GENERATED ALWAYS AS IDENTITY
+};
+
+// See inquiry.h.
+struct FactQuery;
+struct Inquiry;
+
 struct SourceCatalog {
     // Raises ERRCODE_FDW_SCHEMA_NOT_FOUND if a schema is missing.
-    Vec<SourceTable> (*describe)(remote::Endpoint, const Selection&);
+    Vec<SourceTable> (&describe)(remote::Endpoint, const Selection&);
 
     // Of the whole remote tables, whatever their predicates. None is defined by a query. A table may be left out.
-    void (*statistics)(remote::Endpoint, const Vec<const catalog::RemoteTable*>&, StatisticsSink, void* argument);
+    void (&statistics)(remote::Endpoint, const Vec<const catalog::RemoteTable*>&, StatisticsSink, void* argument);
 
     // For a table without column statistics, or whose predicate hides rows; the caller applies the predicate.
-    Sample (*sample)(remote::Endpoint, const SampleRequest&);
+    Sample (&sample)(remote::Endpoint, const SampleRequest&);
+
+    // The rest may be null.
+
+    // Contacts nothing. It must have a query for each dialect that is PostgreSQL's or has fact_queries.
+    FactQuery (*fact_query)(remote::Endpoint, const Inquiry&) = nullptr;
+
+    // Where there is no such query: the table with only its primary key, which a write relies on.
+    SourceTable (*with_primary_key)(remote::Endpoint, const catalog::RemoteTable&) = nullptr;
+
+    TargetFacts (*describe_target)(remote::Endpoint, Oid relid) = nullptr;
 };
 
 const SourceCatalog& source_catalog(Oid server);

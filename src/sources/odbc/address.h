@@ -13,7 +13,7 @@ inline bool is_mysql_family(Library library) {
 }
 
 inline bool is_mysql_family(const dialects::Dialect& dialect) {
-    return &dialect == &dialects::mariadb || &dialect == &dialects::mysql;
+    return dialect.kin == dialects::Kin::mysql;
 }
 
 Library library_of(const remote::Login& login);

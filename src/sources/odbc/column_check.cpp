@@ -303,8 +303,7 @@ private:
             return "a date or time type";
         if (is_among({SQL_CHAR, SQL_VARCHAR, SQL_LONGVARCHAR, SQL_WCHAR, SQL_WVARCHAR, SQL_WLONGVARCHAR}))
             return "a string type";
-        // Oracle's driver says so of every NUMBER without a precision.
-        const bool is_approximate = is_among({SQL_FLOAT, SQL_REAL, SQL_DOUBLE}) && &dialect_ != &dialects::oracle;
+        const bool is_approximate = is_among({SQL_FLOAT, SQL_REAL, SQL_DOUBLE}) && !dialect_.calls_numbers_floats;
         return is_approximate && (family == Family::integer || family == Family::decimal) ? "a floating-point type"
                                                                                           : nullptr;
     }
@@ -317,7 +316,7 @@ private:
 std::unique_ptr<ColumnCheck> check_columns(const dialects::Dialect& dialect, const remote::Expansion& statement) {
     if (dialect.is_postgres)
         return std::make_unique<PostgresCheck>(statement);
-    if (&dialect == &dialects::sqlite)
+    if (dialect.kin == dialects::Kin::sqlite)
         return std::make_unique<SqliteCheck>(statement);
     return std::make_unique<DescribedCheck>(dialect, statement);
 }

@@ -9,19 +9,6 @@
 namespace braid::odbc {
 namespace {
 
-struct OldestVersion {
-    const dialects::Dialect* dialect;
-    Version version;
-    Text name;
-};
-
-constexpr OldestVersion oldest_versions[] = {
-    {&dialects::mariadb, {10, 3, 5}, "10.3.5"}, // SIMULTANEOUS_ASSIGNMENT
-    {&dialects::mysql, {8, 0, 19}, "8.0.19"},
-    {&dialects::sqlite, {3, 35, 0}, "3.35"}, // RETURNING
-    {&dialects::postgresql, {12, 0, 0}, "12"},
-};
-
 // With any other completion type, a commit begins the next transaction or ends the session. The source gives up on a
 // client that takes no rows for net_write_timeout, as a paused cursor does.
 constexpr Text mysql_family_setup = "SET completion_type = 'NO_CHAIN', autocommit = 1, net_write_timeout = 31536000";
@@ -71,13 +58,12 @@ void Link::identify_source() {
     const dialects::Dialect& detected = dialects::detected(info(SQL_DBMS_NAME).c_str(), version.c_str());
     dialect_ = address_.dialect != nullptr ? address_.dialect : &detected;
     version_ = version_in(version);
-    for (const OldestVersion& oldest : oldest_versions)
-        if (oldest.dialect == dialect_ && dialect_ == &detected)
-            require_version(oldest.version, oldest.name, "Braid");
+    if (dialect_ == &detected)
+        require_version(detected.oldest_version, "Braid");
 }
 
-void Link::require_version(const Version& needed, Text name, Text what) const {
-    if (version_ >= needed)
+void Link::require_version(Text name, Text what) const {
+    if (name == nullptr || version_ >= version_in(name))
         return;
     const std::string title = dialect_->title;
     const std::string found =
@@ -107,7 +93,7 @@ void Link::set_up_session() {
     if (address_.must_encrypt && is_mysql_family(address_.library))
         require_encryption();
     identify_source();
-    if (dialect_ == &dialects::sqlite)
+    if (dialect_->kin == dialects::Kin::sqlite)
         value_of(sqlite::loading_statement());
     for (const Text sql : dialect_->setup)
         command(sql);

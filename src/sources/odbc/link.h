@@ -31,7 +31,7 @@ public:
     int64 remote_id() const { return remote_id_; }
     bool has_ignored_keywords() const { return has_ignored_keywords_; }
     // Throws if the source is older. `what` is the subject of "needs".
-    void require_version(const Version& needed, Text name, Text what) const;
+    void require_version(Text name, Text what) const; // a null name requires nothing
     // Whether the driver takes a whole result into memory before it gives a row, and then knows how many there are.
     bool holds_whole_results() const { return holds_whole_results_; }
 

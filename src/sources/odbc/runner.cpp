@@ -1,5 +1,6 @@
 #include "sources/odbc/runner.h"
 
+#include "dialects/write_habits.h"
 #include "sources/odbc/fetch.h"
 #include "sources/odbc/row_locks.h"
 
@@ -91,8 +92,9 @@ void Runner::run_statements(Task& task, Probing probing) {
     const Script& script = *task.script;
     const bool is_postgres = link_.dialect().is_postgres;
     require_locks(script);
-    if (script.returns_written_rows && &link_.dialect() == &dialects::mariadb)
-        link_.require_version({10, 5, 0}, "10.5", "INSERT with RETURNING");
+    if (script.returns_written_rows)
+        link_.require_version(dialects::write_habits(link_.dialect()).oldest_version_that_returns,
+                              "INSERT with RETURNING");
     if (is_postgres && probing == Probing::along) {
         if (try_postgres_lookup(script))
             return;

@@ -4,7 +4,6 @@
 #include <cfloat>
 
 #include "catalog/tables.h"
-#include "dialects/trino.h"
 #include "pg/types.h"
 #include "pg/typmods.h"
 #include "query/lift.h"
@@ -38,7 +37,8 @@ void fix_scales(const Query* query, const dialects::Dialect& dialect, Vec<catalo
         if (columns[index].type != NUMERICOID || columns[index].typmod >= 0)
             continue;
         // Any dialect tells the same scale, and this one follows the largest numbers.
-        const Extent extent = Extents(dialects::trino).within(lifted.rel).of_column(lifted.columns[index]);
+        const Extent extent =
+            Extents(dialects::with_widest_numbers()).within(lifted.rel).of_column(lifted.columns[index]);
         if (extent.kind == Extent::uniform && extent.scale <= Min(dialect.most_scale, most_digits(dialect)))
             columns[index].typmod = pg::numeric_typmod(most_digits(dialect), extent.scale);
     }

@@ -1,16 +1,12 @@
 // What a write must know of the table at the source. Asking takes a round trip, so it is done only when needed.
 #pragma once
 
+#include "sources/source_catalog.h"
 #include "writer/writes.h"
 
 namespace braid::writes {
 
-struct TargetFacts {
-    bool has_row_addresses = false; // it is no view
-    bool takes_loads = true;        // a bulk load does to it what INSERT would
-    Vec<AttrNumber> generated;      // the foreign table's columns that the source computes
-    Vec<AttrNumber> identity;       // those that are GENERATED ALWAYS AS IDENTITY
-};
+using fdw::TargetFacts;
 
 TargetFacts ask_about_target(remote::Endpoint endpoint, Oid relid);
 

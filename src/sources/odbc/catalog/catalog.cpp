@@ -1,6 +1,7 @@
 #include "sources/odbc/catalog/catalog.h"
 
 #include "remote/traits.h"
+#include "sources/odbc/catalog/facts.h"
 #include "sources/postgres/catalog/catalog.h"
 #include "writer/writer.h"
 
@@ -12,18 +13,26 @@ namespace braid::fdw::odbc {
 namespace {
 
 // Null for PostgreSQL, whose catalog is read as over libpq.
-const Engine* engine_of(remote::Endpoint endpoint) {
-    const dialects::Dialect* dialect = &remote::dialect_of(endpoint);
-    if (dialect == &dialects::mariadb || dialect == &dialects::mysql)
+const CatalogReader* reader_for(remote::Endpoint endpoint) {
+    const dialects::Dialect& dialect = remote::dialect_of(endpoint);
+    if (dialect.is_postgres)
+        return nullptr;
+    switch (dialect.kin) {
+    case dialects::Kin::mysql:
         return &mariadb;
-    return dialect->is_postgres ? nullptr : dialect == &dialects::sqlite ? &sqlite : &generic;
+    case dialects::Kin::sqlite:
+        return &sqlite;
+    case dialects::Kin::none:
+        return &generic;
+    }
+    pg_unreachable();
 }
 
 Vec<SourceTable> describe(remote::Endpoint endpoint, const Selection& selection) {
-    const Engine* engine = engine_of(endpoint);
-    if (engine == nullptr)
+    const CatalogReader* reader = reader_for(endpoint);
+    if (reader == nullptr)
         return postgres::describe(endpoint, selection);
-    const Names present = engine->schemas(endpoint, !selection.schemas.empty());
+    const Names present = reader->schemas(endpoint, !selection.schemas.empty());
     Vec<SourceTable> tables;
     for (const Text schema : selection.schemas.empty() ? present : selection.schemas) {
         if (!has_name(present, schema) && !has_name(present, nullptr))
@@ -31,7 +40,7 @@ Vec<SourceTable> describe(remote::Endpoint endpoint, const Selection& selection)
                     errmsg("schema \"%s\" does not exist on server \"%s\"", schema,
                            GetForeignServer(endpoint.server)->servername),
                     errhint("Its schemas are: %s.", join_text(present, ", ")));
-        tables.append(engine->tables(endpoint, has_name(present, schema) ? schema : nullptr, selection.tables));
+        tables.append(reader->tables(endpoint, has_name(present, schema) ? schema : nullptr, selection.tables));
     }
     return tables;
 }
@@ -52,26 +61,26 @@ const catalog::RemoteTable* with_postgres_schema(remote::Endpoint endpoint, cons
 
 void statistics(remote::Endpoint endpoint, const Vec<const catalog::RemoteTable*>& tables, StatisticsSink sink,
                 void* argument) {
-    const Engine* engine = engine_of(endpoint);
-    if (engine == nullptr)
+    const CatalogReader* reader = reader_for(endpoint);
+    if (reader == nullptr)
         return postgres::statistics(
             endpoint, tables.map([&](const auto* table) { return with_postgres_schema(endpoint, table); }), sink,
             argument);
     for (int position = 0; position < tables.size(); ++position)
-        sink(position, engine->statistics(endpoint, *tables[position]), argument);
+        sink(position, reader->statistics(endpoint, *tables[position]), argument);
 }
 
 Sample sample(remote::Endpoint endpoint, const SampleRequest& request) {
-    const Engine* engine = engine_of(endpoint);
+    const CatalogReader* reader = reader_for(endpoint);
     const catalog::RemoteTable& table = *request.table;
-    if (engine == nullptr) {
+    if (reader == nullptr) {
         SampleRequest qualified = request;
         qualified.table = with_postgres_schema(endpoint, &table);
         return postgres::sample(endpoint, qualified);
     }
     const Vec<AttrNumber> columns = request.columns.map([](const catalog::Column& column) { return column.number; });
     Sample sample{scan_statement(endpoint, table.relid, columns), -1};
-    if (sample.statement.is_verbatim || same_text(request.method, "off") || engine->random == nullptr)
+    if (sample.statement.is_verbatim || same_text(request.method, "off") || reader->random == nullptr)
         return sample;
     double rows = request.statistics.rows;
     if (rows < 0)
@@ -81,11 +90,15 @@ Sample sample(remote::Endpoint endpoint, const SampleRequest& request) {
                    nullptr);
     if (rows > request.wanted_rows) {
         sample.statement.sql =
-            psprintf("%s WHERE %s < %.12f", sample.statement.sql, engine->random, request.wanted_rows / rows);
+            psprintf("%s WHERE %s < %.12f", sample.statement.sql, reader->random, request.wanted_rows / rows);
         sample.source_rows = rows;
     }
     sample.statement.expected_rows = Min(rows, request.wanted_rows);
     return sample;
+}
+
+TargetFacts describe_target(remote::Endpoint endpoint, Oid /*relid*/) {
+    return {.takes_loads = !remote::dialect_of(endpoint).is_postgres};
 }
 
 bool has_type(const SourceColumn* column, std::initializer_list<Text> beginnings) {
@@ -96,7 +109,14 @@ bool has_type(const SourceColumn* column, std::initializer_list<Text> beginnings
 
 } // namespace
 
-const SourceCatalog source{describe, statistics, sample};
+constinit const SourceCatalog source{
+    .describe = describe,
+    .statistics = statistics,
+    .sample = sample,
+    .fact_query = fact_query,
+    .with_primary_key = with_primary_key,
+    .describe_target = describe_target,
+};
 
 SourceTable* table_named(Vec<SourceTable>& tables, Text name) {
     for (SourceTable& table : tables)

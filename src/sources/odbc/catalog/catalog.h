@@ -10,7 +10,7 @@ namespace braid::fdw::odbc {
 
 extern const SourceCatalog source;
 
-struct Engine {
+struct CatalogReader {
     // The default one first. The source may have others, which are only imported by name.
     Names (*schemas)(remote::Endpoint, bool with_system);
     // `only`, unless it is empty, names the tables that are wanted. Others may come too.
@@ -19,7 +19,7 @@ struct Engine {
     Text random; // a number from 0 to 1 for each row; null if there is none
 };
 
-extern const Engine mariadb, sqlite, generic;
+extern const CatalogReader mariadb, sqlite, generic;
 
 // Null if there is none.
 SourceTable* table_named(Vec<SourceTable>& tables, Text name);

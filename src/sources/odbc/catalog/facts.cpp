@@ -2,8 +2,10 @@
 
 #include "dialects/fact_queries.h"
 #include "dialects/literals.h"
+#include "remote/traits.h"
 #include "sources/odbc/catalog/catalog.h"
 #include "sources/odbc/driver.h"
+#include "sources/postgres/catalog/facts.h"
 
 namespace braid::fdw::odbc {
 namespace {
@@ -24,8 +26,11 @@ void read_rows(const Vec<pg::TextRow>& rows, Vec<SourceTable>& tables) {
 
 } // namespace
 
-FactQuery fact_query(const dialects::Dialect& dialect, const Inquiry& inquiry) {
-    const dialects::FactQueries* queries = dialects::fact_queries_of(dialect);
+FactQuery fact_query(remote::Endpoint endpoint, const Inquiry& inquiry) {
+    const dialects::Dialect& dialect = remote::dialect_of(endpoint, remote::Contact::never);
+    if (dialect.is_postgres)
+        return postgres::fact_query(endpoint, inquiry);
+    const dialects::FactQueries* queries = dialect.fact_queries;
     if (queries == nullptr)
         return {};
     const auto literal = [&](Text name) { return dialects::literal(dialect, TEXTOID, CStringGetTextDatum(name)); };

@@ -1,12 +1,11 @@
 // Asking the catalogs of engines other than PostgreSQL about a few keys and NOT NULL constraints.
 #pragma once
 
-#include "dialects/dialect.h"
 #include "sources/inquiry.h"
 
 namespace braid::fdw::odbc {
 
-FactQuery fact_query(const dialects::Dialect& dialect, const Inquiry& inquiry);
+FactQuery fact_query(remote::Endpoint endpoint, const Inquiry& inquiry);
 
 // For an engine without such a query: the table with its primary key, as ODBC's catalog function reports it.
 SourceTable with_primary_key(remote::Endpoint endpoint, const catalog::RemoteTable& table);

@@ -58,7 +58,7 @@ Text hub_type_of(const pg::TextRow& row, const dialects::Dialect& dialect) {
         return named;
     for (const auto& [known, name] : type_names)
         if (known == type)
-            return same_text(name, "text") ? string_type_of(row, type, length, &dialect != &dialects::generic) : name;
+            return same_text(name, "text") ? string_type_of(row, type, length, dialect.enforces_lengths) : name;
     return nullptr;
 }
 
@@ -133,6 +133,6 @@ TableStatistics statistics(remote::Endpoint endpoint, const catalog::RemoteTable
 
 } // namespace
 
-const Engine generic{schemas, tables, statistics, nullptr};
+const CatalogReader generic{schemas, tables, statistics, nullptr};
 
 } // namespace braid::fdw::odbc

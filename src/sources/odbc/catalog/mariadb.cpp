@@ -159,6 +159,6 @@ TableStatistics statistics(remote::Endpoint endpoint, const catalog::RemoteTable
 
 } // namespace
 
-const Engine mariadb{schemas, tables, statistics, "RAND()"};
+const CatalogReader mariadb{schemas, tables, statistics, "RAND()"};
 
 } // namespace braid::fdw::odbc

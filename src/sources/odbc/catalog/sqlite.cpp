@@ -152,6 +152,6 @@ TableStatistics statistics(remote::Endpoint endpoint, const catalog::RemoteTable
 
 } // namespace
 
-const Engine sqlite{schemas, tables, statistics, "(random() / 18446744073709551616.0 + 0.5)"};
+const CatalogReader sqlite{schemas, tables, statistics, "(random() / 18446744073709551616.0 + 0.5)"};
 
 } // namespace braid::fdw::odbc

@@ -1,8 +1,17 @@
 #include "sources/postgres/catalog/catalog.h"
 
 #include "pg/arrays.h"
+#include "sources/postgres/catalog/facts.h"
 
 namespace braid::fdw::postgres {
+
+constinit const SourceCatalog source{
+    .describe = describe,
+    .statistics = statistics,
+    .sample = sample,
+    .fact_query = fact_query,
+    .describe_target = describe_target,
+};
 
 Question ask(remote::Endpoint endpoint, Text sql, int width, const Vec<Names>& parameters) {
     auto* statement = make<remote::Statement>(sql);

@@ -10,8 +10,9 @@ Vec<SourceTable> describe(remote::Endpoint endpoint, const Selection& selection)
 void statistics(remote::Endpoint endpoint, const Vec<const catalog::RemoteTable*>& tables, StatisticsSink sink,
                 void* argument);
 Sample sample(remote::Endpoint endpoint, const SampleRequest& request);
+TargetFacts describe_target(remote::Endpoint endpoint, Oid relid);
 
-inline constexpr SourceCatalog source{describe, statistics, sample};
+extern const SourceCatalog source;
 
 // A query whose columns are all text, and whose parameters are all text[].
 struct Question {

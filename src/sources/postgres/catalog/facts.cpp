@@ -109,7 +109,7 @@ void read_rows(const Vec<pg::TextRow>& rows, Vec<SourceTable>& tables) {
 
 } // namespace
 
-FactQuery fact_query(const Inquiry& inquiry) {
+FactQuery fact_query(remote::Endpoint /*endpoint*/, const Inquiry& inquiry) {
     const Text oids = oids_of(inquiry.tables);
     const Text positions = concat("array_positions(", oids, ", owner)");
     const Text sql = concat(psprintf(tables_sql, has_heirs_sql, oids), constraints_sql(positions, arms_for(inquiry)),

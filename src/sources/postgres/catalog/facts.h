@@ -5,6 +5,6 @@
 
 namespace braid::fdw::postgres {
 
-FactQuery fact_query(const Inquiry& inquiry);
+FactQuery fact_query(remote::Endpoint endpoint, const Inquiry& inquiry);
 
 } // namespace braid::fdw::postgres

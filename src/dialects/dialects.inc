@@ -1,0 +1,11 @@
+// The dialects that the option `dialect` may name, one a line. Detection takes the first that fits.
+DIALECT(postgresql)
+DIALECT(mariadb)
+DIALECT(mysql)
+DIALECT(sqlite)
+DIALECT(sqlserver)
+DIALECT(oracle)
+DIALECT(vertica)
+DIALECT(teradata)
+DIALECT(spark)
+DIALECT(generic)
