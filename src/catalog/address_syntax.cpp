@@ -87,18 +87,34 @@ View unwrapped(View text, const Schemes& schemes) {
     return unquoted(text);
 }
 
+// Whether a shell takes the backslash before `rest` for an escape.
+bool is_escape(View rest, char quote) {
+    if (rest.empty() || quote == '\'')
+        return false;
+    return quote != '"' || rest[0] == '"' || rest[0] == '\\';
+}
+
 // One word of a shell's command line, without its quotes.
 View take_word(View& text) {
+    constexpr char no_quote = '\0';
     char* const word = copy(text);
     char* end = word;
-    for (char quote = '\0'; !text.empty() && (quote != '\0' || blanks.find(text[0]) == none);) {
+    char quote = no_quote;
+    while (!text.empty()) {
         const char letter = take(text, 1)[0];
-        if (letter == quote || (quote == '\0' && (letter == '\'' || letter == '"')))
-            quote = quote == '\0' ? letter : '\0';
-        else if (letter != '\\' || text.empty() || quote == '\'' || (quote == '"' && text[0] != '"' && text[0] != '\\'))
+        if (quote == no_quote && blanks.find(letter) != none)
+            break;
+        if (letter == quote) {
+            quote = no_quote;
+        } else if (quote == no_quote && (letter == '\'' || letter == '"')) {
+            quote = letter;
+        } else if (letter == '\\' && is_escape(text, quote)) {
+            const char escaped = take(text, 1)[0];
+            if (escaped != '\r' && escaped != '\n') // the command goes on in the next line
+                *end++ = escaped;
+        } else {
             *end++ = letter;
-        else if (const char escaped = take(text, 1)[0]; blanks.find(escaped, 2) == none)
-            *end++ = escaped;
+        }
     }
     skip_blanks(text);
     return {word, end};
@@ -144,17 +160,21 @@ private:
 
     // As psql does, this takes an address in place of the database's name.
     void add_psql_value(Text name, View value) {
-        if (!same_text(name, "dbname") || (!starts_with_url(value, schemes_) && value.find('=') == none))
-            result_.parts.push({name, copy(value)});
+        const bool is_database = same_text(name, "dbname");
+        if (is_database && starts_with_url(value, schemes_))
+            read_url(value);
+        else if (is_database && value.find('=') != none)
+            read_keywords(value);
         else
-            starts_with_url(value, schemes_) ? read_url(value) : read_keywords(value);
+            result_.parts.push({name, copy(value)});
     }
 
     void read_psql_command(View text) {
         if (skip(text, "PGPASSWORD="))
             add_psql_value("password", take_word(text));
         take_word(text);
-        for (int plain_words = 0; !text.empty();) {
+        int plain_words = 0;
+        while (!text.empty()) {
             View word = take_word(text);
             const auto* flag = std::ranges::find_if(psql_flags, [&](const PsqlFlag& known) {
                 return word.starts_with(known.brief) || word.substr(0, word.find('=')) == known.full;
@@ -165,7 +185,8 @@ private:
             } else if (word.empty() || word == "-W" || word == "--password") {
                 continue;
             } else if (word[0] != '-' && plain_words < 2) {
-                add_psql_value(plain_words++ == 0 ? "dbname" : "user", word);
+                add_psql_value(plain_words == 0 ? "dbname" : "user", word);
+                ++plain_words;
             } else {
                 return fail("Of psql's options, only those for the host, port, user and database are understood.");
             }
@@ -177,12 +198,15 @@ private:
         char* const result = copy(text);
         char* end = result;
         while (!text.empty()) {
-            const bool is_escape = text.size() >= 3 && text[0] == '%' &&
-                                   isxdigit(static_cast<unsigned char>(text[1])) &&
-                                   isxdigit(static_cast<unsigned char>(text[2]));
-            *end = is_escape ? static_cast<char>(strtol(copy(take(text, 3).substr(1)), nullptr, 16)) : take(text, 1)[0];
-            if (*end++ == '\0')
+            const bool is_escaped = text.size() >= 3 && text[0] == '%' &&
+                                    isxdigit(static_cast<unsigned char>(text[1])) &&
+                                    isxdigit(static_cast<unsigned char>(text[2]));
+            const View written = take(text, is_escaped ? 3 : 1);
+            const char letter =
+                is_escaped ? static_cast<char>(strtol(copy(written.substr(1)), nullptr, 16)) : written[0];
+            if (letter == '\0')
                 fail("A URL cannot contain %00.");
+            *end++ = letter;
         }
         *end = '\0';
         return result;
@@ -270,18 +294,27 @@ private:
     Text read_quoted(View& text, char closing) {
         char* const result = copy(text);
         char* end = result;
-        for (take(text, 1);; *end++ = take(text, 1)[0]) {
-            if (text.empty())
+        take(text, 1);
+        while (true) {
+            if (text.empty()) {
                 fail("A quote or brace is not closed.");
-            if (text.empty() || (skip(text, View(&closing, 1)) && !text.starts_with(closing)))
                 break;
+            }
+            const char letter = take(text, 1)[0];
+            if (letter == closing) {
+                if (!text.starts_with(closing))
+                    break;
+                take(text, 1);
+            }
+            *end++ = letter;
         }
         *end = '\0';
         return result;
     }
 
     void read_semicolon_list(View text) {
-        for (skip_blanks(text); !text.empty(); skip_blanks(text)) {
+        while (!trimmed(text).empty()) {
+            skip_blanks(text);
             if (skip(text, ";"))
                 continue;
             if (text.find('=') >= text.find(';'))
@@ -295,7 +328,8 @@ private:
     }
 
     void read_keywords(View text) {
-        for (skip_blanks(text); !text.empty(); skip_blanks(text)) {
+        while (!trimmed(text).empty()) {
+            skip_blanks(text);
             Text name = copy(take(text, text.find_first_not_of(letters)));
             skip_blanks(text);
             if (name[0] == '\0' || !skip(text, "="))
@@ -306,11 +340,14 @@ private:
             const View closing = skip(text, "'") ? "'" : blanks;
             char* const value = copy(text);
             char* end = value;
-            while (!text.empty() && closing.find(text[0]) == none)
-                *end++ = take(text, text.size() > 1 && text[0] == '\\' ? 2 : 1).back();
+            while (!text.empty() && closing.find(text[0]) == none) {
+                const View written = take(text, text[0] == '\\' ? 2 : 1);
+                *end++ = written.back();
+            }
             *end = '\0';
-            if (take(text, 1).empty() && closing == "'")
+            if (text.empty() && closing == "'")
                 fail("A quote or brace is not closed.");
+            take(text, 1);
             result_.parts.push({name, value});
         }
     }

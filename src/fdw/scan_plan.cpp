@@ -134,9 +134,9 @@ ForeignScan* make_plan(ScanQuery& query, const ForeignPath* path, List* targets,
     List* hub_conditions = list_concat(query.hub_bounds(), unshipped(clauses, shipped));
     const Vec<AttrNumber> attributes = query.attributes_read(hub_conditions);
     Rel* rows = with_looser_tests(query, query.remote_rows(shipped), clauses, hub_conditions);
-    const Text limit = dialect_at(query.site).limit; // Oracle takes no FOR UPDATE after FETCH
-    if (query.lock != LCS_NONE && hub_conditions == NIL && !rows->is_empty() &&
-        (limit == nullptr || strstr(limit, "FETCH") == nullptr))
+    const dialects::Dialect& dialect = dialect_at(query.site);
+    const bool lock_forbids_limit = dialect.lock != nullptr && !dialect.locks_after_limit;
+    if (query.lock != LCS_NONE && hub_conditions == NIL && !rows->is_empty() && !lock_forbids_limit)
         rows = with_top_rows(query, rows);
 
     planner::FragmentSetBuilder builder(attributes.map([&](AttrNumber number) { return query.column_for(number); }));

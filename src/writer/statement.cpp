@@ -103,9 +103,8 @@ void Printer::select(const Select* select, Outputs outputs) {
 void Printer::output_list(const Select* select, Outputs outputs, const Select* outer) {
     if (select->outputs.empty())
         return put(select->is_grouped ? syntax_.no_output_of_group : syntax_.no_output);
-    // FETCH may be refused where two outputs have one name.
-    const bool fetches = select->last >= Clause::limit && dialect_.limit != nullptr && strstr(dialect_.limit, "FETCH");
-    const bool has_aliases = outer != nullptr || is_named_ || fetches;
+    const bool limit_needs_names = select->last >= Clause::limit && dialect_.limit_needs_names;
+    const bool has_aliases = outer != nullptr || is_named_ || limit_needs_names;
     for (int index = 0; index < select->outputs.size(); ++index) {
         put(index > 0 ? ", " : "");
         output(select->outputs[index], outputs);

@@ -35,8 +35,10 @@ template <typename Visit> void each_run(const Vec<pg::TextRow>& rows, int width,
         bool goes_on = index + 1 < rows.size();
         for (int column = 0; goes_on && column < width; ++column)
             goes_on = same_text(rows[index][column], rows[index + 1][column]);
-        if (!goes_on)
-            visit(std::exchange(run, {}));
+        if (!goes_on) {
+            visit(run);
+            run.clear();
+        }
     }
 }
 
