@@ -1,4 +1,4 @@
-"""Checks that includes point one way, and that libraries and version tests stay in their folders."""
+"""Checks that includes point one way, and that libraries, engines and version tests stay in their folders."""
 
 import re
 import sys
@@ -41,12 +41,44 @@ FEATURE_WORDS = re.compile(r"\w*offload\w*|\bstored::\w+|\bStored(Choice|Use)\b|
 LISTS = {"catalog/options.cpp", "query/rule_names.cpp", "cost/constants.h"}
 
 
+# Shared code asks the kind of source or the dialect. Only its comments may name an engine, as an example.
+ENGINE_NAMES = re.compile(
+    r"odbc|libpq|trino|mariadb|mysql|sqlite|innodb|oracle|sql[ _]?server|mssql|vertica(?!l)|teradata|spark|duckdb",
+    re.IGNORECASE)
+MAY_NAME_ENGINES = ("sources/", "dialects/", "sql/")
+# Literals come first, so that two slashes in a string begin no comment. <libpq/...> are the server's own headers.
+LITERAL_OR_IGNORED = re.compile(
+    r"""(?P<literal>R"(?P<tag>\w*)\(.*?\)(?P=tag)"|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])')"""
+    r"|//[^\n]*|/\*.*?\*/|#include <libpq/[\w-]+\.h>", re.DOTALL)
+# A PostgreSQL server behind ODBC has the catalogs and the transactions of any other.
+KINDS_BUILD_ON = {"odbc": {"postgres"}}
+
+
 def reachable(folder: str) -> set[str]:
     return {folder}.union(*map(reachable, BUILDS_ON[folder]))
 
 
+def kind_of(path: Path) -> str | None:
+    """The folder below src/sources that holds the file, if any."""
+    return path.parts[1] if path.parts[0] == "sources" and len(path.parts) > 2 else None
+
+
+def engine_faults(name: Path, text: str) -> Iterator[str]:
+    own_kind = kind_of(name)
+    for header in re.findall(r'^#include "(.+)"', text, re.MULTILINE):
+        kind = kind_of(Path(header))
+        if kind not in {None, own_kind, *KINDS_BUILD_ON.get(own_kind or "", ())}:
+            yield f"src/{name}: only src/sources/{kind} may include {header}; ask catalog/source_kind.h"
+    if str(name).startswith(MAY_NAME_ENGINES):
+        return
+    code = LITERAL_OR_IGNORED.sub(lambda found: found["literal"] or "", text)
+    if engine := ENGINE_NAMES.search(code):
+        yield f"src/{name}: only src/sources and src/dialects may name an engine, but this says {engine[0]}"
+
+
 def faults(file: Path) -> Iterator[str]:
     name, text = file.relative_to(SOURCE), file.read_text()
+    yield from engine_faults(name, text)
     for pattern, home in CONFINED.items():
         if (found := re.search(pattern, text)) and not str(name).startswith(home):
             yield f"src/{name}: {found[0]} belongs in src/{home}*"

@@ -10,6 +10,13 @@ constexpr auto pause_after_failure = std::chrono::seconds(2);
 
 PerLogin<Clock::time_point> silent_until;
 
+pg::TextRow texts_of(const Row& row, int width) {
+    pg::TextRow texts;
+    for (int column = 0; column < width; ++column)
+        texts.push(row.nulls[column] ? nullptr : TextDatumGetCString(row.values[column]));
+    return texts;
+}
+
 } // namespace
 
 Statement text_query(Text sql, int width, const Vec<Text>& arguments) {
@@ -20,6 +27,16 @@ Statement text_query(Text sql, int width, const Vec<Text>& arguments) {
     while (statement.columns.size() < width)
         statement.columns.push({TEXTOID, -1, nullptr});
     return statement;
+}
+
+Vec<pg::TextRow> ask(Endpoint endpoint, Text sql, int width, const Vec<Text>& arguments) {
+    const Vec<Row> rows = fetch_all(endpoint, text_query(sql, width, arguments));
+    return rows.map([&](const Row& row) { return texts_of(row, width); });
+}
+
+pg::TextRow next_texts(Stream* stream, int width) {
+    const Row row{static_cast<Datum*>(palloc(sizeof(Datum) * width)), static_cast<bool*>(palloc(sizeof(bool) * width))};
+    return next_row(stream, row.values, row.nulls) ? texts_of(row, width) : pg::TextRow{};
 }
 
 std::optional<TextRows> try_to_ask(Endpoint endpoint, Contact contact, Text sql, int width,
@@ -38,9 +55,8 @@ std::optional<TextRows> try_to_ask(Endpoint endpoint, Contact contact, Text sql,
     TextRows texts;
     for (const Row& row : rows) {
         texts.emplace_back();
-        for (int index = 0; index < width; ++index)
-            texts.back().emplace_back(
-                row.nulls[index] ? "" : pg::call([&] { return TextDatumGetCString(row.values[index]); }));
+        for (const Text text : pg::call([&] { return texts_of(row, width); }))
+            texts.back().emplace_back(text != nullptr ? text : "");
     }
     return texts;
 }

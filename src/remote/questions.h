@@ -5,12 +5,19 @@
 #include <string>
 #include <vector>
 
+#include "pg/spi.h"
 #include "remote/traits.h"
 
 namespace braid::remote {
 
 // A query that stands alone and yields `width` columns of text. A null argument is sent as NULL.
 Statement text_query(Text sql, int width, const Vec<Text>& arguments = {});
+
+// Runs such a query to its end.
+Vec<pg::TextRow> ask(Endpoint endpoint, Text sql, int width, const Vec<Text>& arguments = {});
+
+// The next row of such a query that was opened as a stream. Empty at the end.
+pg::TextRow next_texts(Stream* stream, int width);
 
 using TextRows = std::vector<std::vector<std::string>>; // with empty texts for NULL
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "remote/connections/waiting.h"
+#include "remote/questions.h"
 #include "remote/rows/stream.h"
 
 namespace braid::remote {
@@ -35,22 +36,18 @@ void await_carrier(Job& carrier) {
 bool read_own_stream(const Rider& rider, Vec<pg::TextRow>& rows) {
     if (rider.stream == nullptr || has_failed(rider.stream))
         return false;
-    Vec<Datum> values = rider.statement.columns.map([](const ResultColumn&) { return Datum{}; });
-    Vec<bool> nulls = rider.statement.columns.map([](const ResultColumn&) { return true; });
-    while (next_row(rider.stream, values.begin(), nulls.begin())) {
-        rows.push({});
-        for (int column = 0; column < values.size(); ++column)
-            rows.back().push(nulls[column] ? "" : TextDatumGetCString(values[column]));
+    while (true) {
+        const pg::TextRow row = next_texts(rider.stream, rider.statement.columns.size());
+        if (row.empty())
+            return true;
+        rows.push(row.map([](Text field) { return field != nullptr ? field : ""; }));
     }
-    return true;
 }
 
 } // namespace
 
 Rider* add_rider(Endpoint endpoint, Text sql, int width) {
-    Rider* rider = make<Rider>(endpoint, Statement{.sql = sql});
-    while (rider->statement.columns.size() < width)
-        rider->statement.columns.push({TEXTOID, -1, nullptr});
+    Rider* rider = make<Rider>(endpoint, text_query(sql, width));
     rider->callback = {release, rider, nullptr};
     MemoryContextRegisterResetCallback(CurrentMemoryContext, &rider->callback);
     pg::entry([&] { waiting.push_back(rider); });

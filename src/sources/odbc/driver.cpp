@@ -26,7 +26,7 @@ public:
             if (known->was_guessed && known->dialect != &found)
                 ResetPlanCache();
             known->dialect = &found;
-            known->is_certain = true;
+            known->is_detected = true;
             known->was_guessed = false;
         });
     }
@@ -42,7 +42,7 @@ public:
 
     const dialects::Dialect* dialect(const remote::Login& login, bool may_guess) override {
         Knowledge& known = *knowledge_of(login);
-        if (known.is_certain)
+        if (known.is_detected)
             return known.dialect;
         if (const dialects::Dialect* seen_by_others = state_of(login)->dialect)
             known.dialect = seen_by_others;
@@ -67,7 +67,7 @@ private:
     struct Knowledge {
         std::vector<std::pair<std::string, std::string>> options; // under which it holds
         const dialects::Dialect* dialect;
-        bool is_certain;
+        bool is_detected;
         bool was_guessed = false;
     };
 

@@ -6,14 +6,14 @@ using namespace std::chrono_literals;
 using remote::Clock;
 
 // PQcancel blocks until the server has acted, for ever if it is frozen, so it runs in a thread.
-void Canceller::advance(const Link& link) {
+void Canceller::advance(const PgConnection& connection) {
     constexpr Clock::duration repeat_interval = 100ms; // a backend ignores a request that comes between statements
     if (due_ == Clock::time_point::max() || is_in_flight() || Clock::now() < due_)
         return;
     due_ = Clock::now() + repeat_interval;
-    const std::shared_ptr<PGcancel> key(PQgetCancel(link.get()), PQfreeCancel);
+    const std::shared_ptr<PGcancel> key(PQgetCancel(connection.get()), PQfreeCancel);
     if (key == nullptr)
-        throw link.loss();
+        throw connection.loss();
     is_delivered_ = std::make_shared<std::atomic<bool>>(false);
     remote::start_thread([key, is_delivered = is_delivered_] {
         char ignored_error[256];

@@ -3,7 +3,7 @@
 
 #include <atomic>
 
-#include "sources/postgres/link.h"
+#include "sources/postgres/pg_connection.h"
 
 namespace braid::libpq {
 
@@ -13,7 +13,7 @@ public:
     void stop() { due_ = remote::Clock::time_point::max(); }
 
     // Sends a request if one is due.
-    void advance(const Link& link);
+    void advance(const PgConnection& connection);
 
     // While a request is on its way, it could hit any statement that is sent.
     bool is_in_flight() const { return is_delivered_ != nullptr && !*is_delivered_; }

@@ -16,7 +16,7 @@ public:
 
     bool advance() override {
         if (!is_connected_)
-            return is_connected_ = source_.link.connect();
+            return is_connected_ = source_.connection.connect();
         if (exchange_ && exchange_->advance())
             exchange_.reset();
         return !exchange_;
@@ -24,8 +24,8 @@ public:
 
     remote::Interest interest() const override {
         if (!is_connected_)
-            return source_.link.connect_interest();
-        return {PQsocket(source_.link.get()), true, source_.pipeline.has_unsent_bytes(),
+            return source_.connection.connect_interest();
+        return {PQsocket(source_.connection.get()), true, source_.pipeline.has_unsent_bytes(),
                 exchange_ ? exchange_->deadline() : remote::Clock::time_point::max()};
     }
 
@@ -40,7 +40,7 @@ public:
         return {.savepoints = true,
                 .shared_snapshots = source_.is_direct,
                 .is_direct = source_.is_direct,
-                .used_password = PQconnectionUsedPassword(source_.link.get()) != 0,
+                .used_password = PQconnectionUsedPassword(source_.connection.get()) != 0,
                 .two_phase = source_.can_prepare,
                 .is_scarce = source_.is_scarce};
     }

@@ -259,7 +259,7 @@ void Exchange::ask_about_lock_holders() {
     const Parameters parameters{{InvalidOid}, {'{' + holders + '}'}};
     const auto learn = [this](const PGresult* result) {
         if (is_error(result))
-            throw error_of(result, source_.link.server_name());
+            throw error_of(result, source_.connection.server_name());
         is_blocked_by_own_session_ = value_of(result, 0) == "t";
     };
     pipeline_.run({"SELECT EXISTS (SELECT FROM pg_catalog.pg_locks WHERE locktype = 'relation' AND "
@@ -342,14 +342,14 @@ bool Exchange::advance() {
         } else if (handle_next()) {
             has_heard = true;
         } else if (std::exchange(may_receive, false)) {
-            has_heard = has_heard || (request_.may_pause && source_.link.has_input());
+            has_heard = has_heard || (request_.may_pause && source_.connection.has_input());
             pipeline_.receive();
         } else {
             break;
         }
     }
     check_silence(has_heard);
-    canceller_.advance(source_.link);
+    canceller_.advance(source_.connection);
     return phase_ == Phase::finished;
 }
 
@@ -358,7 +358,7 @@ bool Exchange::handle_next() {
         return pipeline_.handle_result();
     if (copy_ == Copy::in)
         return send_copy_data();
-    const CopyProgress progress = receive_copy_rows(source_.link, request_, copy_position_);
+    const CopyProgress progress = receive_copy_rows(source_.connection, request_, copy_position_);
     copy_ = progress == CopyProgress::ended ? Copy::none : Copy::out;
     return progress != CopyProgress::none;
 }
@@ -376,7 +376,7 @@ void Exchange::check_silence(bool has_heard) {
         heard_at_ = remote::Clock::now();
     if (remote::Clock::now() >= end_of_silence())
         fail({ERRCODE_QUERY_CANCELED, "canceling statement due to statement timeout",
-              "Server \"" + source_.link.server_name() + "\" sent no rows within its own statement_timeout."});
+              "Server \"" + source_.connection.server_name() + "\" sent no rows within its own statement_timeout."});
 }
 
 // After a pause, results may lie in libpq's buffer, where no poll of the socket would find them.
@@ -417,10 +417,11 @@ bool Exchange::send_copy_data() {
     if (pipeline_.has_unsent_bytes())
         return false;
     const std::string_view piece = is_cancelled_ ? "" : data.substr(copy_position_, copy_message_bytes);
-    const int outcome = piece.empty() ? PQputCopyEnd(source_.link.get(), is_cancelled_ ? "cancelled" : nullptr)
-                                      : PQputCopyData(source_.link.get(), piece.data(), static_cast<int>(piece.size()));
+    const int outcome = piece.empty()
+                            ? PQputCopyEnd(source_.connection.get(), is_cancelled_ ? "cancelled" : nullptr)
+                            : PQputCopyData(source_.connection.get(), piece.data(), static_cast<int>(piece.size()));
     if (outcome <= 0)
-        throw source_.link.loss();
+        throw source_.connection.loss();
     copy_ = piece.empty() ? Copy::none : Copy::in;
     copy_position_ += piece.size();
     request_.traffic.bytes_sent += std::ssize(piece);
@@ -431,7 +432,7 @@ bool Exchange::send_copy_data() {
 bool Exchange::succeeded(const PGresult* result) {
     if (!is_error(result))
         return true;
-    pg::Error error = error_of(result, source_.link.server_name());
+    pg::Error error = error_of(result, source_.connection.server_name());
     if (error.sqlstate == ERRCODE_UNDEFINED_PSTATEMENT) // something at the source has run DEALLOCATE
         source_.has_changed = true;
     const std::string& sql = sql_.empty() ? work_->sql : sql_;

@@ -67,11 +67,11 @@ pg::Error error_of(const PGresult* result, const std::string& server_name) {
 
 void Pipeline::check(int succeeded) const {
     if (succeeded == 0)
-        throw link_.loss();
+        throw connection_.loss();
 }
 
 void Pipeline::enter_pipeline() {
-    check(PQenterPipelineMode(link_.get()));
+    check(PQenterPipelineMode(connection_.get()));
 }
 
 std::string Pipeline::key_of(const Command& command) {
@@ -85,7 +85,7 @@ std::string Pipeline::key_of(const Command& command) {
 void Pipeline::parse(const std::string& name, const Command& command, Handler handler) {
     const Parameters none;
     const Parameters& parameters = command.parameters != nullptr ? *command.parameters : none;
-    check(PQsendPrepare(link_.get(), name.c_str(), std::string(command.sql).c_str(),
+    check(PQsendPrepare(connection_.get(), name.c_str(), std::string(command.sql).c_str(),
                         static_cast<int>(parameters.types.size()), parameters.types.data()));
     bytes_sent_ += std::ssize(command.sql);
     expected_.push_back({std::move(handler)});
@@ -132,30 +132,30 @@ void Pipeline::run(const Command& command) {
         formats.push_back(OidIsValid(command.parameters->types[index]) ? 1 : 0);
         bytes_sent_ += lengths.back();
     }
-    check(PQsendQueryPrepared(link_.get(), name.c_str(), static_cast<int>(values.size()), values.data(), lengths.data(),
-                              formats.data(), command.has_text_results ? 0 : 1));
+    check(PQsendQueryPrepared(connection_.get(), name.c_str(), static_cast<int>(values.size()), values.data(),
+                              lengths.data(), formats.data(), command.has_text_results ? 0 : 1));
     expected_.push_back({command.handler, command.streams});
 }
 
 void Pipeline::describe(const Command& command) {
-    check(PQsendDescribePrepared(link_.get(), prepared_name(command).c_str()));
+    check(PQsendDescribePrepared(connection_.get(), prepared_name(command).c_str()));
     expected_.push_back({command.handler});
 }
 
 void Pipeline::request_answers() {
-    check(PQsendFlushRequest(link_.get()));
+    check(PQsendFlushRequest(connection_.get()));
 }
 
 void Pipeline::end_flight() {
     enter_pipeline();
-    check(PQpipelineSync(link_.get()));
+    check(PQpipelineSync(connection_.get()));
     expected_.emplace_back();
     flush();
 }
 
 void Pipeline::run_unpiped(const std::string& sql, Handler handler) {
-    check(PQexitPipelineMode(link_.get()));
-    check(PQsendQuery(link_.get(), sql.c_str()));
+    check(PQexitPipelineMode(connection_.get()));
+    check(PQsendQuery(connection_.get(), sql.c_str()));
     bytes_sent_ += std::ssize(sql);
     expected_.push_back({std::move(handler)});
     flush();
@@ -164,13 +164,14 @@ void Pipeline::run_unpiped(const std::string& sql, Handler handler) {
 bool Pipeline::handle_result() {
     Expected& next = expected_.front();
     if (std::exchange(next.streams, false))
-        stream_rows(link_.get());
-    if (PQisBusy(link_.get()) != 0)
+        stream_rows(connection_.get());
+    if (PQisBusy(connection_.get()) != 0)
         return false;
-    const std::unique_ptr<PGresult, decltype(&PQclear)> result(PQgetResult(link_.get()), PQclear);
+    const std::unique_ptr<PGresult, decltype(&PQclear)> result(PQgetResult(connection_.get()), PQclear);
     if (result != nullptr && is_error(result.get()) && ends_session(result.get())) {
         const std::string message = field_of(result.get(), PG_DIAG_MESSAGE_PRIMARY);
-        throw message.empty() ? link_.loss() : remote::link_error(link_.server_name(), "The source said: " + message);
+        throw message.empty() ? connection_.loss()
+                              : remote::link_error(connection_.server_name(), "The source said: " + message);
     }
     if (result == nullptr || PQresultStatus(result.get()) == PGRES_PIPELINE_SYNC) {
         // A command's results end with a null; the end of a flight has none.
@@ -178,7 +179,7 @@ bool Pipeline::handle_result() {
         expected_.pop_front();
     } else if (!next.handler) {
         // Outside a transaction block the end of the flight commits, and that can fail.
-        throw error_of(result.get(), link_.server_name());
+        throw error_of(result.get(), connection_.server_name());
     } else if (PQresultStatus(result.get()) != PGRES_PIPELINE_ABORTED) {
         next.handler(result.get());
     }
@@ -186,13 +187,13 @@ bool Pipeline::handle_result() {
 }
 
 void Pipeline::flush() {
-    const int outcome = PQflush(link_.get());
+    const int outcome = PQflush(connection_.get());
     check(outcome >= 0);
     has_unsent_bytes_ = outcome > 0;
 }
 
 void Pipeline::receive() {
-    check(PQconsumeInput(link_.get()));
+    check(PQconsumeInput(connection_.get()));
 }
 
 void Pipeline::forget_prepared_statements() {
@@ -204,7 +205,7 @@ void Pipeline::forget_prepared_statements() {
 void Pipeline::run_vital(std::string_view sql, Keep keep) {
     const auto give_up_on_error = [this](const PGresult* result) {
         if (is_error(result))
-            throw error_of(result, link_.server_name());
+            throw error_of(result, connection_.server_name());
     };
     run({sql, give_up_on_error, keep});
 }

@@ -5,7 +5,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
-#include "sources/postgres/link.h"
+#include "sources/postgres/pg_connection.h"
 #include "sources/postgres/work.h"
 
 namespace braid::libpq {
@@ -33,7 +33,7 @@ pg::Error error_of(const PGresult* result, const std::string& server_name);
 
 class Pipeline {
 public:
-    explicit Pipeline(Link& link) : link_(link) {}
+    explicit Pipeline(PgConnection& connection) : connection_(connection) {}
 
     void run(const Command& command);
     // For a statement after whose failure the session's state is unknown, so that the session is given up.
@@ -72,7 +72,7 @@ private:
     void enter_pipeline();
     void check(int succeeded) const;
 
-    Link& link_;
+    PgConnection& connection_;
     std::deque<Expected> expected_;
     std::unordered_map<std::string, std::string> prepared_;
     std::unordered_set<size_t> seen_once_;

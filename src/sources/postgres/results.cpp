@@ -55,18 +55,18 @@ void add_result(const PGresult* result, remote::Request& request, std::string& f
         request.row_counts.push_back(strtoll(PQcmdTuples(const_cast<PGresult*>(result)), nullptr, 10));
 }
 
-CopyProgress receive_copy_rows(const Link& link, remote::Request& request, size_t& messages) {
+CopyProgress receive_copy_rows(const PgConnection& connection, remote::Request& request, size_t& messages) {
     CopyProgress progress = CopyProgress::none;
     while (request.wants_rows()) {
         char* data = nullptr;
-        const int size = PQgetCopyData(link.get(), &data, 1);
+        const int size = PQgetCopyData(connection.get(), &data, 1);
         const std::unique_ptr<char, decltype(&PQfreemem)> owner(data, PQfreemem);
         if (size == 0)
             break;
         if (size == -1)
             return CopyProgress::ended;
         if (size < 0)
-            throw link.loss();
+            throw connection.loss();
         if (const auto row = row_of_copy_message({data, static_cast<size_t>(size)}, messages++ == 0))
             request.add_row(*row);
         progress = CopyProgress::some;

@@ -1,7 +1,7 @@
 // From libpq's results to a request's rows.
 #pragma once
 
-#include "sources/postgres/link.h"
+#include "sources/postgres/pg_connection.h"
 #include "sources/postgres/work.h"
 
 namespace braid::libpq {
@@ -19,6 +19,6 @@ void add_result(const PGresult* result, remote::Request& request, std::string& f
 enum class CopyProgress { none, some, ended };
 
 // Adds the rows of a binary COPY that have arrived, while the request wants them. `messages` counts across calls.
-CopyProgress receive_copy_rows(const Link& link, remote::Request& request, size_t& messages);
+CopyProgress receive_copy_rows(const PgConnection& connection, remote::Request& request, size_t& messages);
 
 } // namespace braid::libpq

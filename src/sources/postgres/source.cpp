@@ -37,11 +37,11 @@ void Source::introduce() {
         return;
     const auto learn = [this](const PGresult* result) {
         if (is_error(result))
-            throw error_of(result, link.server_name());
+            throw error_of(result, connection.server_name());
         const int64 pid = std::stoll(value_of(result, 0));
         const std::string path = value_of(result, 1);
         is_introduced = true;
-        is_direct = pid == PQbackendPID(link.get());
+        is_direct = pid == PQbackendPID(connection.get());
         backend_pid = is_direct ? pid : 0;
         users_search_path = path.empty() ? "pg_catalog" : "pg_catalog, " + path;
         can_prepare = value_of(result, 2) != "0";
@@ -58,7 +58,7 @@ void Source::introduce() {
                       "pg_catalog.to_regnamespace('braid') IS NOT NULL";
     // Setting a value to itself keeps a reload of the source's configuration from changing it.
     const std::string is_pooled =
-        "pg_catalog.int4ne(pg_catalog.pg_backend_pid(), " + std::to_string(PQbackendPID(link.get())) + ")";
+        "pg_catalog.int4ne(pg_catalog.pg_backend_pid(), " + std::to_string(PQbackendPID(connection.get())) + ")";
     for (const char* name : followed_settings)
         sql += ", pg_catalog.set_config(" + literal(name) + ", pg_catalog.current_setting(" + literal(name) + "), " +
                is_pooled + ")";
@@ -80,7 +80,7 @@ std::string Source::timeout_calls(bool may_pause) {
     if (!may_pause)
         return has_lifted_statement_timeout ? ", pg_catalog.set_config('statement_timeout', NULL, true)" : "";
     std::string calls = ", " + set_locally("idle_in_transaction_session_timeout", "0");
-    if (PQserverVersion(link.get()) >= first_version_with_transaction_timeout)
+    if (PQserverVersion(connection.get()) >= first_version_with_transaction_timeout)
         calls += ", " + set_locally("transaction_timeout", "0");
     if (!is_introduced || statement_timeout.count() > 0) {
         calls += ", " + set_locally("statement_timeout", "0");
@@ -131,7 +131,7 @@ bool Source::prints_object_names(const Work& work) const {
 // A collation of the same name in another schema can only cost the use of an index.
 bool Source::ask_about_collations(const Work& work, const Handler& on_error) {
     constexpr int first_version_with_loose_collations = 120000;
-    if (PQserverVersion(link.get()) < first_version_with_loose_collations)
+    if (PQserverVersion(connection.get()) < first_version_with_loose_collations)
         return false;
     std::set<std::string> names;
     for (const TableCheck& table : work.tables)

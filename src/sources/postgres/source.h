@@ -8,7 +8,7 @@
 namespace braid::libpq {
 
 struct Source {
-    explicit Source(const remote::Login& login) : link(login) {}
+    explicit Source(const remote::Login& login) : connection(login) {}
 
     // Asks what kind of source this is, unless that is known. Does not wait for the answer.
     void introduce();
@@ -32,8 +32,8 @@ struct Source {
     // Makes room, or forgets what a change at the source has made wrong. Adds a statement to the flight.
     void forget_if_needed();
 
-    Link link;
-    Pipeline pipeline{link};
+    PgConnection connection;
+    Pipeline pipeline{connection};
 
     bool is_introduced = false;
     bool is_direct = false;

@@ -15,14 +15,14 @@ const char* begin_sql(const Source& source, Isolation isolation) {
     if (isolation == Isolation::read_committed)
         return "BEGIN ISOLATION LEVEL READ COMMITTED";
     if (isolation == Isolation::serializable &&
-        !same_text(PQparameterStatus(source.link.get(), "in_hot_standby"), "on"))
+        !same_text(PQparameterStatus(source.connection.get(), "in_hot_standby"), "on"))
         return "BEGIN ISOLATION LEVEL SERIALIZABLE";
     return "BEGIN ISOLATION LEVEL REPEATABLE READ";
 }
 
 // In a transaction that has failed, COMMIT and PREPARE TRANSACTION answer ROLLBACK and raise no error.
 void send_ending(Source& source, remote::Request& request, const std::string& sql, Keep keep) {
-    const std::string& server = source.link.server_name();
+    const std::string& server = source.connection.server_name();
     source.pipeline.run({sql,
                          [&request, &server, sql](const PGresult* result) {
                              if (is_error(result)) {
@@ -42,7 +42,7 @@ void send_ending(Source& source, remote::Request& request, const std::string& sq
 void send_export(Source& source, remote::Request& request) {
     const auto keep_name = [&](const PGresult* result) {
         if (is_error(result))
-            throw error_of(result, source.link.server_name());
+            throw error_of(result, source.connection.server_name());
         request.snapshot = value_of(result, 0);
     };
     source.pipeline.run({"SELECT pg_catalog.pg_export_snapshot()", keep_name, Keep::always});

@@ -41,7 +41,7 @@ Handler TableLocks::on_failure(std::function<void()> give_up) {
         if (!is_error(result))
             return;
         stopped_step_ = step;
-        error_ = error_of(result, source_.link.server_name());
+        error_ = error_of(result, source_.connection.server_name());
         outcome_ = has_cut_wait_short(*error_) ? Outcome::failed : Outcome::try_again;
         if (outcome_ == Outcome::try_again)
             give_up();
@@ -71,7 +71,7 @@ void TableLocks::send(size_t step, bool is_snapshot_new) {
         pipeline.run_vital("SET LOCAL lock_timeout TO DEFAULT");
     const auto note_locks = [this, tables](const PGresult* result) {
         if (is_error(result))
-            throw error_of(result, source_.link.server_name());
+            throw error_of(result, source_.connection.server_name());
         source_.locked_tables.insert(tables.begin(), tables.end());
     };
     pipeline.run({"RELEASE braid_lock", note_locks, Keep::always});
@@ -94,7 +94,7 @@ void TableLocks::send_reads(const std::vector<std::string>& tables, bool is_snap
         }
         outcome_ = ++new_beginnings_ <= most_new_beginnings ? Outcome::try_again : Outcome::failed;
         error_ = pg::Error(ERRCODE_T_R_SERIALIZATION_FAILURE,
-                           "could not take a snapshot of server \"" + source_.link.server_name() + '"',
+                           "could not take a snapshot of server \"" + source_.connection.server_name() + '"',
                            "A table was truncated or rewritten during each attempt.", "Run the statement again.");
     };
     source_.pipeline.run({check_storage_sql, on_failure(note_new_storage), Keep::always});

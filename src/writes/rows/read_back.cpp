@@ -3,8 +3,8 @@
 #include "catalog/declarations.h"
 #include "catalog/tables.h"
 #include "dialects/write_habits.h"
+#include "remote/questions.h"
 #include "remote/traits.h"
-#include "sources/ask.h"
 
 namespace braid::writes {
 
@@ -23,7 +23,7 @@ Text ReadBack::counter() {
         return counter_;
     has_asked_ = true;
     const catalog::RemoteTable* table = catalog::remote_table(write_.relid);
-    for (const pg::TextRow& row : fdw::ask(endpoint_, question, 1, {table->schema_name, table->table_name}))
+    for (const pg::TextRow& row : remote::ask(endpoint_, question, 1, {table->schema_name, table->table_name}))
         counter_ = MemoryContextStrdup(context_, row[0]);
     return counter_;
 }

@@ -2,8 +2,8 @@
 
 #include "catalog/tables.h"
 #include "dialects/write_habits.h"
+#include "remote/questions.h"
 #include "remote/traits.h"
-#include "sources/ask.h"
 
 namespace braid::writes {
 
@@ -20,7 +20,8 @@ RowWrite with_source_defaults(remote::Endpoint endpoint, RowWrite write) {
     if (defaults_question == nullptr)
         return write;
     const catalog::RemoteTable* table = catalog::remote_table(write.relid);
-    const Vec<pg::TextRow> defaults = fdw::ask(endpoint, defaults_question, 2, {table->schema_name, table->table_name});
+    const Vec<pg::TextRow> defaults =
+        remote::ask(endpoint, defaults_question, 2, {table->schema_name, table->table_name});
     const Vec<AttrNumber> candidates = write.recomputed;
     write.recomputed = {};
     for (const AttrNumber number : candidates) {

@@ -49,11 +49,11 @@ Vec<SourceTable> describe(remote::Endpoint endpoint, const Selection& selection)
 const catalog::RemoteTable* with_postgres_schema(remote::Endpoint endpoint, const catalog::RemoteTable* table) {
     if (table->schema_name != nullptr || table->query != nullptr)
         return table;
-    const Vec<pg::TextRow> found =
-        ask(endpoint,
-            "SELECT nspname::text FROM pg_catalog.pg_class c JOIN pg_catalog.pg_namespace n ON n.oid = relnamespace "
-            "WHERE c.oid = pg_catalog.to_regclass($1)",
-            1, {quote_identifier(table->table_name)});
+    const Vec<pg::TextRow> found = remote::ask(
+        endpoint,
+        "SELECT nspname::text FROM pg_catalog.pg_class c JOIN pg_catalog.pg_namespace n ON n.oid = relnamespace "
+        "WHERE c.oid = pg_catalog.to_regclass($1)",
+        1, {quote_identifier(table->table_name)});
     auto* qualified = make<catalog::RemoteTable>(*table);
     qualified->schema_name = found.empty() ? "public" : found[0][0];
     return qualified;
@@ -85,8 +85,9 @@ Sample sample(remote::Endpoint endpoint, const SampleRequest& request) {
     double rows = request.statistics.rows;
     if (rows < 0)
         rows =
-            strtod(ask(endpoint, concat("SELECT COUNT(*) FROM (", scan_statement(endpoint, table.relid, {}).sql, ") t"),
-                       1)[0][0],
+            strtod(remote::ask(endpoint,
+                               concat("SELECT COUNT(*) FROM (", scan_statement(endpoint, table.relid, {}).sql, ") t"),
+                               1)[0][0],
                    nullptr);
     if (rows > request.wanted_rows) {
         sample.statement.sql =

@@ -3,7 +3,7 @@
 
 #include "dialects/dialect.h"
 #include "pg/spi.h"
-#include "sources/ask.h"
+#include "remote/questions.h"
 #include "sources/source_catalog.h"
 
 namespace braid::fdw::odbc {

@@ -53,7 +53,8 @@ FactQuery fact_query(remote::Endpoint endpoint, const Inquiry& inquiry) {
 SourceTable with_primary_key(remote::Endpoint endpoint, const catalog::RemoteTable& table) {
     constexpr int column_name = 3;
     const Names names{table.schema_name, table.table_name};
-    const Names key = column_of(ask(endpoint, braid::odbc::list_primary_key, column_name + 1, names), column_name);
+    const Names key =
+        column_of(remote::ask(endpoint, braid::odbc::list_primary_key, column_name + 1, names), column_name);
     return {.columns = key.map([](Text name) { return SourceColumn{.name = name, .not_null = true}; }),
             .primary_key = key};
 }

@@ -65,14 +65,14 @@ Text hub_type_of(const pg::TextRow& row, const dialects::Dialect& dialect) {
 Names system_schemas(remote::Endpoint endpoint) {
     Names names{"sys", "system", "information_schema", "dbc", "v_catalog", "v_monitor"};
     if (const Text question = remote::dialect_of(endpoint).system_schemas)
-        names.append(column_of(ask(endpoint, question, 1), 0));
+        names.append(column_of(remote::ask(endpoint, question, 1), 0));
     return names;
 }
 
 Names schemas(remote::Endpoint endpoint, bool with_system) {
     const Names left_out = with_system ? Names() : system_schemas(endpoint);
     Names found;
-    for (const pg::TextRow& row : ask(endpoint, braid::odbc::list_tables, schema + 1, {nullptr})) {
+    for (const pg::TextRow& row : remote::ask(endpoint, braid::odbc::list_tables, schema + 1, {nullptr})) {
         const Text name = unless_empty(row[schema]);
         const bool is_system =
             name != nullptr && left_out.any([&](Text known) { return pg_strcasecmp(known, name) == 0; });
@@ -86,7 +86,7 @@ Vec<SourceTable> tables(remote::Endpoint endpoint, Text wanted, const Names& onl
     const dialects::Dialect& dialect = remote::dialect_of(endpoint);
     Vec<SourceTable> found;
     for (const Text name : only.empty() ? Names{"%"} : only) {
-        for (const pg::TextRow& row : ask(endpoint, braid::odbc::list_columns, Field::end, {wanted, name})) {
+        for (const pg::TextRow& row : remote::ask(endpoint, braid::odbc::list_columns, Field::end, {wanted, name})) {
             // The names were taken for patterns, in which _ matches anything.
             if (!same_text(unless_empty(row[schema]), wanted) || (!only.empty() && !same_text(row[table], name)))
                 continue;
@@ -101,7 +101,7 @@ Vec<SourceTable> tables(remote::Endpoint endpoint, Text wanted, const Names& onl
         return found;
     for (SourceTable& owner : found) {
         const Names key =
-            column_of(ask(endpoint, braid::odbc::list_primary_key, column + 1, {wanted, owner.name}), column);
+            column_of(remote::ask(endpoint, braid::odbc::list_primary_key, column + 1, {wanted, owner.name}), column);
         if (key.all([&](Text name) { return keeps_difference(column_named(owner, name)); }))
             owner.primary_key = key;
     }
@@ -116,7 +116,7 @@ TableStatistics statistics(remote::Endpoint endpoint, const catalog::RemoteTable
         return found;
     bool is_whole = false; // no expression has come before in this index
     for (const pg::TextRow& row :
-         ask(endpoint, braid::odbc::list_indexes, width, {remote.schema_name, remote.table_name})) {
+         remote::ask(endpoint, braid::odbc::list_indexes, width, {remote.schema_name, remote.table_name})) {
         if (same_text(row[kind], "0") && row[cardinality] != nullptr && row[cardinality][0] != '0')
             found.rows = strtod(row[cardinality], nullptr);
         if (row[index_name] == nullptr)

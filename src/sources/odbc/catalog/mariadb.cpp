@@ -104,17 +104,17 @@ SourceType type_of(const pg::TextRow& row) {
 }
 
 Names schemas(remote::Endpoint endpoint, bool with_system) {
-    return column_of(ask(endpoint, schemas_sql, 1, {with_system ? "all" : "own"}), 0);
+    return column_of(remote::ask(endpoint, schemas_sql, 1, {with_system ? "all" : "own"}), 0);
 }
 
 Vec<SourceTable> tables(remote::Endpoint endpoint, Text schema, const Names& /*only*/) {
     Vec<SourceTable> found;
-    for (const pg::TextRow& row : ask(endpoint, columns_sql, Field::end, {schema}))
+    for (const pg::TextRow& row : remote::ask(endpoint, columns_sql, Field::end, {schema}))
         last_table(found, schema, row[table])
             .columns.push({row[name], type_of(row),
                            same_text(row[is_nullable], "NO") && !may_hold_zero_date(hub_type_of(row)),
                            unless_empty(row[comment])});
-    for (const pg::TextRow& row : ask(endpoint, tables_sql, 2, {schema}))
+    for (const pg::TextRow& row : remote::ask(endpoint, tables_sql, 2, {schema}))
         if (SourceTable* owner = table_named(found, row[0]))
             owner->comment = unless_empty(row[1]);
     const auto owner_if = [&](const Vec<pg::TextRow>& key, bool (*test)(const SourceColumn*)) {
@@ -124,14 +124,14 @@ Vec<SourceTable> tables(remote::Endpoint endpoint, Text schema, const Names& /*o
                    ? owner
                    : nullptr;
     };
-    each_run(ask(endpoint, keys_sql, 3, {schema}), 2, [&](const Vec<pg::TextRow>& key) {
+    each_run(remote::ask(endpoint, keys_sql, 3, {schema}), 2, [&](const Vec<pg::TextRow>& key) {
         SourceTable* owner = owner_if(key, keeps_difference);
         if (owner != nullptr && same_text(key[0][1], "PRIMARY"))
             owner->primary_key = column_of(key, 2);
         else if (owner != nullptr)
             owner->unique_keys.push({column_of(key, 2)});
     });
-    each_run(ask(endpoint, foreign_keys_sql, 6, {schema}), 2, [&](const Vec<pg::TextRow>& key) {
+    each_run(remote::ask(endpoint, foreign_keys_sql, 6, {schema}), 2, [&](const Vec<pg::TextRow>& key) {
         if (SourceTable* owner = owner_if(key, keeps_equality))
             owner->foreign_keys.push({column_of(key, 2), key[0][3], key[0][4], column_of(key, 5)});
     });
@@ -142,17 +142,17 @@ TableStatistics statistics(remote::Endpoint endpoint, const catalog::RemoteTable
     // InnoDB's count is an estimate, which may be zero for a table that has rows.
     constexpr double least_trusted_rows = 10000;
     TableStatistics found;
-    for (const pg::TextRow& row : ask(endpoint, size_sql, 2, {remote.schema_name, remote.table_name})) {
+    for (const pg::TextRow& row : remote::ask(endpoint, size_sql, 2, {remote.schema_name, remote.table_name})) {
         found.rows = strtod(row[0], nullptr);
         found.pages = row[1] != nullptr ? strtod(row[1], nullptr) / BLCKSZ : -1;
         if (found.rows < least_trusted_rows)
-            found.rows = strtod(
-                ask(endpoint,
-                    concat("SELECT COUNT(*) FROM ", dialects::mariadb.qualified(remote.schema_name, remote.table_name)),
-                    1)[0][0],
-                nullptr);
+            found.rows = strtod(remote::ask(endpoint,
+                                            concat("SELECT COUNT(*) FROM ",
+                                                   dialects::mariadb.qualified(remote.schema_name, remote.table_name)),
+                                            1)[0][0],
+                                nullptr);
     }
-    each_run(ask(endpoint, indexes_sql, 2, {remote.schema_name, remote.table_name}), 1,
+    each_run(remote::ask(endpoint, indexes_sql, 2, {remote.schema_name, remote.table_name}), 1,
              [&](const Vec<pg::TextRow>& index) { found.indexes.push(column_of(index, 1)); });
     return found;
 }

@@ -75,7 +75,7 @@ void type_computed_columns(remote::Endpoint endpoint, SourceTable& view) {
     const Text sql = psprintf("SELECT %s FROM (SELECT * FROM %s LIMIT %d) v", join_text(classes, ", "),
                               dialects::sqlite.qualified(view.schema, view.name), sampled_rows);
     pg::TextRow found;
-    if (pg::attempt([&] { found = ask(endpoint, sql, computed.size())[0]; }) != nullptr)
+    if (pg::attempt([&] { found = remote::ask(endpoint, sql, computed.size())[0]; }) != nullptr)
         return;
     for (int index = 0; index < computed.size(); ++index) {
         SourceType& type = computed[index]->type;
@@ -90,23 +90,24 @@ void type_computed_columns(remote::Endpoint endpoint, SourceTable& view) {
 }
 
 Names schemas(remote::Endpoint endpoint, bool /*with_system*/) {
-    return column_of(ask(endpoint, "SELECT name FROM pragma_database_list WHERE name <> 'temp' ORDER BY seq", 1), 0);
+    return column_of(
+        remote::ask(endpoint, "SELECT name FROM pragma_database_list WHERE name <> 'temp' ORDER BY seq", 1), 0);
 }
 
 // Foreign keys are left out: SQLite enforces them only for those who ask it to.
 SourceTable table(remote::Endpoint endpoint, Text schema, Text name) {
     SourceTable found{.schema = schema, .name = name};
-    for (const pg::TextRow& row : ask(endpoint, columns_sql, 3, {schema, name})) {
+    for (const pg::TextRow& row : remote::ask(endpoint, columns_sql, 3, {schema, name})) {
         const Text type = hub_type_of(row[1]);
         found.columns.push({row[0], {row[1], type}, same_text(row[2], "1") && !may_hold_zero_date(type)});
     }
     const auto is_key = [&](const Names& columns) {
         return columns.all([&](Text column) { return is_key_column(column_named(found, column)); });
     };
-    const Names primary = column_of(ask(endpoint, primary_key_sql, 1, {schema, name}), 0);
+    const Names primary = column_of(remote::ask(endpoint, primary_key_sql, 1, {schema, name}), 0);
     if (is_key(primary) && primary.all([&](Text column) { return column_named(found, column)->not_null; }))
         found.primary_key = primary;
-    each_run(ask(endpoint, indexes_sql, 3, {schema, name}), 1, [&](const Vec<pg::TextRow>& index) {
+    each_run(remote::ask(endpoint, indexes_sql, 3, {schema, name}), 1, [&](const Vec<pg::TextRow>& index) {
         const Names columns = column_of(index, 2);
         if (same_text(index[0][1], "1") && is_key(columns) &&
             !std::ranges::equal(columns, found.primary_key, same_text))
@@ -117,7 +118,7 @@ SourceTable table(remote::Endpoint endpoint, Text schema, Text name) {
 
 Vec<SourceTable> tables(remote::Endpoint endpoint, Text schema, const Names& /*only*/) {
     Vec<SourceTable> found;
-    for (const pg::TextRow& row : ask(endpoint, tables_sql, 2, {schema})) {
+    for (const pg::TextRow& row : remote::ask(endpoint, tables_sql, 2, {schema})) {
         const Text name = row[0];
         // A view outlives the tables and columns that it reads.
         ErrorData* error = pg::attempt([&] { found.push(table(endpoint, schema, name)); });
@@ -134,14 +135,15 @@ Vec<SourceTable> tables(remote::Endpoint endpoint, Text schema, const Names& /*o
 TableStatistics statistics(remote::Endpoint endpoint, const catalog::RemoteTable& remote) {
     const Names names{remote.schema_name != nullptr ? remote.schema_name : "main", remote.table_name};
     TableStatistics found;
-    if (ask(endpoint, "SELECT 1 FROM pragma_table_list($2) WHERE schema = $1 AND type = 'table'", 1, names).empty())
+    if (remote::ask(endpoint, "SELECT 1 FROM pragma_table_list($2) WHERE schema = $1 AND type = 'table'", 1, names)
+            .empty())
         return found;
-    found.rows =
-        strtod(ask(endpoint, concat("SELECT count(*) FROM ", dialects::sqlite.qualified(names[0], names[1])), 1)[0][0],
-               nullptr);
-    if (const Names primary = column_of(ask(endpoint, primary_key_sql, 1, names), 0); !primary.empty())
+    found.rows = strtod(
+        remote::ask(endpoint, concat("SELECT count(*) FROM ", dialects::sqlite.qualified(names[0], names[1])), 1)[0][0],
+        nullptr);
+    if (const Names primary = column_of(remote::ask(endpoint, primary_key_sql, 1, names), 0); !primary.empty())
         found.indexes.push(primary);
-    each_run(ask(endpoint, indexes_sql, 3, names), 1, [&](const Vec<pg::TextRow>& index) {
+    each_run(remote::ask(endpoint, indexes_sql, 3, names), 1, [&](const Vec<pg::TextRow>& index) {
         const Names columns = column_of(index, 2);
         if (!has_name(columns, nullptr) &&
             !found.indexes.any([&](const Names& seen) { return std::ranges::equal(seen, columns, same_text); }))

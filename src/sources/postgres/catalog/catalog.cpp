@@ -1,6 +1,7 @@
 #include "sources/postgres/catalog/catalog.h"
 
 #include "pg/arrays.h"
+#include "remote/questions.h"
 #include "sources/postgres/catalog/facts.h"
 
 namespace braid::fdw::postgres {
@@ -13,24 +14,18 @@ constinit const SourceCatalog source{
     .describe_target = describe_target,
 };
 
-Question ask(remote::Endpoint endpoint, Text sql, int width, const Vec<Names>& parameters) {
-    auto* statement = make<remote::Statement>(sql);
+OpenQuery open_query(remote::Endpoint endpoint, Text sql, int width, const Vec<Names>& parameters) {
+    auto* statement = make<remote::Statement>(remote::text_query(sql, width));
+    statement->is_alone = false; // several may be open, and must agree
     for (const Names& names : parameters)
         statement->parameters.push({TEXTARRAYOID, pg::text_array(names), false});
-    for (int column = 0; column < width; ++column)
-        statement->columns.push({TEXTOID, -1, nullptr});
     return {remote::open(endpoint, *statement), width};
 }
 
-pg::TextRow next_answer(const Question& question) {
-    auto* values = static_cast<Datum*>(palloc(sizeof(Datum) * question.width));
-    auto* nulls = static_cast<bool*>(palloc(sizeof(bool) * question.width));
-    pg::TextRow row;
-    if (!remote::next_row(question.stream, values, nulls))
-        remote::close(question.stream);
-    else
-        for (int column = 0; column < question.width; ++column)
-            row.push(nulls[column] ? nullptr : TextDatumGetCString(values[column]));
+pg::TextRow next_answer(const OpenQuery& query) {
+    pg::TextRow row = remote::next_texts(query.stream, query.width);
+    if (row.empty())
+        remote::close(query.stream);
     return row;
 }
 

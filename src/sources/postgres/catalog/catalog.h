@@ -15,14 +15,14 @@ TargetFacts describe_target(remote::Endpoint endpoint, Oid relid);
 extern const SourceCatalog source;
 
 // A query whose columns are all text, and whose parameters are all text[].
-struct Question {
+struct OpenQuery {
     remote::Stream* stream;
     int width;
 };
 
-Question ask(remote::Endpoint endpoint, Text sql, int width, const Vec<Names>& parameters = {});
+OpenQuery open_query(remote::Endpoint endpoint, Text sql, int width, const Vec<Names>& parameters = {});
 
 // Empty at the end, which closes the stream.
-pg::TextRow next_answer(const Question& question);
+pg::TextRow next_answer(const OpenQuery& query);
 
 } // namespace braid::fdw::postgres

@@ -72,14 +72,17 @@ bool is_true(Text flag) {
     return same_text(flag, "true");
 }
 
-template <typename Visit> void for_each_answer(const Question& question, Visit visit) {
-    for (pg::TextRow row = next_answer(question); !row.empty(); row = next_answer(question))
+template <typename Visit> void for_each_answer(const OpenQuery& query, Visit visit) {
+    pg::TextRow row = next_answer(query);
+    while (!row.empty()) {
         visit(row);
+        row = next_answer(query);
+    }
 }
 
 void check_schemas(remote::Endpoint endpoint, const Names& wanted) {
     Names present;
-    for_each_answer(ask(endpoint, schemas_sql, 1), [&](const pg::TextRow& row) { present.push(row[0]); });
+    for_each_answer(open_query(endpoint, schemas_sql, 1), [&](const pg::TextRow& row) { present.push(row[0]); });
     for (Text schema : wanted)
         if (!has_name(present, schema))
             ereport(ERROR, errcode(ERRCODE_FDW_SCHEMA_NOT_FOUND),
@@ -121,15 +124,15 @@ void add_column(SourceTable& table, const pg::TextRow& row) {
 Vec<SourceTable> describe(remote::Endpoint endpoint, const Selection& selection) {
     check_schemas(endpoint, selection.schemas);
     const auto about_chosen = [&](Text sql, int width) {
-        return ask(endpoint, concat(psprintf(chosen_sql, has_heirs_sql), sql), width,
-                   {selection.schemas, selection.tables});
+        return open_query(endpoint, concat(psprintf(chosen_sql, has_heirs_sql), sql), width,
+                          {selection.schemas, selection.tables});
     };
     Vec<SourceTable> tables;
     for_each_answer(about_chosen(psprintf(tables_sql, has_bounds_sql), 6),
                     [&](const pg::TextRow& row) { tables.push(read_table(row)); });
-    const auto add_to_tables = [&](const Question& question, auto add) {
+    const auto add_to_tables = [&](const OpenQuery& query, auto add) {
         SourceTable* table = tables.begin();
-        for_each_answer(question, [&](const pg::TextRow& row) {
+        for_each_answer(query, [&](const pg::TextRow& row) {
             while (table != tables.end() && atooid(table->id) < atooid(row[0]))
                 ++table;
             if (table != tables.end() && same_text(table->id, row[0]))

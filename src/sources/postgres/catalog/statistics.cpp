@@ -105,23 +105,26 @@ constexpr double pages_to_read = 3000;
 
 void statistics(remote::Endpoint endpoint, const Vec<const catalog::RemoteTable*>& tables, StatisticsSink sink,
                 void* argument) {
-    const Question question = ask(endpoint, statistics_sql, Field::end,
-                                  {tables.map([](auto* table) { return table->schema_name; }),
-                                   tables.map([](auto* table) { return table->table_name; })});
+    const OpenQuery query = open_query(endpoint, statistics_sql, Field::end,
+                                       {tables.map([](auto* table) { return table->schema_name; }),
+                                        tables.map([](auto* table) { return table->table_name; })});
     // Thousands of tables have too many values to hold at once. A table's first row is read with the previous table.
     MemoryContext caller = CurrentMemoryContext;
     MemoryContext previous = AllocSetContextCreate(caller, "Braid statistics", ALLOCSET_DEFAULT_SIZES);
     MemoryContext current = AllocSetContextCreate(caller, "Braid statistics", ALLOCSET_DEFAULT_SIZES);
-    for (pg::TextRow row = next_answer(question); !row.empty();) {
+    pg::TextRow row = next_answer(query);
+    while (!row.empty()) {
         std::swap(previous, current);
         MemoryContextReset(current);
         MemoryContextSwitchTo(current);
         Text table = row[position];
         TableStatistics found{number(row[rows], -1), number(row[pages], -1)};
         found.indexes = pg::texts_in(row[indexes]).map(leading_columns);
-        for (; !row.empty() && same_text(row[position], table); row = next_answer(question))
+        while (!row.empty() && same_text(row[position], table)) {
             if (row[column] != nullptr)
                 found.columns.push(column_statistics(row));
+            row = next_answer(query);
+        }
         sink(static_cast<int>(number(table)) - 1, found, argument);
         MemoryContextSwitchTo(caller);
     }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "pg/spi.h"
-#include "sources/ask.h"
+#include "remote/questions.h"
 #include "sources/source_catalog.h"
 
 namespace braid::fdw::trino {

@@ -57,11 +57,11 @@ Text listed(const Names& names) {
 }
 
 Names schemas_in(remote::Endpoint endpoint, const Names& asked) {
-    const Names present = ask(endpoint,
-                              "SELECT schema_name FROM information_schema.schemata "
-                              "WHERE schema_name NOT IN ('information_schema', 'pg_catalog') "
-                              "ORDER BY schema_name NOT IN ('default', 'public'), schema_name",
-                              1)
+    const Names present = remote::ask(endpoint,
+                                      "SELECT schema_name FROM information_schema.schemata "
+                                      "WHERE schema_name NOT IN ('information_schema', 'pg_catalog') "
+                                      "ORDER BY schema_name NOT IN ('default', 'public'), schema_name",
+                                      1)
                               .map([](const pg::TextRow& row) { return row[0]; });
     for (Text name : asked)
         if (!present.any([&](Text schema) { return pg_strcasecmp(schema, name) == 0; }))
@@ -83,9 +83,10 @@ Vec<SourceTable> describe(remote::Endpoint endpoint, const Selection& selection)
             listed({schema}), braid::trino::scratch_prefix,
             selection.tables.empty() ? "" : concat(" AND table_name IN (", listed(selection.tables), ")"));
         Text last = nullptr;
-        for (const pg::TextRow& row : ask(endpoint, sql, width)) {
-            if (!same_text(std::exchange(last, row[table]), row[table]))
+        for (const pg::TextRow& row : remote::ask(endpoint, sql, width)) {
+            if (!same_text(last, row[table]))
                 tables.push({schema, row[table]});
+            last = row[table];
             tables.back().columns.push(
                 {row[column], {row[type], hub_type(row[type])}, same_text(row[nullable], "NO"), row[comment]});
         }

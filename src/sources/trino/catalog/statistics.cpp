@@ -50,8 +50,8 @@ void statistics(remote::Endpoint endpoint, const Vec<const catalog::RemoteTable*
                 void* argument) {
     for (int position = 0; position < tables.size(); ++position) {
         Vec<pg::TextRow> answer;
-        ErrorData* error =
-            pg::attempt([&] { answer = ask(endpoint, concat("SHOW STATS FOR ", name_of(*tables[position])), width); });
+        ErrorData* error = pg::attempt(
+            [&] { answer = remote::ask(endpoint, concat("SHOW STATS FOR ", name_of(*tables[position])), width); });
         if (error != nullptr && ERRCODE_TO_CATEGORY(error->sqlerrcode) == ERRCODE_CONNECTION_EXCEPTION)
             ReThrowError(error);
         if (!answer.empty()) // one table that cannot be read does not stop an import
@@ -77,9 +77,10 @@ Sample sample(remote::Endpoint endpoint, const SampleRequest& request) {
     const Text name = name_of(table);
     Text clause = "";
     if (!same_text(request.method, "off")) {
-        const double count = request.statistics.rows >= 0
-                                 ? request.statistics.rows
-                                 : number(ask(endpoint, concat("SELECT count(*) FROM ", name, " t"), 1)[0][0], 0);
+        const double count =
+            request.statistics.rows >= 0
+                ? request.statistics.rows
+                : number(remote::ask(endpoint, concat("SELECT count(*) FROM ", name, " t"), 1)[0][0], 0);
         if (count > request.wanted_rows) {
             sample.source_rows = count;
             clause = psprintf(" TABLESAMPLE %s (%.10e)", same_text(request.method, "system") ? "SYSTEM" : "BERNOULLI",

@@ -1,4 +1,4 @@
-#include "sources/postgres/link.h"
+#include "sources/postgres/pg_connection.h"
 
 #include <poll.h>
 
@@ -52,7 +52,7 @@ bool is_ready(const remote::Interest& interest) {
 
 } // namespace
 
-Link::Link(const remote::Login& login)
+PgConnection::PgConnection(const remote::Login& login)
     : server_(login.server), server_name_(login.server_name), options_(keywords_for(login)),
       lookup_(HostLookup::start(options_)), time_for_host_(login.connect_timeout / login.host_count()) {
     if (lookup_ == nullptr)
@@ -62,7 +62,7 @@ Link::Link(const remote::Login& login)
                                     "Raise max_files_per_process, or lower braid.max_idle_connections.");
 }
 
-void Link::start() {
+void PgConnection::start() {
     std::vector<const char*> keywords, values;
     for (const auto& [keyword, value] : options_) {
         keywords.push_back(keyword.c_str());
@@ -86,7 +86,7 @@ void Link::start() {
 }
 
 // libpq moves on from a silent host only when it may block, so start again without that one. False for the last.
-bool Link::skip_current_host() {
+bool PgConnection::skip_current_host() {
     std::vector<std::string> hosts = split_list(options_["host"]), addresses = split_list(options_["hostaddr"]),
                              ports = split_list(options_["port"]);
     const size_t count = std::max(hosts.size(), addresses.size());
@@ -108,14 +108,14 @@ bool Link::skip_current_host() {
     return false;
 }
 
-Link::~Link() {
+PgConnection::~PgConnection() {
     // Closing a socket with an unread answer resets the connection, which the source would log.
     if (polling_ == PGRES_POLLING_OK)
         PQconsumeInput(get());
     ReleaseExternalFD();
 }
 
-void Link::start_at_addresses() {
+void PgConnection::start_at_addresses() {
     if (!lookup_->failure.empty())
         throw remote::Unreachable(remote::connect_error(server_name_, lookup_->failure,
                                                         "Check the spelling of the server's host, and the hub's DNS."));
@@ -123,7 +123,7 @@ void Link::start_at_addresses() {
     start();
 }
 
-bool Link::connect() {
+bool PgConnection::connect() {
     if (lookup_ != nullptr && !lookup_->is_done)
         return false;
     if (lookup_ != nullptr)
@@ -144,13 +144,13 @@ bool Link::connect() {
     return true;
 }
 
-remote::Interest Link::connect_interest() const {
+remote::Interest PgConnection::connect_interest() const {
     if (lookup_ != nullptr)
         return {.deadline = remote::Clock::now() + std::chrono::milliseconds(1)};
     return {PQsocket(get()), polling_ == PGRES_POLLING_READING, polling_ == PGRES_POLLING_WRITING, host_deadline_};
 }
 
-void Link::throw_connect_error() const {
+void PgConnection::throw_connect_error() const {
     const std::string message = without_codes(PQerrorMessage(get()));
     for (const auto& [sqlstate, hint] : refusal_hints) {
         if (message.find(":  " + std::string(sqlstate) + ": ") == std::string::npos)
@@ -169,11 +169,11 @@ void Link::throw_connect_error() const {
                                   : "Check the server's host and port, and that the source is up."));
 }
 
-bool Link::has_input() const {
+bool PgConnection::has_input() const {
     return is_ready({.socket = PQsocket(get()), .read = true});
 }
 
-pg::Error Link::loss() const {
+pg::Error PgConnection::loss() const {
     return remote::link_error(server_name_, trimmed(PQerrorMessage(get())));
 }
 

@@ -10,12 +10,12 @@ extern "C" {
 namespace braid::libpq {
 
 // Counts against PostgreSQL's budget of file descriptors.
-class Link {
+class PgConnection {
 public:
-    explicit Link(const remote::Login& login);
-    Link(const Link&) = delete;
-    Link& operator=(const Link&) = delete;
-    ~Link();
+    explicit PgConnection(const remote::Login& login);
+    PgConnection(const PgConnection&) = delete;
+    PgConnection& operator=(const PgConnection&) = delete;
+    ~PgConnection();
 
     // True once connected. Throws if that fails.
     bool connect();
