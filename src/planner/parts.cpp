@@ -33,6 +33,10 @@ void collect_conditions(Node* condition, int index, List*& conditions) {
 
 Query* with_outer_conditions(const Query* statement, int index) {
     RangeTblEntry* entry = rt_fetch(index, statement->rtable);
+    // Before version 17, a MERGE keeps its ON in the place of WHERE. A row that fails it may still be inserted.
+    const auto inserts = [](const MergeAction* action) { return action->commandType == CMD_INSERT; };
+    if (vec_of<MergeAction>(statement->mergeActionList).any(inserts))
+        return entry->subquery;
     // Below a join it may be the side that is null-extended.
     const bool is_listed = vec_of<Node>(statement->jointree->fromlist).any([&](const Node* item) {
         return IsA(item, RangeTblRef) && AS(RangeTblRef, item)->rtindex == index;

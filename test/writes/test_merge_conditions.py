@@ -1,0 +1,10 @@
+"""A MERGE into a table of the hub, from a subquery that reads a source."""
+
+
+def test_a_row_that_fails_the_on_condition_is_inserted(hub, source):
+    source.execute("CREATE TABLE t AS SELECT generate_series(1, 3) AS id")
+    hub.link("t", "id int")
+    hub.execute("""CREATE TABLE copies AS SELECT generate_series(1, 3) AS id;
+        MERGE INTO copies USING (SELECT id FROM t) s ON s.id = copies.id AND s.id > 2
+        WHEN MATCHED THEN DELETE WHEN NOT MATCHED THEN INSERT VALUES (s.id * 10)""")
+    assert hub.column("SELECT id FROM copies ORDER BY 1") == [1, 2, 10, 20]
