@@ -79,9 +79,10 @@ def test_the_reference_misses_no_name(hub):
               AND NOT EXISTS (SELECT FROM pg_depend WHERE refclassid = 'pg_proc'::regclass AND refobjid = p.oid)
               AND coalesce(obj_description(p.oid, 'pg_proc'), '') NOT ILIKE 'internal%'""")
     # libpq's keywords are documented by PostgreSQL.
-    declared = re.findall(r'^ +\{"(\w+)", ((?:server|table|mapping|column)\b.*)',
-                          "".join(path.read_text() for path in ROOT.glob("src/catalog/option*.cpp")), re.MULTILINE)
-    options = [name for name, traits in declared if "connection" not in traits]
-    assert "partition_predicate" in options
+    tables = [ROOT / "src/catalog/options.cpp", *ROOT.glob("src/sources/*/kind.cpp")]
+    declared = re.findall(r'^ +\{(?:\.name = )?"(\w+)",\s+(?:\.places = )?(on_[^}]*)',
+                          "".join(path.read_text() for path in tables), re.MULTILINE)
+    options = [name for name, traits in declared if "for_client" not in traits]
+    assert {"partition_predicate", "password_required", "dialect"} <= set(options)
     reference = (ROOT / "docs/reference.md").read_text()
     assert sorted(name for name in names + options if not re.search(rf"\b{re.escape(name)}\b", reference)) == []

@@ -40,7 +40,6 @@ FEATURE_WORDS = re.compile(r"\w*offload\w*|\bstored::\w+|\bStored(Choice|Use)\b|
 # These list all options, rules or constants in one place.
 LISTS = {"catalog/options.cpp", "query/rule_names.cpp", "cost/constants.h"}
 
-
 # Shared code asks the kind of source or the dialect. Only its comments may name an engine, as an example.
 ENGINE_NAMES = re.compile(
     r"odbc|libpq|trino|mariadb|mysql|sqlite|innodb|oracle|sql[ _]?server|mssql|vertica(?!l)|teradata|spark|duckdb",
@@ -69,6 +68,8 @@ def engine_faults(name: Path, text: str) -> Iterator[str]:
         kind = kind_of(Path(header))
         if kind not in {None, own_kind, *KINDS_BUILD_ON.get(own_kind or "", ())}:
             yield f"src/{name}: only src/sources/{kind} may include {header}; ask catalog/source_kind.h"
+    if comparison := re.search(r"[=!]= &dialects::\w+", text):
+        yield f"src/{name}: give dialects::Dialect a field in place of {comparison[0]}"
     if str(name).startswith(MAY_NAME_ENGINES):
         return
     code = LITERAL_OR_IGNORED.sub(lambda found: found["literal"] or "", text)

@@ -43,7 +43,7 @@ constexpr Option common_options[] = {
      .is_harmless = is_true},
     {"schema_name", on_table, OptionValue::name},
     {"table_name", on_table, OptionValue::name},
-    {"query", on_table, OptionValue::name},
+    {"query", on_table, OptionValue::name, privileged}, // an engine may read and write files when SQL tells it to
     {"query_wrap", on_table, OptionValue::flag},
     {"partition_predicate", on_table, OptionValue::name},
     {"replica_group", on_table, OptionValue::name},
@@ -63,20 +63,26 @@ constexpr std::pair<Text, Text> synonyms[] = {
     {"table", "table_name"},
 };
 
-Vec<const Option*> options_of(const SourceKind& kind) {
-    Vec<const Option*> options;
-    for (const Option& option : kind.options)
-        options.push(&option);
-    for (const Option& option : common_options)
-        options.push(&option);
-    return options;
+const Option* named(std::span<const Option> options, Text name) {
+    for (const Option& option : options)
+        if (same_text(option.name, name))
+            return &option;
+    return nullptr;
 }
 
 const Option* find_option(const SourceKind& kind, Text name) {
-    for (const Option* option : options_of(kind))
-        if (same_text(option->name, name))
-            return option;
-    return nullptr;
+    const Option* own = named(kind.options, name);
+    return own != nullptr ? own : named(common_options, name);
+}
+
+Vec<const Option*> options_of(const SourceKind& kind) {
+    Vec<const Option*> options;
+    for (const Option& option : kind.options)
+        if (named(common_options, option.name) == nullptr)
+            options.push(&option);
+    for (const Option& option : common_options)
+        options.push(find_option(kind, option.name));
+    return options;
 }
 
 int place_of(Oid catalog) {

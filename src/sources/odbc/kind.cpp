@@ -19,7 +19,6 @@ namespace {
 
 using namespace catalog;
 
-// Some drivers read and write the hub's files when SQL tells them to, so a query is privileged too.
 constexpr Option options[] = {
     {"dsn", on_server, OptionValue::name, for_client},
     {"driver", on_server, OptionValue::name, for_client},
@@ -30,7 +29,6 @@ constexpr Option options[] = {
     {"sslmode", on_server, OptionValue::choice, for_client, ssl_modes},
     {"connection_string", on_server | on_mapping, OptionValue::name, for_client | privileged},
     {"dialect", on_server, OptionValue::name},
-    {"query", on_table, OptionValue::name, privileged},
 };
 
 bool is_driver_keyword(const AddressPart& part) {

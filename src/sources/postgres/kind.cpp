@@ -59,6 +59,8 @@ constexpr Option options[] = {
      .is_harmless = names_system_certificates},
     {"sslcrl", on_server, OptionValue::text, for_client | privileged},
     {"sslcrldir", on_server, OptionValue::text, for_client | privileged},
+    // It runs with no more than the remote role's privileges, so anyone may set it.
+    {"query", on_table, OptionValue::name},
     // postgres_fdw's own.
     {"use_scram_passthrough", on_server | on_mapping, OptionValue::flag},
     {"use_remote_estimate", on_server | on_table, OptionValue::flag},

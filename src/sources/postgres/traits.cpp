@@ -78,7 +78,8 @@ Basics* basics_of(Endpoint endpoint, Contact contact) {
     if (!remote::has_mapping(endpoint))
         return nullptr;
     const auto login = remote::login_for(endpoint);
-    if (remote::known_dialect(*login, true) != &dialects::postgresql)
+    const dialects::Dialect* dialect = remote::known_dialect(*login, true);
+    if (dialect == nullptr || !dialect->is_postgres)
         return nullptr;
     std::optional<Basics>& basics = known_basics.of(endpoint);
     if (basics)

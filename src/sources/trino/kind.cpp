@@ -46,7 +46,6 @@ constexpr Option options[] = {
      .traits = for_client | privileged,
      .is_harmless = names_system_certificates},
     {"token", on_mapping, OptionValue::name, for_client},
-    {"query", on_table, OptionValue::name, privileged},
 };
 
 WriteAbilities abilities_at(Oid /*server*/) {
