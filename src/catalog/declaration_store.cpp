@@ -34,7 +34,9 @@ void check_label(const ObjectAddress* object, const char* label) {
                 errhint("Use braid.declare on a table or view."));
     CacheInvalidateRelcacheByRelid(object->objectId);
     List* options = parse_option_list(label);
-    for (DefElem* option : each<DefElem>(is_braid_table(object->objectId) ? NIL : options))
+    if (is_braid_table(object->objectId))
+        return;
+    for (DefElem* option : each<DefElem>(options))
         if (std::ranges::none_of(declarable_options, [&](Text name) { return same_text(name, option->defname); }))
             ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
                     errmsg("cannot declare \"%s\" in a label", option->defname), errhint("Use braid.declare."));

@@ -183,7 +183,8 @@ void read_declaration(Oid relid, Text option, Text text, Reading reading, Meanin
     const bool is_list = is_list_option(option);
     // Without a key queries only get slower. Without a predicate or a required filter they would mean something else.
     const bool may_go = reading == Reading::surviving && (is_list || same_text(option, "primary_key"));
-    for (Text item : is_list ? split_items(text) : Vec<Text>{text})
+    const Vec<Text> items = is_list ? split_items(text) : Vec<Text>{text};
+    for (Text item : items)
         if (may_go)
             pg::attempt([&] { read_item(reader, item); });
         else

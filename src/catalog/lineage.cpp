@@ -109,8 +109,10 @@ Origins Tracer::of_set_operation(const Node* operation, const Scope& scope, Attr
 
 Origins Tracer::of_entry(const RangeTblEntry* entry, const Scope& scope, AttrNumber position) {
     Origins origins;
-    if (position <= 0) { // the whole row, or a system column
-        for (int column = 1; position == 0 && column <= list_length(entry->eref->colnames); ++column)
+    if (position < 0) // a system column
+        return origins;
+    if (position == 0) { // the whole row
+        for (int column = 1; column <= list_length(entry->eref->colnames); ++column)
             add(origins, of_entry(entry, scope, static_cast<AttrNumber>(column)), false);
     } else if (entry->rtekind == RTE_RELATION) {
         if (const Vec<Origins> columns = of_relation(entry->relid, entry->inh); position <= columns.size())

@@ -113,8 +113,7 @@ constexpr double most_rows_always_hashed = 1000; // sorting them costs the same,
 
 // Limits at execution, past which sending gives way
 constexpr double tolerated_underestimate = 10;
-constexpr double keys_per_target_row =
-    0.5; // a key costs more than a row, so with more it is quicker to fetch the table
+constexpr double keys_per_target_row = 0.5; // a key costs more than a row, so with more, fetching the table is quicker
 constexpr double fewest_keys_allowed = 5000;
 constexpr double keys_allowed_for_large_target = 20000;
 constexpr double most_keys = 500000; // a source needs a microsecond or two for each, just to plan

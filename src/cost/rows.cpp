@@ -188,7 +188,11 @@ double join_groups(const Rel* rel, Cols columns) {
         const Rel* input = rel->inputs[index];
         const Cols own = columns & outputs(input);
         double groups = groups_in(input, own);
-        for (const Expr* condition : own.empty() ? Vec<Expr*>() : rel->conditions) {
+        if (own.empty()) {
+            product *= groups;
+            continue;
+        }
+        for (const Expr* condition : rel->conditions) {
             const ColumnPair pair = as_equal_columns(condition).from(own);
             const int other = pair ? input_with(rel, pair.right) : -1;
             if (other >= 0)
@@ -276,15 +280,20 @@ Spread filter_spread(const Rel* rel, Col column) {
 
 Spread join_spread(const Rel* rel, Col column) {
     Spread spread = spread_of(rel->inputs[input_with(rel, column)], column);
-    for (int index = 0; index < rel->inputs.size(); ++index) {
-        for (const Expr* condition : index == 0                            ? rel->conditions
-                                     : rel->kinds[index] == JoinKind::semi ? rel->ons[index]
-                                                                           : Vec<Expr*>()) {
-            const ColumnPair pair = columns_in(condition).has(column) ? as_equal_columns(condition) : ColumnPair();
-            const Col other = pair.left == column ? pair.right : pair.left;
-            if (const int position = pair ? input_with(rel, other) : -1; position >= 0)
-                spread.relatives |= relatives_of(rel->inputs[position], other);
-        }
+    Vec<Expr*> binding = rel->conditions;
+    for (int index = 1; index < rel->inputs.size(); ++index)
+        if (rel->kinds[index] == JoinKind::semi)
+            binding.append(rel->ons[index]);
+    for (const Expr* condition : binding) {
+        if (!columns_in(condition).has(column))
+            continue;
+        const ColumnPair pair = as_equal_columns(condition);
+        if (!pair)
+            continue;
+        const Col other = pair.left == column ? pair.right : pair.left;
+        const int position = input_with(rel, other);
+        if (position >= 0)
+            spread.relatives |= relatives_of(rel->inputs[position], other);
     }
     return spread;
 }

@@ -56,8 +56,10 @@ double filter_work(const Rel* rel, Site site) {
     const Rel* input = rel->input();
     double work = work_at(input, site) +
                   rows_of(input) * ms::evaluate * Min(rel->conditions.size(), assumed::conditions_evaluated);
+    if (input->op != Op::scan) // only a table has indexes
+        return work;
     const Vec<Expr*> own = rel->conditions.where([&](Expr* term) { return !input->bounds.contains(term); });
-    for (const Col column : input->op == Op::scan ? columns_in(own) : Cols()) {
+    for (const Col column : columns_in(own)) {
         const Vec<Expr*> searched =
             rel->conditions.where([&](Expr* term) { return searched_column(term, outputs(input)) == column; });
         if (!searched.empty() && is_indexed(input, column, site))
@@ -98,8 +100,10 @@ double hash_join_work(const Rel* rel) {
 
 // How often an input of a join is evaluated.
 double repeats_of(const Rel* rel, int index) {
+    if (rel->op != Op::join)
+        return 1;
     double repeats = 1;
-    for (int earlier = 0; rel->op == Op::join && earlier < index; ++earlier)
+    for (int earlier = 0; earlier < index; ++earlier)
         if (shape_of(rel->inputs[index]).free.meets(outputs(rel->inputs[earlier])))
             repeats = Max(repeats, rows_of(rel->inputs[earlier]));
     return repeats;

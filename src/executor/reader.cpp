@@ -36,6 +36,21 @@ bool has_snapshot_to_itself(const EState* state) {
     return state->es_snapshot->regd_count <= 2;
 }
 
+// Positions among the routes. Those to a server that is known to be down come last.
+Vec<int> in_order_of_trial(const Vec<Route>& routes) {
+    if (routes.size() == 1)
+        return {0};
+    Vec<int> up;
+    Vec<int> down;
+    for (int route = 0; route < routes.size(); ++route) {
+        if (remote::link_to(routes[route].endpoint.server).is_down)
+            down.push(route);
+        else
+            up.push(route);
+    }
+    return up + down;
+}
+
 } // namespace
 
 Reader* Reader::begin(ScanState* node, const FragmentSet* set, List* arguments, int executor_flags,
@@ -216,16 +231,12 @@ void Reader::start() {
         fall_back("too many rows to send; joined on the hub");
     else
         run_preludes();
-    for (const int index : fallback_ == nullptr ? active_ : Vec<int>()) {
-        const Vec<Route>& routes = set_->fragments[index].routes;
-        Run& run = runs_[index];
-        run.routes = {};
-        for (const bool is_down : {false, true})
-            for (int route = 0; route < routes.size(); ++route)
-                if (is_down == (routes.size() > 1 && remote::link_to(routes[route].endpoint.server).is_down))
-                    run.routes.push(route);
-        ++run.executions;
-        open(index);
+    if (fallback_ == nullptr) {
+        for (const int index : active_) {
+            runs_[index].routes = in_order_of_trial(set_->fragments[index].routes);
+            ++runs_[index].executions;
+            open(index);
+        }
     }
     MemoryContextSwitchTo(caller);
 }

@@ -65,7 +65,9 @@ void SharedTableBase::restore() {
 
 // After a crash the memory may be damaged.
 void SharedTableBase::save_all(int exit_code, Datum) {
-    for (const SharedTableBase* table = requested; table != nullptr && exit_code == 0; table = table->next_) {
+    if (exit_code != 0)
+        return;
+    for (const SharedTableBase* table = requested; table != nullptr; table = table->next_) {
         if (table->file_ == nullptr)
             continue;
         FILE* file = AllocateFile(table->file_, PG_BINARY_W);

@@ -18,7 +18,8 @@ Vec<TextRow> run_sql(Text sql, const Vec<Text>& parameters) {
     MemoryContextSwitchTo(caller);
     Vec<TextRow> rows;
     const SPITupleTable* table = SPI_tuptable;
-    for (uint64 index = 0; table != nullptr && index < table->numvals; ++index) {
+    const uint64 row_count = table != nullptr ? table->numvals : 0;
+    for (uint64 index = 0; index < row_count; ++index) {
         TextRow row;
         for (int column = 1; column <= table->tupdesc->natts; ++column)
             row.push(SPI_getvalue(table->vals[index], table->tupdesc, column));

@@ -162,9 +162,12 @@ Vec<Expr*> JoinGraph::matching(int source, int target) const {
         return equalities_between(into.rel, from.rel) + region_.conditions;
     // A column that is equal to one of the source's can stand for it.
     Vec<Def> renames;
-    for (const Cols equal : classes_)
-        for (const Col column : equal.meets(outputs(from.rel)) ? equal - outputs(from.rel) : Cols())
+    for (const Cols equal : classes_) {
+        if (!equal.meets(outputs(from.rel)))
+            continue;
+        for (const Col column : equal - outputs(from.rel))
             renames.push({column, var(representative(equal, from.rel))});
+    }
     return substitute(into.on, renames);
 }
 

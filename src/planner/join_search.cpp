@@ -80,14 +80,18 @@ private:
     bool colocate_one(JoinGraph& graph, bool only_by_key) const {
         const Vec<int> order = smallest_first(graph);
         for (const int other : order) {
-            for (const int target : has_remote_branch(graph.members()[other].rel) ? order : Vec<int>()) {
+            if (!has_remote_branch(graph.members()[other].rel))
+                continue;
+            for (const int target : order) {
                 if (!may_share_a_site(graph.members()[target].rel, graph.members()[other].rel) ||
                     !graph.can_merge(target, other))
                     continue;
                 const JoinPair pair = graph.pair(target, other);
                 const bool is_by_key =
                     seems_unique(pair.other.rel, pinned_by(pair.matching(), outputs(pair.other.rel)));
-                Rel* joined = is_by_key == only_by_key ? run_rule(colocate_joins, pair) : nullptr;
+                if (is_by_key != only_by_key)
+                    continue;
+                Rel* joined = run_rule(colocate_joins, pair);
                 if (joined == nullptr)
                     continue;
                 const JoinGraph merged = graph.merged(target, other, pair, joined);
@@ -181,17 +185,18 @@ private:
             return shape_of(other).has_scan && (is_lateral || rows_of(other) >= rows_of(rel)) &&
                    current.are_connected(source, target);
         });
-        for (const int size = current.members().size(); current.members().size() == size && !targets.empty();) {
+        const int member_count = current.members().size();
+        while (!targets.empty()) {
             JoinGraph best = current;
             double best_gain = strategy == settings::automatic ? threshold::least_gain_ms : -INFINITY;
             double time = -1;
             int chosen = -1;
             for (const int target : targets) {
                 for (const settings::JoinStrategy move : {settings::send_keys, settings::send_rows}) {
+                    if (strategy != settings::automatic && strategy != move)
+                        continue;
                     JoinGraph graph = current;
-                    const auto gain = strategy == settings::automatic || strategy == move
-                                          ? gain_of(graph, time, source, target, move)
-                                          : std::nullopt;
+                    const auto gain = gain_of(graph, time, source, target, move);
                     if (gain && *gain > best_gain) {
                         best = graph;
                         best_gain = *gain;
@@ -202,6 +207,8 @@ private:
             if (chosen < 0)
                 break;
             current = best;
+            if (current.members().size() != member_count) // the member has been merged, and the positions have changed
+                break;
             targets.erase(targets.index_of(chosen));
         }
         return current;

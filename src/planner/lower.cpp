@@ -216,7 +216,8 @@ CommonTableExpr* Lowering::add_cte(Text name, const Vec<Col>& columns, Query* bo
 
 // WITH RECURSIVE r AS (seed UNION step) SELECT * FROM r
 void Lowering::recurse(const Select* select) {
-    const int id = levels_.back().recursion = select->combination->id;
+    const int id = select->combination->id;
+    levels_.back().recursion = id;
     Query* body = open_level();
     combine(select);
     levels_.erase(levels_.size() - 1);

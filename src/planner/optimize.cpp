@@ -162,7 +162,8 @@ void name_outputs_after(const Query* original, Query* query) {
     for (const TargetEntry* named : each<TargetEntry>(original->targetList)) {
         if (named->resjunk)
             continue;
-        auto* target = nth<TargetEntry>(query->targetList, position++);
+        auto* target = nth<TargetEntry>(query->targetList, position);
+        ++position;
         target->resname = named->resname;
         target->resorigtbl = named->resorigtbl;
         target->resorigcol = named->resorigcol;

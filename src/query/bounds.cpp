@@ -71,8 +71,10 @@ Vec<Range> ranges_of(const Rel* rel, Col column) {
 bool exclude_each_other(const Range& left, const Range& right) {
     for (const Expr* left_bound : left) {
         const HashBound one = as_hash_bound(left_bound);
-        for (int index = 0; one.modulus != 0 && index < right.size(); ++index) {
-            const HashBound other = as_hash_bound(right[index]);
+        if (one.modulus == 0)
+            continue;
+        for (const Expr* right_bound : right) {
+            const HashBound other = as_hash_bound(right_bound);
             if (other.modulus != 0 && (one.remainder - other.remainder) % std::gcd(one.modulus, other.modulus) != 0)
                 return true;
         }

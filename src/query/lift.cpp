@@ -222,7 +222,8 @@ private:
         }
 
         // As in PostgreSQL, these run in the sorted order, and also for the rows that OFFSET skips.
-        Rel* const sorted = rel_ = sort(rel_, order);
+        Rel* const sorted = sort(rel_, order);
+        rel_ = sorted;
         compute(Op::expand, returns_set);
         compute(Op::project, [](const Target& target) { return is_volatile(target.value); });
 

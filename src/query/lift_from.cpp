@@ -57,7 +57,8 @@ Rel* new_leaf(Op op, RangeTblEntry* range, int index, Entry& entry) {
 }
 
 Rel* lift_table(RangeTblEntry* range, Entry& entry, Scope& scope) {
-    Rel* rel = entry.leaf = new_rel(range->tablesample != nullptr ? Op::local : Op::table);
+    Rel* rel = new_rel(range->tablesample != nullptr ? Op::local : Op::table);
+    entry.leaf = rel;
     rel->entry = range;
     rel->table = make<Table>(range->relid, pg::checked_role(scope.query, range), range->inh,
                              scope.shows_statistics && range->securityQuals == NIL);
@@ -132,9 +133,11 @@ bool should_inline(const Cte& cte, Rel* body, const Scope& scope) {
 Rel* lift_cte(RangeTblEntry* range, int index, Entry& entry, Scope& scope) {
     Scope* owner = enclosing(scope, range->ctelevelsup);
     Cte* cte = nullptr;
-    for (int position = 0; owner != nullptr && position < owner->ctes.size(); ++position)
-        if (same_text(owner->ctes[position].definition->ctename, range->ctename))
-            cte = &owner->ctes[position];
+    if (owner != nullptr) {
+        for (Cte& candidate : owner->ctes)
+            if (same_text(candidate.definition->ctename, range->ctename))
+                cte = &candidate;
+    }
     if (cte == nullptr) {
         refuse(scope, "it reads a CTE of an enclosing statement");
         return new_leaf(Op::values, range, index, entry);

@@ -92,7 +92,9 @@ Rel* lift_combined_input(Scope& scope) {
 Subquery lift_recursion(Cte& cte, Scope& owner) {
     Scope scope = open_scope(castNode(Query, cte.definition->ctequery), &owner, owner.whole);
     const auto* operation = castNode(SetOperationStmt, scope.query->setOperations);
-    const int id = cte.recursion = ++workspace->recursions;
+    ++workspace->recursions;
+    const int id = workspace->recursions;
+    cte.recursion = id;
     const Vec<Col> columns = new_result_columns(operation, scope.query);
     Rel* rel = new_rel(Op::recursion,
                        {lift_operand(operation->larg, columns, scope), lift_operand(operation->rarg, columns, scope)});

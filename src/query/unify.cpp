@@ -54,10 +54,12 @@ bool Unifier::is_same(const Expr* expr, Expr* other) const {
 }
 
 bool Unifier::are_same(const Vec<Expr*>& exprs, const Vec<Expr*>& others) const {
-    bool same = exprs.size() == others.size();
-    for (int index = 0; same && index < exprs.size(); ++index)
-        same = is_same(exprs[index], others[index]);
-    return same;
+    if (exprs.size() != others.size())
+        return false;
+    for (int index = 0; index < exprs.size(); ++index)
+        if (!is_same(exprs[index], others[index]))
+            return false;
+    return true;
 }
 
 bool Unifier::are_same(const Vec<Key>& keys, const Vec<Key>& others) const {
@@ -110,17 +112,27 @@ Rel* Unifier::unify(Rel* rel, const Rel* other) {
             return nullptr;
     }
     Rel* result = unify_columns(with_inputs(rel, inputs), other);
-    bool same = result != nullptr && are_same(rel->conditions, other->conditions) &&
-                (rel->op == Op::sent || are_same(rel->exprs, other->exprs)) && are_same(rel->keys, other->keys) &&
-                are_same(rel->order, other->order);
-    for (int index = 0; same && index < rel->ons.size(); ++index)
-        same = are_same(rel->ons[index], other->ons[index]);
-    for (int index = 0; same && index < rel->sets.size(); ++index)
-        same = rel->sets[index] == Cols::of(other->sets[index].list().map([&](Col key) { return translated(key); }));
-    for (int index = 0; same && index < rel->defs.size(); ++index)
-        same = is_same(rel->defs[index].value, other->defs[index].value) &&
-               pair(rel->defs[index].column, other->defs[index].column);
-    return same ? result : nullptr;
+    if (result == nullptr || !are_same(rel->conditions, other->conditions))
+        return nullptr;
+    if (rel->op != Op::sent && !are_same(rel->exprs, other->exprs))
+        return nullptr;
+    if (!are_same(rel->keys, other->keys) || !are_same(rel->order, other->order))
+        return nullptr;
+    for (int index = 0; index < rel->ons.size(); ++index)
+        if (!are_same(rel->ons[index], other->ons[index]))
+            return nullptr;
+    for (int index = 0; index < rel->sets.size(); ++index) {
+        const Vec<Col> keys = other->sets[index].list().map([&](Col key) { return translated(key); });
+        if (rel->sets[index] != Cols::of(keys))
+            return nullptr;
+    }
+    for (int index = 0; index < rel->defs.size(); ++index) {
+        if (!is_same(rel->defs[index].value, other->defs[index].value))
+            return nullptr;
+        if (!pair(rel->defs[index].column, other->defs[index].column))
+            return nullptr;
+    }
+    return result;
 }
 
 bool are_same_subqueries(int id, int other_id) {

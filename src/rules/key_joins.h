@@ -28,13 +28,15 @@ bool keeps_rows_of(Region region, int index, bool exactly_once);
 // The joins, with `change` applied to a member that yields all of `wanted` and whose rows they keep; else null.
 template <typename Change> Rel* below_key_joins(Rel* joins, Cols wanted, bool exactly_once, Change change) {
     Region region = flatten_joins(joins);
+    if (region.members.size() <= 1)
+        return nullptr;
     const Vec<Def> computed = region.defs.where([&](const Def& def) { return wanted.has(def.column); });
     region.defs = region.defs.where([&](const Def& def) { return !wanted.has(def.column); });
     Cols read = wanted - columns_of(computed);
     for (const Def& def : computed)
         read |= columns_in(def.value);
 
-    for (int index = 0; index < region.members.size() && region.members.size() > 1; ++index) {
+    for (int index = 0; index < region.members.size(); ++index) {
         Rel*& member = region.members[index].rel;
         if (read.within(outputs(member)) && tentatively([&] { return keeps_rows_of(region, index, exactly_once); })) {
             member = change(project(member, computed));

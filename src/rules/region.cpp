@@ -33,7 +33,8 @@ void absorb(Region& region, Rel* rel, bool (*is_opaque)(const Rel*)) {
     if (!can_flatten(rel) || (is_opaque != nullptr && is_opaque(rel)))
         return region.members.push({substitute_free(rel, region.defs)});
     region.rules |= rel->rules;
-    for (const Member& member : rel->op == Op::join ? members_of(rel) : Vec<Member>{{rel->input()}}) {
+    const Vec<Member> members = rel->op == Op::join ? members_of(rel) : Vec<Member>{{rel->input()}};
+    for (const Member& member : members) {
         if (member.kind == JoinKind::inner)
             absorb(region, member.rel, is_opaque);
         else

@@ -83,15 +83,17 @@ Expr* too_many_sent(const Rel* fragment) {
 // Under a limit, a source expects early matches and compares each of its rows with every sent one. An array it hashes.
 Rel* with_sent_keys(Rel* fragment) {
     Rel* rel = map_inputs(fragment, with_sent_keys);
+    if (rel->op != Op::join)
+        return rel;
     Vec<Expr*> filters;
-    for (const Member& member : rel->op == Op::join ? members_of(rel) : Vec<Member>()) {
+    for (const Member& member : members_of(rel)) {
         if (member.rel->op != Op::sent || member.kind == JoinKind::left || member.kind == JoinKind::anti)
             continue;
         for (const Expr* condition : rel->conditions + member.on) {
             Comparison equality = as_comparison(condition, outputs(rel) - outputs(member.rel));
-            const int position = equality.is_equality() && as_relabeled_column(equality.left) != 0
-                                     ? member.rel->columns.index_of(as_column(equality.right))
-                                     : -1;
+            if (!equality.is_equality() || as_relabeled_column(equality.left) == 0)
+                continue;
+            const int position = member.rel->columns.index_of(as_column(equality.right));
             if (position < 0)
                 continue;
             equality.right = member.rel->exprs[position];

@@ -59,11 +59,15 @@ Cols restricted_by_joins(const Rel* join) {
     for (int round = 0; round < members.size(); ++round) {
         for (const Member& member : members) {
             const Cols own = outputs(member.rel);
-            for (const Expr* condition : member.kind == JoinKind::inner ? binding : member.on) {
-                const Cols columns =
-                    (columns_in(condition) - own).meets(filtered) ? restricted_by(condition, own) & own : Cols();
+            const bool is_inner = member.kind == JoinKind::inner;
+            const Vec<Expr*>& conditions = is_inner ? binding : member.on;
+            for (const Expr* condition : conditions) {
+                if (!(columns_in(condition) - own).meets(filtered))
+                    continue;
+                const Cols columns = restricted_by(condition, own) & own;
                 restricted |= columns;
-                filtered |= !columns.empty() && member.kind == JoinKind::inner ? own : Cols();
+                if (is_inner && !columns.empty())
+                    filtered |= own;
             }
         }
     }
@@ -88,11 +92,15 @@ void check(const Rel* rel, Cols restricted) {
         require_filter(rel, restricted);
     if (rel->op == Op::join)
         restricted |= restricted_by_joins(rel);
-    for (const Expr* condition : rel->op == Op::filter ? rel->conditions : Vec<Expr*>())
-        restricted |= restricted_by(condition, outputs(rel));
-    for (const Def& def : rel->op == Op::project ? rel->defs : Vec<Def>())
-        if (restricted.has(def.column))
-            restricted |= columns_in(def.value);
+    if (rel->op == Op::filter) {
+        for (const Expr* condition : rel->conditions)
+            restricted |= restricted_by(condition, outputs(rel));
+    }
+    if (rel->op == Op::project) {
+        for (const Def& def : rel->defs)
+            if (restricted.has(def.column))
+                restricted |= columns_in(def.value);
+    }
     // Below a limit or a window, a filter from above comes too late.
     if (rel->has_limit())
         restricted = {};

@@ -84,8 +84,10 @@ Rel* rewrite(const LateralJoin& lateral) {
     const Member& member = lateral.member;
     Vec<const Rel*> above;
     const Rel* rel = member.rel;
-    for (; rel->op == Op::project || rel->op == Op::filter; rel = rel->input())
+    while (rel->op == Op::project || rel->op == Op::filter) {
         above.push(rel);
+        rel = rel->input();
+    }
     if (rel->op != Op::aggregate || !rel->sets.empty() || !rel->defs.all(can_move))
         return nullptr;
     const bool always_one_row = rel->keys.empty() && above.all([](const Rel* step) { return step->op == Op::project; });

@@ -93,8 +93,10 @@ Vec<Family> find_families(const Rel* root) {
         if (can_merge(rel) && found.size() < threshold::most_merged_aggregates)
             found.push_unique(rel);
     });
+    if (found.size() < 2)
+        return {};
     Vec<Family> families;
-    for (const Rel* rel : found.size() > 1 ? found : Vec<const Rel*>()) {
+    for (const Rel* rel : found) {
         const Region region = flatten(rel->input());
         const Part part{rel, region.conditions, rel->defs.map([&](const Def& def) {
                             return Def{def.column, substitute(def.value, region.defs)};
