@@ -121,6 +121,13 @@ struct TargetFacts {
     Vec<AttrNumber> identity;       // those that are GENERATED ALWAYS AS IDENTITY
 };
 
+// What an UPDATE or DELETE of one row may set off at the source.
+struct SideEffects {
+    bool may_skip_row = false;       // a trigger, a rule or a policy may leave the row as it is
+    bool cascades_to_itself = false; // a foreign key's action may change other rows of the table
+    bool has_after_triggers = false; // which may do the same
+};
+
 // See inquiry.h.
 struct FactQuery;
 struct Inquiry;
@@ -144,6 +151,7 @@ struct SourceCatalog {
     SourceTable (*with_primary_key)(remote::Endpoint, const catalog::RemoteTable&) = nullptr;
 
     TargetFacts (*describe_target)(remote::Endpoint, Oid relid) = nullptr;
+    SideEffects (*describe_side_effects)(remote::Endpoint, Oid relid, CmdType) = nullptr;
 };
 
 const SourceCatalog& source_catalog(Oid server);

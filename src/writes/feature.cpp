@@ -14,11 +14,32 @@ extern "C" {
 namespace braid::writes {
 namespace {
 
+// Those in WITH, which PostgreSQL plans in their order, and then the statement itself.
+Vec<const Query*> writes_in(const Query* statement) {
+    Vec<const Query*> parts;
+    for (const CommonTableExpr* cte : each<CommonTableExpr>(statement->cteList))
+        parts.push(castNode(Query, cte->ctequery));
+    parts.push(statement);
+    return parts.where([](const Query* part) { return part->commandType != CMD_SELECT; });
+}
+
 // No callback of a foreign partition is called while an INSERT into its parent is planned.
-void describe_routed_insert(const Query* query, const PlannedStmt* plan) {
-    const ModifyTable* insert = query->commandType == CMD_INSERT ? AS(ModifyTable, plan->planTree) : nullptr;
-    if (insert != nullptr && rt_fetch(query->resultRelation, query->rtable)->relkind == RELKIND_PARTITIONED_TABLE)
-        linitial(insert->fdwPrivLists) = pack(plan_of_insert(query));
+void describe_routed_inserts(const Vec<const Query*>& writes, const Vec<ModifyTable*>& nodes) {
+    for (int index = 0; index < nodes.size(); ++index) {
+        const Query* write = writes[index];
+        const char kind = rt_fetch(write->resultRelation, write->rtable)->relkind;
+        if (write->commandType == CMD_INSERT && kind == RELKIND_PARTITIONED_TABLE)
+            linitial(nodes[index]->fdwPrivLists) = pack(plan_of_insert(write));
+    }
+}
+
+// In the order of writes_in. A write that runs whole has none.
+Vec<ModifyTable*> write_nodes_of(const PlannedStmt* plan) {
+    Vec<ModifyTable*> nodes;
+    for (const Plan* part : vec_of<Plan>(plan->subplans) + Vec{plan->planTree})
+        if (ModifyTable* node = AS(ModifyTable, part))
+            nodes.push(node);
+    return nodes;
 }
 
 class WriteAlternatives final : public planner::Alternatives {
@@ -26,7 +47,7 @@ public:
     explicit WriteAlternatives(bool may_offer) : may_offer_(may_offer) {}
 
     void prepare(Query* statement) override {
-        statement_ = statement;
+        writes_ = writes_in(statement);
         mark_source_defaults(statement);
     }
 
@@ -36,13 +57,15 @@ public:
     }
 
     void finish(const planner::FinishedPlan& finished) override {
-        describe_routed_insert(statement_, finished.plan);
-        shield_junk_of_inserts(finished.plan);
+        const Vec<ModifyTable*> nodes = write_nodes_of(finished.plan);
+        describe_routed_inserts(writes_, nodes);
+        for (ModifyTable* node : nodes)
+            finish_marked_write(node);
     }
 
 private:
     bool may_offer_;
-    const Query* statement_ = nullptr;
+    Vec<const Query*> writes_;
 };
 
 } // namespace

@@ -100,6 +100,24 @@ void mark_values(Query* insert, int index) {
                                     InvalidOid, 0));
 }
 
+// To drop a junk column, an INSERT computes its input's other columns again, from the row that the input has
+// yielded. That works only if they merely name the columns of such a row.
+void shield_junk(ModifyTable* insert) {
+        Plan* rows = outerPlan(insert);
+        Plan* relay = &makeNode(Result)->plan;
+        *relay = *rows;
+        relay->type = T_Result;
+        relay->targetlist = relay->qual = relay->initPlan = NIL;
+        relay->lefttree = rows;
+        for (TargetEntry* column : each<TargetEntry>(rows->targetlist)) {
+            TargetEntry* relayed = flatCopyTargetEntry(column);
+            if (!IsA(column->expr, Const)) // a dropped column must stay one
+                relayed->expr = expr_of(makeVarFromTargetEntry(OUTER_VAR, column));
+            relay->targetlist = lappend(relay->targetlist, relayed);
+        }
+    outerPlan(insert) = relay;
+}
+
 } // namespace
 
 void mark_source_defaults(Query* statement) {
@@ -144,31 +162,11 @@ void refuse_unmarked_defaults(ModifyTableState* write) {
             errhint("Run the statement again, and add braid_fdw to shared_preload_libraries."));
 }
 
-// To drop a junk column, an INSERT computes its input's other columns again, from the row that the input has
-// yielded. That works only if they merely name the columns of such a row.
-void shield_junk_of_inserts(const PlannedStmt* plan) {
-    for (const Plan* part : vec_of<Plan>(plan->subplans) + Vec{plan->planTree}) {
-        ModifyTable* insert = AS(ModifyTable, part);
-        if (insert == nullptr)
-            continue;
-        note_marked(insert);
-        if (insert->operation != CMD_INSERT ||
-            ExecFindJunkAttributeInTlist(outerPlan(insert)->targetlist, defaults_column) == InvalidAttrNumber)
-            continue;
-        Plan* rows = outerPlan(insert);
-        Plan* relay = &makeNode(Result)->plan;
-        *relay = *rows;
-        relay->type = T_Result;
-        relay->targetlist = relay->qual = relay->initPlan = NIL;
-        relay->lefttree = rows;
-        for (TargetEntry* column : each<TargetEntry>(rows->targetlist)) {
-            TargetEntry* relayed = flatCopyTargetEntry(column);
-            if (!IsA(column->expr, Const)) // a dropped column must stay one
-                relayed->expr = expr_of(makeVarFromTargetEntry(OUTER_VAR, column));
-            relay->targetlist = lappend(relay->targetlist, relayed);
-        }
-        outerPlan(insert) = relay;
-    }
+void finish_marked_write(ModifyTable* write) {
+    note_marked(write);
+    const AttrNumber junk = ExecFindJunkAttributeInTlist(outerPlan(write)->targetlist, defaults_column);
+    if (write->operation == CMD_INSERT && junk != InvalidAttrNumber)
+        shield_junk(write);
 }
 
 } // namespace braid::writes

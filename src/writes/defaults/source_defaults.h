@@ -8,8 +8,8 @@ namespace braid::writes {
 // Gives each write of the statement that needs it the junk column defaults_column.
 void mark_source_defaults(Query* statement);
 
-// For the plan of a statement that has been marked.
-void shield_junk_of_inserts(const PlannedStmt* plan);
+// For each write in the plan of a statement that has been marked.
+void finish_marked_write(ModifyTable* write);
 
 // For the start of any write. It concerns one that was planned without those two, as a session's first is if Braid is
 // not preloaded.

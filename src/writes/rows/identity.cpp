@@ -172,7 +172,7 @@ RowIdentity::RowIdentity(Relation relation, const Plan* rows, bool by_address, b
         elog(ERROR, "Braid lost track of the key of \"%s\"", RelationGetRelationName(relation));
     if (by_address)
         identity_[0] = TableOidAttributeNumber;
-    else if (may_repeat) // a changed row has left its address
+    if (may_repeat)
         seen_ = new_set_of_texts();
 }
 

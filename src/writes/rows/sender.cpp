@@ -88,7 +88,7 @@ bool Sender::send(const Datum* values, const bool* nulls, remote::Row result) {
         ereport(
             ERROR, errcode(ERRCODE_FDW_ERROR),
             errmsg("source of foreign table \"%s\" did not return the row that it wrote", get_rel_name(write_.relid)));
-    return is_written;
+    return is_written || missed_rows_.count_as_written(endpoint_, write_);
 }
 
 bool Sender::send_and_read_back(const Vec<remote::Parameter>& values, remote::Row result) {
@@ -191,7 +191,8 @@ int64 Sender::flush() {
     await_batch();
     if (load_ != nullptr)
         unconfirmed_ -= remote::finish_load(std::exchange(load_, nullptr));
-    return std::exchange(unconfirmed_, 0);
+    const int64 missed = std::exchange(unconfirmed_, 0);
+    return missed > 0 && missed_rows_.count_as_written(endpoint_, write_) ? 0 : missed;
 }
 
 } // namespace braid::writes

@@ -3,6 +3,7 @@
 
 #include "writer/writes.h"
 #include "writes/checks/row_checks.h"
+#include "writes/rows/missed_rows.h"
 #include "writes/rows/read_back.h"
 
 namespace braid::writes {
@@ -59,6 +60,7 @@ private:
     MemoryContext context_ = CurrentMemoryContext;
     remote::Statement* one_row_ = nullptr;
     ReadBack read_back_{endpoint_, write_};
+    MissedRows missed_rows_;
 
     // One batch is filled while the source works on the one before.
     MemoryContext filling_ = nullptr;

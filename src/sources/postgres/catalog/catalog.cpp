@@ -12,6 +12,7 @@ constinit const SourceCatalog source{
     .sample = sample,
     .fact_query = fact_query,
     .describe_target = describe_target,
+    .describe_side_effects = describe_side_effects,
 };
 
 OpenQuery open_query(remote::Endpoint endpoint, Text sql, int width, const Vec<Names>& parameters) {

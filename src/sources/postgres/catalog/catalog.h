@@ -11,6 +11,7 @@ void statistics(remote::Endpoint endpoint, const Vec<const catalog::RemoteTable*
                 void* argument);
 Sample sample(remote::Endpoint endpoint, const SampleRequest& request);
 TargetFacts describe_target(remote::Endpoint endpoint, Oid relid);
+SideEffects describe_side_effects(remote::Endpoint endpoint, Oid relid, CmdType command);
 
 extern const SourceCatalog source;
 
