@@ -1,5 +1,6 @@
 #include "dialects/literals.h"
 #include "dialects/trino.h"
+#include "pg/typmods.h"
 
 extern "C" {
 #include <utils/timestamp.h>
@@ -22,8 +23,9 @@ Text trino_type(Oid type, int32 typmod) {
     case FLOAT8OID:
         return "double";
     case NUMERICOID: {
-        const int precision = (typmod - VARHDRSZ) >> 16, scale = (typmod - VARHDRSZ) & 0xffff;
-        return typmod >= 0 && precision <= trino.digits && scale <= precision
+        const int precision = pg::numeric_precision(typmod);
+        const int scale = pg::numeric_scale(typmod);
+        return typmod >= 0 && precision <= trino.digits && scale >= 0 && scale <= precision
                    ? psprintf("decimal(%d,%d)", precision, scale)
                    : nullptr;
     }
@@ -67,7 +69,7 @@ bool trino_holds(Oid type, int32 typmod, Datum value) {
     if (content == nullptr || family != Family::decimal)
         return content != nullptr;
     const Text point = strchr(content, '.');
-    return static_cast<int>(point != nullptr ? strlen(point + 1) : 0) == ((typmod - VARHDRSZ) & 0xffff);
+    return static_cast<int>(point != nullptr ? strlen(point + 1) : 0) == pg::numeric_scale(typmod);
 }
 
 } // namespace braid::dialects

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "dialects/literals.h"
+#include "pg/typmods.h"
 #include "query/relay.h"
 #include "query/subquery.h"
 
@@ -69,6 +70,11 @@ bool is_whole_field(const Expr* field) {
     const Const* name = AS(Const, field);
     return name != nullptr && !name->constisnull &&
            is_one_of(TextDatumGetCString(name->constvalue), {"year", "quarter", "month", "week", "day", "hour", "dow"});
+}
+
+// A dialect that casts a number to its extent would fail on a year of five digits, which Trino and Spark can hold.
+long double largest_field(const dialects::Dialect& dialect) {
+    return dialect.narrowed != nullptr ? JULIAN_MAXYEAR : 9999;
 }
 
 } // namespace
@@ -148,10 +154,10 @@ Extent Extents::of_type(Oid type, int32 typmod) const {
     case Family::integer:
         return {Extent::uniform, 0, type == INT2OID ? 0x1p15L : type == INT4OID ? 0x1p31L : 0x1p63L};
     case Family::decimal: {
-        const int precision = (typmod - VARHDRSZ) >> 16;
-        const int scale = (typmod - VARHDRSZ) & 0xffff;
+        const int precision = pg::numeric_precision(typmod);
+        const int scale = pg::numeric_scale(typmod);
         const int most = dialect_.scales_decimals ? digits_of_a_double : dialect_.digits;
-        if (typmod < 0 || precision > most || scale > Min(precision, dialect_.most_scale))
+        if (typmod < 0 || precision > most || scale < 0 || scale > Min(precision, dialect_.most_scale))
             return unbounded;
         return {Extent::uniform, scale, powl(10, precision - scale) * (precision == dialect_.digits ? 0.999L : 1)};
     }
@@ -216,7 +222,7 @@ Extent Extents::of_call(Text name, const Vec<Expr*>& arguments, const Expr* call
         return unusable;
     if (strncmp(name, "extract ", strlen("extract ")) == 0 ||
         (same_text(name, "extract") && is_whole_field(arguments[0])))
-        return {Extent::uniform, 0, 9999};
+        return {Extent::uniform, 0, largest_field(dialect_)};
     if (same_text(name, "length") || (same_text(name, "-") && family_of(type_of(arguments[0])) == Family::date))
         return {Extent::uniform, 0, 0x1p30L};
     if (same_text(name, "to_char")) // US gives six digits, the most for its length

@@ -5,6 +5,7 @@
 #include "dialects/literals.h"
 #include "pg/text_forms.h"
 #include "pg/types.h"
+#include "pg/typmods.h"
 #include "query/expr.h"
 #include "query/workspace.h"
 #include "writer/writer.h"
@@ -200,9 +201,10 @@ Text PostgresSource::refusal_of_text_cast(const CoerceViaIO* cast) const {
 Text PostgresSource::refusal_of_type_modifier(Oid type, int32 typmod) const {
     if (typmod < VARHDRSZ || element_of(type) != NUMERICOID)
         return nullptr;
-    // Read without its sign, a negative scale is above every precision too.
-    const int precision = (typmod - VARHDRSZ) >> 16, scale = (typmod - VARHDRSZ) & 0xffff;
-    return scale > precision ? refusal_before(15, format_type_with_typemod(type, typmod)) : nullptr;
+    const int scale = pg::numeric_scale(typmod);
+    if (scale >= 0 && scale <= pg::numeric_precision(typmod))
+        return nullptr;
+    return refusal_before(15, format_type_with_typemod(type, typmod));
 }
 
 Text PostgresSource::refusal_of_constant(const Const* value) const {
