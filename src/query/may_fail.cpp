@@ -231,10 +231,18 @@ bool reads_a_column(Node* node) {
     return any_node(node, [](Node* part) { return IsA(part, Var); });
 }
 
+// Its tests and results in order. PostgreSQL cannot walk a WHEN apart from its CASE.
+List* parts_of_case(const CaseExpr* choice) {
+    List* parts = NIL;
+    for (const CaseWhen* when : each<CaseWhen>(choice->args))
+        parts = list_concat(parts, list_of(when->expr, when->result));
+    return lappend(parts, choice->defresult);
+}
+
 // The largest expressions within these that read no column.
 void add_values_that_may_fail(const void* parts, Vec<Expr*>& values) {
     replace_nodes(parts, [&](Node* node) -> Node* {
-        if (IsA(node, List) || IsA(node, CaseWhen) || IsA(node, TargetEntry) || reads_a_column(node))
+        if (IsA(node, List) || IsA(node, TargetEntry) || reads_a_column(node))
             return nullptr;
         if (!IsA(node, SortGroupClause) && !values.contains(expr_of(node)) && value_may_fail(expr_of(node)))
             values.push(expr_of(node));
@@ -246,8 +254,9 @@ void add_values_that_may_fail(const void* parts, Vec<Expr*>& values) {
 
 const void* guarded_parts(const Node* node) {
     if (const CaseExpr* choice = AS(CaseExpr, node))
-        return lappend(list_copy_tail(choice->args, 1),
-                       list_of(nth<CaseWhen>(choice->args, 0)->result, choice->defresult));
+        return list_copy_tail(parts_of_case(choice), 1);
+    if (const RowCompareExpr* rows = AS(RowCompareExpr, node)) // the first fields may settle it
+        return list_concat(list_copy_tail(rows->largs, 1), list_copy_tail(rows->rargs, 1));
     if (const CoalesceExpr* call = AS(CoalesceExpr, node))
         return list_copy_tail(call->args, 1);
     if (const BoolExpr* terms = AS(BoolExpr, node))

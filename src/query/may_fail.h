@@ -16,7 +16,7 @@ bool value_may_fail(const Expr* value);
 // Whether the executor can carry on after an error in it.
 bool can_recover_from(const Expr* value);
 
-// The parts of this very node that CASE, COALESCE, AND, OR or FILTER may skip; null if there is none.
+// The parts of this very node that CASE, COALESCE, AND, OR, FILTER or a row comparison may skip; null if there is none.
 const void* guarded_parts(const Node* node);
 
 // Those of the expression's values that may fail, and that a row can skip in that way.
