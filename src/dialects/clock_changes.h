@@ -24,4 +24,15 @@ bool is_near_clock_change(TimestampTz instant);
 // Away from a change, both clocks give the same time.
 Timestamp local_time(TimestampTz instant, LocalTime wanted);
 
+// The hub's time zone up to the year 2106, in seconds. Each offset holds from its shift, a Unix time, to the next.
+struct ZoneHistory {
+    Vec<int64> shifts; // one more than there are offsets
+    Vec<int64> offsets;
+};
+
+// With `is_local`, a shift is the first local time that is read by its offset.
+ZoneHistory zone_history(bool is_local);
+
+bool is_zone_utc();
+
 } // namespace braid::dialects

@@ -125,19 +125,27 @@ struct Dialect {
     Text starts_with = nullptr;
     Text loose_match = nullptr;     // {0}, with its ASCII letters in lower case, is LIKE {1}, in which ! escapes
     bool seeks_long_strings = true; // = and IN use an index even if a string is longer than the column
+    Text mixed_case = nullptr;      // the column {0} has both letter cases, and its collation tells them apart
 
     // Numbers
-    int digits = 18;              // of the widest exact number
-    int most_scale = 18;          //
-    bool scales_decimals = false; // there is no exact decimal type, so 1.25 is computed as the integer 125
-    Text narrowed = nullptr;      // casts {0} to {1} digits, {2} of them decimal places; see dialect_decimals.cpp
-    Text checked[3] = {};         // around a smallint, integer or bigint: fails if it is out of range
+    int digits = 18;               // of the widest exact number
+    int most_scale = 18;           //
+    bool scales_decimals = false;  // there is no exact decimal type, so 1.25 is computed as the integer 125
+    Text narrowed = nullptr;       // casts {0} to {1} digits, {2} of them decimal places; see dialect_decimals.cpp
+    Text checked[3] = {};          // around a smallint, integer or bigint: fails if it is out of range
+    Text signed_operand = nullptr; // around a bigint that may be stored unsigned: fails if it is out of range
     // Rounds {0} to {1} decimal places. A view's column may be computed with more than it shows, if it shows so many:
     Text shown_digits = nullptr;
     int least_hiding_scale = 0;
 
     // The dates that it can hold, in days from 2000-01-01; by default, the years 1 to 9999.
     int first_date = -730119, last_date = 2921939;
+
+    // For the periods of an instant in the hub's time zone; see writer/dialect/zones.cpp.
+    Text instant_of = nullptr; // the local time {0}
+    Text set_back = nullptr;   // the instant {0}, less the time from {1} to {2}
+
+    Text with_fraction = nullptr; // a decimal with as many places as the timestamp {0}, where a driver hides them
 
     bool holds_infinity = false;     // and NaN, among doubles
     bool has_spans_in_hours = false; // and in no larger unit

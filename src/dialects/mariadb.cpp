@@ -12,14 +12,17 @@ namespace {
 using enum Family;
 
 // A date with a zero year, month or day stands for NULL. In MySQL, only IS NOT NULL notices that a left join has nulled
-// a view's constant date.
+// a view's constant date. ALLOW_INVALID_DATES lets 30 February be stored, which is an error as for a boolean below.
+#define IS_VALID                                                                                                       \
+    "({0} IS NOT NULL AND IF(TO_DAYS({0}) > 365, DAY({0}) < 29 OR DAY({0}) <= DAY(LAST_DAY({0})) OR "                  \
+    "~0 + LENGTH(CONCAT('no date', {3}, {4}, {0})), FALSE))"
 constexpr Type moment(Family family, Text name, Text literal) {
     return {.family = family,
             .name = name,
             .literal = literal,
             .is_null = "({r0} <=> NULL)", // IS NULL would also match a stored 0000-00-00 where a SELECT expects none
-            .seen = "IF({0} IS NOT NULL AND TO_DAYS({0}) > 365, {0}, NULL)",
-            .valid = "({0} IS NOT NULL AND TO_DAYS({0}) > 365)",
+            .seen = "IF(" IS_VALID ", {0}, NULL)",
+            .valid = IS_VALID,
             .rounds_keys = family != date};
 }
 
@@ -27,6 +30,10 @@ constexpr Type moment(Family family, Text name, Text literal) {
 constexpr Text usual_uuid = "LOWER(INSERT(INSERT(INSERT(INSERT(LEFT(TRIM(LEADING _ascii X'7b' FROM REPLACE(CONVERT({0} "
                             "USING ascii), '-', '')), "
                             "32), 21, 0, '-'), 17, 0, '-'), 13, 0, '-'), 9, 0, '-'))";
+
+// A column of text has the digits already.
+constexpr Text bit_string = "IF(CHARSET({0}) = 'binary', LPAD(BIN({0}), GREATEST({1}, LENGTH(BIN({0}))), '0'), "
+                            "CONVERT({0} USING utf8mb4))";
 
 // A TINYINT(1) may hold 2. The overflow is an error that quotes the names; see sources/odbc/unreadable.cpp.
 constexpr Text zero_or_one = "CASE WHEN {0} NOT IN (0, 1) THEN ~0 + LENGTH(CONCAT('no boolean', {3}, {4}, {0})) > 0 "
@@ -55,7 +62,7 @@ constexpr std::array<Type, 13> types_with(Text key, Text padded_key, Text join) 
          .join = "({r0} = {r1} AND {0} = {1})",
          .sought = "0x{0}"},
         {.family = uuid, .name = long_text, .literal = "{0}", .seen = usual_uuid},
-        {bits, "BIT(64)", "b{0}", false, "LPAD(BIN({0}), GREATEST({1}, LENGTH(BIN({0}))), '0')"},
+        {bits, "BIT(64)", "b{0}", false, bit_string},
     }};
 }
 
@@ -65,6 +72,13 @@ constexpr std::array<Type, 13> types_with(Text key, Text padded_key, Text join) 
     types_with(EXACT(collation, "{0}"), "RTRIM(" EXACT(collation, "{0}") ")", "({r0} = {1} AND {0} = {r1})")
 constexpr auto mariadb_types = TYPES("utf8mb4_nopad_bin");
 constexpr auto mysql_types = TYPES("utf8mb4_0900_bin");
+
+// The server may have no tables of time zones, so the hub's offsets are sent; see remote/expansion.h. They cover every
+// TIMESTAMP, and beyond them there is an overflow.
+#define BEYOND "~0 + TO_SECONDS({0})"
+#define SHIFTED(sign, changes)                                                                                         \
+    "$zoned ({0} " sign " INTERVAL ELT(INTERVAL(TO_SECONDS({0}) - 62167219200, " changes ") + 1, " BEYOND              \
+    ", $offsets, " BEYOND ") SECOND) $else {0} $end"
 
 // A column may be unsigned, which makes a negative result an error, so integers are cast first.
 constexpr Spelling spellings[] = {
@@ -104,6 +118,7 @@ constexpr Spelling spellings[] = {
     {"-", {date, date}, "DATEDIFF({0}, {1})"},
     {"date", {timestamp}, "CAST({0} AS DATE)"},
     {"timestamp", {date}, "CAST({0} AS DATETIME(6))"},
+    {"timestamp", {instant}, SHIFTED("+", "$shifts")},
     {"extract year", {any}, "YEAR({0})"},
     {"extract quarter", {any}, "QUARTER({0})"},
     {"extract month", {any}, "MONTH({0})"},
@@ -224,14 +239,20 @@ constexpr Dialect shared{
     // In an index, LIKE alone misses a tab or an emoji after the prefix, and the range alone a pair such as Czech ch.
     .starts_with = "{0} LIKE {1} ESCAPE _ascii'!' OR {0} BETWEEN {2} AND {3}",
     .loose_match = "(LOWER({0}) LIKE {1} ESCAPE '!')",
+    .mixed_case = "COLLATION({0}) NOT LIKE '%ci' AND {0} NOT IN (LOWER({0}), UPPER({0}))",
     .digits = 65,
     .most_scale = 30,
     // Only 64 bits overflow.
     .checked = {"(CAST({0} AS SIGNED) * 281474976710656 DIV 281474976710656)",
                 "(CAST({0} AS SIGNED) * 4294967296 DIV 4294967296)", "{0}"},
+    // A cast alone would wrap around.
+    .signed_operand = "IF({0} > 9223372036854775807, CAST({0} * 1e308 AS SIGNED), CAST({0} AS SIGNED))",
     // A quotient is computed with nine more decimal places, and shown with four.
     .shown_digits = "ROUND({0}, {1})",
     .least_hiding_scale = 4,
+    .instant_of = SHIFTED("-", "$local_shifts"),
+    .set_back = "({0} - INTERVAL TIMESTAMPDIFF(MICROSECOND, {1}, {2}) MICROSECOND)",
+    .with_fraction = "({0} + 0)",
     .has_spans_in_hours = true,
     .has_boolean_values = true,
     .no_table = " FROM DUAL",

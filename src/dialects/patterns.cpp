@@ -112,17 +112,55 @@ Text starts_with(const Dialect& dialect, const Vec<Part>& prefix, Text column) {
                    string_literal(dialect, psprintf("%s%c", stem->data, last + 1))});
 }
 
-// With its dashes, without them, and in braces; each in both letter cases.
-Vec<Text> spellings_of(const Dialect& dialect, Datum uuid, bool with_braces) {
+// With its dashes, without them, and in braces.
+Vec<Text> forms_of(Datum uuid, bool with_braces) {
     const Text dashed = text_of(UUIDOID, uuid);
     Vec<Text> forms{dashed, psprintf("%.8s%.4s%.4s%.4s%s", dashed, dashed + 9, dashed + 14, dashed + 19, dashed + 24)};
     if (with_braces)
         forms.push(concat("{", dashed, "}"));
+    return forms;
+}
+
+// Each form in both letter cases.
+Vec<Text> spellings_of(const Dialect& dialect, Datum uuid, bool with_braces) {
     Vec<Text> literals;
-    for (const Text lower : forms)
+    for (const Text lower : forms_of(uuid, with_braces))
         for (const Text form : {lower, static_cast<Text>(asc_toupper(lower, strlen(lower)))})
             literals.push(literal(dialect, TEXTOID, CStringGetTextDatum(form)));
     return literals;
+}
+
+// Each spelling of the first letters starts a range, in which the rest runs from upper to lower case.
+Vec<Text> ranges_of_cases(const Dialect& dialect, Text lower, Text column) {
+    constexpr int most_letters = 2, shortest_column = 32;
+    Vec<Part> start;
+    Text rest = lower;
+    for (int letters = 0; *rest != '\0' && letters < most_letters; ++rest) {
+        letters += is_letter(*rest) ? 1 : 0;
+        start.push({*rest, false});
+    }
+    return in_every_case(start).map([&](const Vec<Part>& variant) -> Text {
+        const Text first = concat(written(variant, Patterns::like), asc_toupper(rest, strlen(rest)));
+        const Text last = concat(written(variant, Patterns::like), rest);
+        const Text range = psprintf("%s BETWEEN '%s' AND '%s'", column, first, last);
+        if (dialect.seeks_long_strings || strlen(lower) <= shortest_column)
+            return range;
+        const int kept = shortest_column - 1;
+        return psprintf("%s AND %s BETWEEN '%.*s' AND '%.*sz'", range, column, kept, first, kept, last);
+    });
+}
+
+// A UUID has too many spellings in mixed case to list.
+Text in_mixed_case(const Dialect& dialect, const Vec<Datum>& uuids, Text column) {
+    constexpr int most_uuids = 500; // each adds more than a kilobyte
+    const Text is_mixed = filled(dialect.mixed_case, {column});
+    if (uuids.size() > most_uuids)
+        return is_mixed;
+    Vec<Text> ranges;
+    for (const Datum uuid : uuids)
+        for (const Text form : forms_of(uuid, true))
+            ranges.append(ranges_of_cases(dialect, form, column));
+    return concat(is_mixed, " AND (", join_text(ranges, " OR "), ")");
 }
 
 Vec<Datum> elements_of(Datum array) {
@@ -179,10 +217,15 @@ Text uuid_condition(const Dialect& dialect, Oid type, Datum value, Text column) 
         CHECK_FOR_INTERRUPTS();
         spellings.append(spellings_of(dialect, uuid, with_braces));
     }
+    Vec<Text> tests;
     if (uses_patterns)
-        return concat("(", column, " LIKE ", join_text(spellings, concat(" OR ", column, " LIKE ")), ")");
-    const Text listed = concat(column, " IN (", join_text(spellings, ", "), ")");
-    return with_braces ? listed : concat("(", listed, " OR ", column, " LIKE '{%')");
+        tests = spellings.map([&](Text spelling) { return concat(column, " LIKE ", spelling); });
+    else
+        tests.push(concat(column, " IN (", join_text(spellings, ", "), ")"));
+    if (!with_braces)
+        tests.push(concat(column, " LIKE '{%'"));
+    tests.push(in_mixed_case(dialect, uuids, column));
+    return concat("(", join_text(tests, " OR "), ")");
 }
 
 } // namespace braid::dialects

@@ -1,4 +1,4 @@
-// SQL Server from 2012, Azure SQL, Synapse and Fabric, written from the manual.
+// SQL Server from 2012, Azure SQL and Fabric, written from the manual. Synapse lacks OFFSET and FETCH.
 
 #include "dialects/standard.h"
 

@@ -2,6 +2,7 @@
 
 #include "catalog/source_kind.h"
 #include "catalog/tables.h"
+#include "catalog/zero_dates.h"
 #include "dialects/fact_queries.h"
 #include "executor/relied_facts.h"
 #include "pg/compat_constraints.h"
@@ -33,7 +34,12 @@ bool has_imported_check(Oid relid) {
 void on_relation(PlannerInfo* root, Oid relid, bool is_parent, RelOptInfo* rel) {
     if (next_relation_hook != nullptr)
         next_relation_hook(root, relid, is_parent, rel);
-    if (!OidIsValid(rel->serverid) || catalog::imported_facts(relid)->facts.empty())
+    if (!OidIsValid(rel->serverid))
+        return;
+    for (AttrNumber column = 1; column <= rel->max_attr; ++column)
+        if (catalog::may_have_zero_dates(relid, column))
+            pg::forget_not_null(rel, column);
+    if (catalog::imported_facts(relid)->facts.empty())
         return;
     for (const AttrNumber column : catalog::imported_facts(relid)->not_null_constraints)
         pg::forget_not_null(rel, column);

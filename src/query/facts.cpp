@@ -1,6 +1,7 @@
 #include "query/facts.h"
 
 #include "catalog/declarations.h"
+#include "catalog/zero_dates.h"
 #include "query/bounds.h"
 #include "query/build.h"
 #include "query/reliance.h"
@@ -173,6 +174,8 @@ bool is_declared_not_null(const Rel* rel, Col column) {
     const bool is_in_key = declared_on(rel)->primary_key.contains(number);
     const bool has_constraint = rel->op == Op::scan && pg::is_not_null(rel->table->relid, number);
     if (!is_in_key && !has_constraint)
+        return false;
+    if (catalog::may_have_zero_dates(rel->table->relid, number))
         return false;
     const catalog::ImportedFacts* imported = catalog::imported_facts(rel->table->relid);
     if ((is_in_key && !imported->has_primary_key) ||

@@ -2,6 +2,8 @@
 
 #include <string_view>
 
+#include "dialects/calendar_gaps.h"
+
 extern "C" {
 #include <utils/array.h>
 #include <utils/timestamp.h>
@@ -175,6 +177,15 @@ private:
         put(condition != nullptr ? condition : "(1 = 1)");
     }
 
+    void gaps() {
+        const Parameter earliest = reference().parameter;
+        put(dialects::gap_condition(earliest.type, earliest.value, take_column()));
+    }
+
+    void numbers(const Vec<int64>& list) {
+        put(join_text(list.map([](int64 number) -> Text { return psprintf(INT64_FORMAT, number); }), ","));
+    }
+
     void pattern() {
         const dialects::Match match = take_match();
         const Parameter string = reference().parameter;
@@ -263,6 +274,16 @@ private:
             comparison(left);
         } else if (take("uuids(")) {
             uuids();
+        } else if (take("gaps(")) {
+            gaps();
+        } else if (take("zoned")) {
+            arms_.push(!dialects::is_zone_utc());
+        } else if (take("shifts")) {
+            numbers(dialects::zone_history(false).shifts);
+        } else if (take("local_shifts")) {
+            numbers(dialects::zone_history(true).shifts);
+        } else if (take("offsets")) {
+            numbers(dialects::zone_history(false).offsets);
         } else if (take("pattern(")) {
             pattern();
         } else if (take("prefix(")) {
@@ -340,7 +361,7 @@ Text narrowing_mark(Family family, Text column, Text op, int parameter) {
 }
 
 Expansion expand(const dialects::Dialect& dialect, const Statement& statement, const Vec<Parameter>& parameters) {
-    if (parameters.empty())
+    if (parameters.empty() && strstr(statement.sql, "$zoned ") == nullptr)
         return {statement.sql, statement.tables};
     return Expander(dialect, statement, parameters).run();
 }

@@ -9,6 +9,9 @@
 //   $pattern(like exact 1)     see dialects::pattern_literal; the words tell the match
 //   $prefix(like exact 1 x)    see dialects::prefix_condition
 //   $near(x < date1)           nothing, or AND and a looser test of the bare column x; see dialects::Narrowing
+//   $gaps(1 x)                 see dialects::gap_condition
+//   $zoned a $else b $end      the second text if the hub's time zone is UTC
+//   $shifts, $local_shifts, $offsets  the lists of dialects::ZoneHistory
 //   $count1, $skip1            a LIMIT and an OFFSET
 //   $rows(1, 2.2)              the rows that arrays make side by side, in the dialect's `rows` form
 //   $when1 a $else b $end      one of two texts, by a boolean; for an array, the second if it is empty; for an

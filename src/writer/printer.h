@@ -31,7 +31,7 @@ struct Syntax {
 
 class Printer {
 public:
-    void statement(const Rel* rel, const Vec<Col>& columns);
+    void statement(const Rel* rel, const Vec<Col>& columns, bool is_stored);
     void change(const Change& change);
     // The operator's own keys and expressions.
     void try_operator(const Rel* rel);
@@ -44,7 +44,7 @@ public:
 
 protected:
     // What becomes of a SELECT's outputs.
-    enum class Outputs { plain, keyed, result };
+    enum class Outputs { plain, keyed, result, stored };
 
     // How the statement names a column.
     struct Binding {
@@ -121,6 +121,7 @@ protected:
     Vec<remote::TableUse> tables_;
     Vec<remote::Slot> slots_;
     const Select* current_ = nullptr;
+    const Select* topmost_ = nullptr;
     bool is_in_having_ = false;
 
 private:
@@ -130,7 +131,7 @@ private:
     void branch(const Select* select);
     void output_list(const Select* select, Outputs outputs, const Select* outer);
     void group_clause(const Select* select);
-    void order_clause(const Select* select, Outputs outputs);
+    void order_clause(const Select* select);
     void frame(const Rel* window);
     void frame_edge(const Expr* offset, int options, int current_row, int preceding);
 

@@ -36,7 +36,7 @@ const Select* selected_from(const Select* subquery, const Vec<Col>& columns) {
 
 } // namespace
 
-void Printer::statement(const Rel* rel, const Vec<Col>& columns) {
+void Printer::statement(const Rel* rel, const Vec<Col>& columns, bool is_stored) {
     Vec<int> shared;
     if (workspace->ships_shared && syntax_.has_with_clause)
         shared = subqueries_below(rel).where([](int id) { return subquery_at(id)->is_shared; });
@@ -48,7 +48,7 @@ void Printer::statement(const Rel* rel, const Vec<Col>& columns) {
         whole = selected_from(whole, columns);
     const bool has_second_with = !shared.empty() && rel->op == Op::recursion;
     put(has_second_with ? "SELECT * FROM (" : "");
-    select(whole, Outputs::result);
+    select(whole, is_stored ? Outputs::stored : Outputs::result);
     put(has_second_with ? ") s" : "");
 }
 
@@ -70,6 +70,8 @@ void Printer::select(const Select* select, Outputs outputs) {
         return combination(select);
     select = prepared(select);
     const Select* const outer = std::exchange(current_, select);
+    if (outer == nullptr)
+        topmost_ = select;
     const bool was_in_having = std::exchange(is_in_having_, false);
     const int outer_bindings = bindings_.size();
     Vec<Text> aliases;
@@ -91,7 +93,7 @@ void Printer::select(const Select* select, Outputs outputs) {
     is_in_having_ = true;
     having_clause(select);
     is_in_having_ = false;
-    order_clause(select, outputs);
+    order_clause(select);
     limit_clause(select);
 
     while (bindings_.size() > outer_bindings)
@@ -138,8 +140,8 @@ void Printer::group_clause(const Select* select) {
     }
 }
 
-void Printer::order_clause(const Select* select, Outputs outputs) {
-    const bool keeps_order = syntax_.orders_subqueries || outputs == Outputs::result || select->last >= Clause::limit;
+void Printer::order_clause(const Select* select) {
+    const bool keeps_order = syntax_.orders_subqueries || select == topmost_ || select->last >= Clause::limit;
     if (select->order.empty() || !keeps_order)
         return;
     put(" ORDER BY ");

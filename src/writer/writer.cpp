@@ -178,12 +178,12 @@ remote::Statement scan_statement(remote::Endpoint endpoint, Oid relid, const Vec
     return statement;
 }
 
-RemoteSql write_sql(const Rel* rel, const Vec<Col>& columns, Site site) {
+RemoteSql write_sql(const Rel* rel, const Vec<Col>& columns, Site site, bool is_stored) {
     for (const Copy& copy : rel->op == Op::scan ? rel->table->copies : Vec<Copy>())
         if (copy.site == site && is_unwrapped_copy(copy))
             return unwrapped_sql(rel, copy.relid, columns);
     return with_printer(site, Printing::statement, rel, [&](Printer& printer) {
-        printer.statement(rel, columns);
+        printer.statement(rel, columns, is_stored);
         return printer.result(columns);
     });
 }

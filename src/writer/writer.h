@@ -37,7 +37,8 @@ struct RemoteSql {
 
 // The statement that yields these columns of `rel`, all of which the site can run.
 // It is refused only if a column from outside turns out not to be sendable.
-RemoteSql write_sql(const Rel* rel, const Vec<Col>& columns, Site site);
+// With `is_stored`, they go into a table at the source.
+RemoteSql write_sql(const Rel* rel, const Vec<Col>& columns, Site site, bool is_stored = false);
 
 // A statement that yields these columns of all the remote table's rows, whatever its bounds.
 remote::Statement scan_statement(remote::Endpoint endpoint, Oid relid, const Vec<AttrNumber>& attributes);

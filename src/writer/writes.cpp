@@ -248,7 +248,9 @@ RemoteSql write_insert(const RowWrite& write, const Rel* rows, const Vec<Col>& v
     if (!names.dialect().is_postgres && (names.dialect().scales_decimals || write.ignores_conflicts ||
                                          !write.returned.empty() || write.overrides_identity))
         return {.refusal = "the source cannot run this INSERT whole"};
-    RemoteSql written = write_sql(rows, values, site);
+    if (!values.all([&](Col value) { return is_stored_as_read(names.dialect(), type_of(value).type); }))
+        return {.refusal = "the source reads a value in another form than it stores it"};
+    RemoteSql written = write_sql(rows, values, site, true);
     remote::Statement insert = opening(write, names);
     const auto shifted = [&](auto place) {
         place.offset += static_cast<int>(strlen(insert.sql)) + 1;

@@ -63,7 +63,7 @@ def test_a_padded_string_narrows_the_rows(hub, dialect):
 
 @pytest.mark.parametrize("library, keywords", [
     ("libsqora.so", ["DBQ=far:1234/shop"]),
-    ("tdataodbc_sb64.so", ["DBCName=far", "TdmstPortNumber=1234", "DefaultDatabase=shop"]),
+    ("tdataodbc_sb64.so", ["DBCName=far", "TdmstPortNumber=1234", "DefaultDatabase=shop", "CharacterSet=UTF8"]),
     ("libsparkodbc_sb64.so", ["Host=far", "Port=1234", "Schema=shop"]),
     ("libmsodbcsql-18.so", ["Server=far,1234", "Database=shop"])])
 def test_each_driver_is_told_the_host_in_its_own_words(new_postgres, library, keywords):

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "dialects/literals.h"
 #include "pg/encoding.h"
 #include "pg/text_forms.h"
 #include "pg/types.h"
@@ -206,6 +207,7 @@ Datum RowDecoder::call_type_function(Field& field, std::string_view bytes) {
     const Rounding* rounding = rounding_of(field.column);
     const int32 typmod = rounding != nullptr ? -1 : field.column.typmod;
     Datum value = 0;
+    text_ = bytes;
     if (is_text) {
         verify_text(bytes);
         value = pg::read_stored_value(field.function, copy.data, field.io_parameter, typmod);
@@ -215,6 +217,7 @@ Datum RowDecoder::call_type_function(Field& field, std::string_view bytes) {
         if (copy.cursor != copy.len)
             refuse_row();
     }
+    unfitted_ = value;
     return rounding != nullptr ? with_exact_typmod(value, *rounding, field.column.typmod) : value;
 }
 
@@ -251,6 +254,7 @@ inline Datum RowDecoder::decode_field(Field& field, std::string_view bytes) {
             return PointerGetDatum(value);
         break;
     case Form::string:
+        text_ = bytes;
         verify_text(bytes);
         if (fits_length(field.column, bytes))
             return PointerGetDatum(cstring_to_text_with_len(bytes.data(), static_cast<int>(bytes.size())));
@@ -265,8 +269,29 @@ inline Datum RowDecoder::decode_field(Field& field, std::string_view bytes) {
     return call_type_function(field, bytes);
 }
 
+void RowDecoder::explain_value() const {
+    constexpr int most_shown = 60;
+    const Field& field = fields_[current_];
+    std::string_view value = text_;
+    if (field.form != Form::text && field.form != Form::string) {
+        if (rounding_of(field.column) == nullptr)
+            return;
+        value = dialects::text_of(field.column.type, unfitted_);
+    }
+    const int valid = pg_encoding_verifymbstr(GetDatabaseEncoding(), value.data(), static_cast<int>(value.size()));
+    const int shown = pg_mbcharcliplen(value.data(), valid, most_shown);
+    errdetail("Server \"%s\" holds the value \"%s%s\" in %s.", server_, pnstrdup(value.data(), shown),
+              shown < std::ssize(value) ? "..." : "", field.column.name != nullptr ? field.column.name : "its result");
+    errhint("Correct the value at the source, or use ALTER FOREIGN TABLE to give the column a type that holds it.");
+}
+
 void RowDecoder::describe_position(void* decoder) {
     const auto& self = *static_cast<RowDecoder*>(decoder);
+    const bool is_about_value =
+        geterrcode() == ERRCODE_FDW_INVALID_DATA_TYPE || (ERRCODE_TO_CATEGORY(geterrcode()) == ERRCODE_DATA_EXCEPTION &&
+                                                          geterrcode() != ERRCODE_INVALID_BINARY_REPRESENTATION);
+    if (self.server_ != nullptr && is_about_value)
+        self.explain_value();
     if (self.fields_[self.current_].column.type >= FirstNormalObjectId &&
         geterrcode() == ERRCODE_INVALID_TEXT_REPRESENTATION)
         errhint("If the type has changed at the source, run braid.sync_schema.");

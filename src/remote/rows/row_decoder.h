@@ -18,6 +18,9 @@ public:
             add_field(columns[index], is_text(index));
     }
 
+    // For a server whose columns may hold anything: an error then quotes the value and gives the fix.
+    void explain_values_of(Text server) { server_ = server; }
+
     // Fields beyond the columns are ignored.
     void decode(std::string_view row, Datum* values, bool* nulls);
 
@@ -51,11 +54,16 @@ private:
     Datum take_fixed(Field& field, ColumnValues& column, bool& is_null);
     template <typename Take> void fill_row(Datum* values, Take take);
     Datum call_type_function(Field& field, std::string_view bytes);
+    void explain_value() const;
     static void describe_position(void* decoder);
 
     Vec<Field> fields_;
     Vec<ColumnValues> columns_; // one for each field
     int current_ = 0;
+    Text server_ = nullptr;
+    // The value that is being judged: as it came, if that is text, or else before its type modifier is applied.
+    std::string_view text_;
+    Datum unfitted_ = 0;
     MemoryContext context_ = CurrentMemoryContext;
 };
 

@@ -133,6 +133,8 @@ Stream* new_stream(const Login& login, const std::shared_ptr<Job>& job, const Ve
     const auto is_text = [&](size_t index) { return index < job->work->is_text.size() && job->work->is_text[index]; };
     Stream* stream = pg::call(
         [&] { return make<Stream>(nullptr, job.get(), RowDecoder(columns, is_text), &state_of(login.server)); });
+    if (login.kind->may_hold_mistyped_values)
+        stream->decoder.explain_values_of(pg::call([&] { return pstrdup(login.server_name.c_str()); }));
     stream->parts = new std::vector{job};
     stream->callback = {release, stream, nullptr};
     MemoryContextRegisterResetCallback(CurrentMemoryContext, &stream->callback);

@@ -84,8 +84,9 @@ std::string place_keywords(const remote::Login& login, Library library) {
                option("Database", "database");
     if (file.find("sqora") != std::string::npos && has_host) // Oracle's Easy Connect, where the database is a service
         return keyword(login, library, "DBQ", "host", (host + after(":", "port") + after("/", "database")).c_str());
-    if (file.find("tdata") != std::string::npos)
-        return option("DBCName", "host") + option("TdmstPortNumber", "port") + option("DefaultDatabase", "database");
+    if (file.find("tdata") != std::string::npos) // whose sessions are otherwise in ASCII
+        return option("DBCName", "host") + option("TdmstPortNumber", "port") + option("DefaultDatabase", "database") +
+               "CharacterSet=UTF8;";
     if (file.find("sparkodbc") != std::string::npos) // which would otherwise rewrite the SQL
         return option("Host", "host") + option("Port", "port") + option("Schema", "database") + "UseNativeQuery=1;";
     return option("Server", "host") + option("Port", "port") + option("Database", "database");

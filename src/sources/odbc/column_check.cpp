@@ -79,6 +79,7 @@ private:
 class DialectCheck : public ColumnCheck {
 public:
     std::string adapted(const TextRow& answer) const final {
+        judge_rest(std::span(answer).subspan(columns_.size()));
         std::string sql;
         for (size_t position = 0, end = 0; position < sql_.size(); position = end) {
             const auto query = queries_.find(position);
@@ -147,6 +148,9 @@ protected:
     // What to write for the column, given its type at the source and the SQL that follows it.
     virtual std::string converted(const Declared& column, const std::string& type, std::string_view rest) const = 0;
 
+    // Throws unless all is well with what the probe describes after the columns.
+    virtual void judge_rest(std::span<const std::string> /*types*/) const {}
+
     std::string quoted(Text name) const {
         return pg::call([&] { return dialect_.quoted(name); });
     }
@@ -212,6 +216,7 @@ public:
     DescribedCheck(const dialects::Dialect& dialect, const remote::Expansion& statement)
         : DialectCheck(dialect, statement) {
         std::string outputs, inputs;
+        std::vector<std::string> fractions;
         for (const remote::TableUse& use : statement.tables) {
             const std::string alias = 't' + std::to_string(probe.width);
             const std::span<const Declared> columns =
@@ -222,9 +227,17 @@ public:
                 add_to_list(probe.columns, described(column, column.reference));
                 if (may_hide_digits(column, use))
                     rounded_.push_back(column.reference);
+                if (may_hide_fraction(column)) {
+                    coarse_.push_back(column);
+                    fractions.push_back(with_fraction(alias + '.' + quoted(column.name.c_str())));
+                }
             }
             if (!columns.empty())
                 add_to_list(inputs, sql_.substr(use.offset, use.length) + ' ' + alias);
+        }
+        for (size_t index = 0; index < coarse_.size(); ++index, ++probe.width) {
+            add_to_list(outputs, fractions[index]);
+            add_to_list(probe.columns, with_fraction(coarse_[index].reference));
         }
         for (const std::string& reference : rounded_)
             probe.declared += ' ' + reference;
@@ -235,6 +248,25 @@ private:
     // A lookup would otherwise carry each large object twice.
     static std::string described(const Declared& column, const std::string& reference) {
         return column.family == Family::bytes ? "CASE WHEN 1 = 0 THEN " + reference + " END" : reference;
+    }
+
+    bool may_hide_fraction(const Declared& column) const {
+        const bool is_moment = column.family == Family::timestamp || column.family == Family::instant;
+        return dialect_.with_fraction != nullptr && is_moment && column.typmod >= 0;
+    }
+
+    std::string with_fraction(const std::string& reference) const {
+        return with_argument(dialect_.with_fraction, reference);
+    }
+
+    void judge_rest(std::span<const std::string> types) const override {
+        for (size_t index = 0; index < coarse_.size(); ++index) {
+            int code = 0;
+            int scale = 0;
+            std::istringstream(types[index]) >> code >> scale;
+            if ((code == SQL_DECIMAL || code == SQL_NUMERIC) && scale > coarse_[index].typmod)
+                refuse_digits(coarse_[index], coarse_[index].typmod, scale);
+        }
     }
 
     // The writer rounds a view's column to its declared scale, so this is for one that declares none.
@@ -281,6 +313,10 @@ private:
     std::string with_fewer_digits(const Declared& column, int kept, int scale) const {
         if (column.is_of_query && column.family == Family::decimal)
             return "ROUND(" + column.reference + ", " + std::to_string(kept) + ')';
+        refuse_digits(column, kept, scale);
+    }
+
+    [[noreturn]] static void refuse_digits(const Declared& column, int kept, int scale) {
         throw libpq::type_mismatch(column.relid, column.number, column.type,
                                    std::to_string(scale) + " digits after the point, not " + std::to_string(kept) +
                                        ',');
@@ -308,6 +344,7 @@ private:
                                                                                           : nullptr;
     }
 
+    std::vector<Declared> coarse_;     // the timestamps that are declared with so many places of a second
     std::vector<std::string> rounded_; // the references of the columns that may hide digits
 };
 

@@ -25,8 +25,10 @@ SQLSMALLINT c_type_of(const Column& column) {
     return column.form == Form::bytes ? SQL_C_BINARY : SQL_C_CHAR;
 }
 
-[[noreturn]] void refuse_value(const Column& column, int sqlstate, const std::string& message) {
-    pg::Error error(sqlstate, message, "", "Declare the column with the type that its values have at the source.");
+[[noreturn]] void refuse_value(const Column& column, int sqlstate, const std::string& message,
+                               const std::string& shown = "it") {
+    pg::Error error(sqlstate, message, "Server \"" + column.server + "\" holds " + shown + " in " + column.name + '.',
+                    "Declare the column with the type that its values have at the source.");
     error.context = column.name;
     throw error; // NOLINT(misc-throw-by-value-catch-by-reference)
 }
@@ -44,7 +46,8 @@ std::string_view bound_text(const Column& column, const Buffer& buffer, size_t p
     const auto length = static_cast<size_t>(buffer.lengths[position]);
     if (length >= buffer.width)
         refuse_value(column, ERRCODE_STRING_DATA_RIGHT_TRUNCATION,
-                     "remote value is too long for type " + column.type_name);
+                     "remote value is too long for type " + column.type_name,
+                     "the value " + quoted_value({&buffer.bytes[position * buffer.width], buffer.width - 1}));
     return {&buffer.bytes[position * buffer.width], length};
 }
 

@@ -64,7 +64,7 @@ Link::~Link() {
 pg::Error Link::error_from(const Failure& failure, const std::string& sql) const {
     if (std::optional<pg::Error> unreadable = sqlite::take_error(address_.server_name))
         return *unreadable;
-    if (std::optional<pg::Error> unreadable = unreadable_boolean(failure.message, address_.server_name))
+    if (std::optional<pg::Error> unreadable = unreadable_in_overflow(failure.message, address_.server_name))
         return *unreadable;
     pg::Error error(failure.sqlstate(dialect_ != nullptr && dialect_->is_postgres), failure.message);
     // A short password could be any word of the message, and blanking it there would give it away.

@@ -47,8 +47,8 @@ std::string column_of_table(std::string_view column, std::string_view table) {
 }
 
 // It quotes the expression that overflowed, and no value: ... concat('no boolean','sales','is_paid', ...
-std::optional<pg::Error> unreadable_boolean(std::string_view message, const std::string& server) {
-    constexpr std::string_view mark = "concat('no boolean',";
+std::optional<pg::Error> unreadable_in_overflow(std::string_view message, const std::string& server) {
+    constexpr std::string_view mark = "concat('no ";
     const size_t start = message.find(mark);
     if (start == message.npos || message.find("out of range") > start)
         return std::nullopt;
@@ -59,8 +59,10 @@ std::optional<pg::Error> unreadable_boolean(std::string_view message, const std:
         message.remove_prefix(std::min(name.size() + 2, message.size()));
         return name;
     };
+    const std::string_view type = take_name();
     const std::string_view table = take_name();
-    return unreadable_value({column_of_table(take_name(), table), server, "boolean"}, "other than 0 and 1");
+    return unreadable_value({column_of_table(take_name(), table), server, type},
+                            type == "boolean" ? "other than 0 and 1" : "with a day that its month lacks");
 }
 
 } // namespace braid::odbc

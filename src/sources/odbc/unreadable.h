@@ -20,8 +20,8 @@ std::string quoted_value(std::string_view value);
 // `shown` is the value as the message gives it.
 pg::Error unreadable_value(const Origin& origin, const std::string& shown);
 
-// The same, if this is the message with which MariaDB's dialect refuses a boolean other than 0 and 1.
-std::optional<pg::Error> unreadable_boolean(std::string_view message, const std::string& server);
+// The same, if this is the message with which MariaDB's dialect refuses a boolean or a date.
+std::optional<pg::Error> unreadable_in_overflow(std::string_view message, const std::string& server);
 
 // As in: column "amount" of table "sales"
 std::string column_of_table(std::string_view column, std::string_view table);

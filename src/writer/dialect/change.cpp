@@ -10,6 +10,8 @@ void DialectPrinter::stored_value(const Expr* expr) {
     const bool is_scaled = dialect_.scales_decimals && dialects::family_of(type_of(expr)) == dialects::Family::decimal;
     if (IsA(expr, Const) || is_for_hub(expr))
         return put(psprintf("$%d", parameter_number(expr)));
+    if (!is_stored_as_read(dialect_, type_of(expr)))
+        return refuse("the source reads a value in another form than it stores it");
     const int scale = is_scaled ? extents_.of(expr).scale : 0;
     wrapped(scale > 0 ? concat("({0} / ", power_of_ten(scale), ".0)") : nullptr, expr);
 }
@@ -18,7 +20,7 @@ void DialectPrinter::stored_value(const Expr* expr) {
 void DialectPrinter::change_statement(const Change& change, const From* target) {
     const catalog::RemoteTable* remote = catalog::remote_table(target->leaf->table->relid);
     // A function of an invalid value may warn, and a warning fails a write.
-    current_ = with_validity_tests(current_, true);
+    topmost_ = current_ = with_validity_tests(current_, true);
     const Text qualifier = dialect_.quoted(remote->table_name);
     for (const Col column : target->columns)
         bindings_.push(table_binding(target->leaf, *remote, column, qualifier));

@@ -15,20 +15,33 @@ using dialects::family_of;
 
 namespace {
 
-// SQLite puts the 100000 of `n = 100000` into the other conditions on n, where it must not fail a smallint's check.
+// SQLite puts the 100000 of `n = 100000` into the other conditions on n, also those of a subquery. There it must not
+// fail a smallint's check.
 StoredColumn without_limits(StoredColumn column) {
     column.type = family_of(column.type) == Family::integer ? INT8OID : TEXTOID;
     column.typmod = -1;
     return column;
 }
 
-Cols tested_in_joins(const From* from) {
+Vec<Expr*> join_conditions(const From* from) {
     if (from->left == nullptr)
         return {};
-    Cols tested = tested_in_joins(from->left) | tested_in_joins(from->right);
-    for (const Expr* term : from->on)
-        tested |= columns_in(term);
-    return tested;
+    return join_conditions(from->left) + join_conditions(from->right) + from->on;
+}
+
+bool may_equate(const Expr* term) {
+    return any_node(term, [](Node* node) {
+        const OpExpr* call = AS(OpExpr, node);
+        return IsA(node, SubPlan) || IsA(node, ScalarArrayOpExpr) ||
+               (call != nullptr && same_text(get_opname(call->opno), "="));
+    });
+}
+
+Cols equated_columns(const Select* select) {
+    Cols equated = columns_in(select->where.where(may_equate));
+    for (const From* item : select->from)
+        equated |= columns_in(join_conditions(item).where(may_equate));
+    return equated;
 }
 
 // All that the clauses after WHERE read. A column that is only fetched is judged as it is.
@@ -63,13 +76,14 @@ bool DialectPrinter::try_fetched(const Expr* expr) {
     return true;
 }
 
-Vec<Text> DialectPrinter::checks_of(Cols columns, bool has_limits) const {
+Vec<Text> DialectPrinter::checks_of(Cols columns) const {
+    const Cols limited = current_ != nullptr && current_ == topmost_ ? columns - equated_columns(current_) : Cols();
     Vec<Text> checks;
     for (const Col column : columns) {
         const StoredColumn* stored = stored_as(column);
         const dialects::Type* type = stored != nullptr ? dialect_.type(family_of(stored->type)) : nullptr;
         if (type != nullptr && type->check != nullptr)
-            checks.push(in_form(dialect_, type->check, has_limits ? *stored : without_limits(*stored)));
+            checks.push(in_form(dialect_, type->check, limited.has(column) ? *stored : without_limits(*stored)));
     }
     return checks;
 }
@@ -78,9 +92,13 @@ Vec<Text> DialectPrinter::checks_of(Cols columns, bool has_limits) const {
 void DialectPrinter::check_tested(const Expr* term, Cols& checked) {
     const Cols fresh = columns_in(term) - checked;
     checked |= fresh;
-    for (const Text check : checks_of(fresh, false))
+    for (const Text check : checks_of(fresh))
         put(check, " AND ");
-    for (const Col column : fresh)
+    note_tested(fresh);
+}
+
+void DialectPrinter::note_tested(Cols columns) {
+    for (const Col column : columns)
         if (const StoredColumn* stored = stored_as(column))
             for (remote::TableUse& use : tables_)
                 if (use.relid == stored->relid)
@@ -90,11 +108,13 @@ void DialectPrinter::check_tested(const Expr* term, Cols& checked) {
 void DialectPrinter::where_clause(const Select* select, Outputs outputs) {
     condition_clause(" WHERE ", select->where);
     Cols unchecked = computed_columns(select, outputs == Outputs::result);
+    if (dialect_.shown_digits != nullptr) // a grouping or a sort would see hidden digits, as a condition does
+        note_tested(unchecked);
     for (const Expr* term : select->where)
         unchecked = unchecked - columns_in(term);
     for (const From* item : select->from)
-        unchecked = unchecked - tested_in_joins(item);
-    const Vec<Text> checks = checks_of(unchecked, outputs == Outputs::result);
+        unchecked = unchecked - columns_in(join_conditions(item));
+    const Vec<Text> checks = checks_of(unchecked);
     if (!checks.empty())
         put(select->where.empty() ? " WHERE " : " AND ", join_text(checks, " AND "));
 }

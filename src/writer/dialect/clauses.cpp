@@ -6,6 +6,7 @@
 #include "query/facts.h"
 #include "writer/dialect/extremes.h"
 #include "writer/dialect/join_keys.h"
+#include "writer/dialect/null_dates.h"
 #include "writer/dialect/printer.h"
 
 extern "C" {
@@ -38,6 +39,7 @@ DialectPrinter::DialectPrinter(Site site, Printing printing, const Rel* scope)
 
 const Select* DialectPrinter::prepared(const Select* select) const {
     select = with_extremes_by_order(select, site_);
+    select = with_null_dates_apart(select, site_);
     select = with_validity_tests(select, false);
     return with_indexable_keys(select, dialect_);
 }

@@ -63,7 +63,7 @@ Printer::Binding DialectPrinter::table_binding(const Rel* scan, const catalog::R
     const bool is_tested = type != nullptr && type->valid != nullptr && filters_out_nulls(current_, column);
     const Extent extent = extents_.of_type(declared.type, declared.typmod);
     if (type != nullptr && type->seen != nullptr && !is_tested) {
-        binding.text = dialects::filled(type->seen, {stored});
+        binding.text = in_form(dialect_, type->seen, origin);
         of_table->is_wrapped = true;
     } else if (dialect_.shown_digits != nullptr && extent.scale >= dialect_.least_hiding_scale && indexes.empty()) {
         // What has an index is a table, and holds no more than it shows.

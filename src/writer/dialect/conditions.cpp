@@ -2,6 +2,7 @@
 
 #include "query/build.h"
 #include "query/facts.h"
+#include "writer/dialect/null_dates.h"
 #include "writer/dialect/prefilters.h"
 #include "writer/dialect/printer.h"
 
@@ -35,7 +36,11 @@ void DialectPrinter::null_test(const NullTest* test, bool is_filter) {
         return refuse_inexact("a test of a whole row");
     const TableColumn* column = table_column(test->arg);
     if (column != nullptr && type != nullptr && type->valid != nullptr && !is_in_having_) {
-        const Text valid = dialects::filled(type->valid, {column->stored});
+        const Text valid = in_form(dialect_, type->valid, column->origin);
+        const Expr* earliest = is_filter ? start_of_gaps(current_, as_relabeled_column(test->arg), site_) : nullptr;
+        if (test->nulltesttype == IS_NULL && earliest != nullptr)
+            return put(
+                psprintf("(%s IS NOT TRUE AND $gaps(%d %s))", valid, parameter_number(earliest), column->stored));
         if (test->nulltesttype == IS_NULL)
             return put("(", valid, " IS NOT TRUE)");
         return is_filter ? put(valid) : put("(", valid, " IS TRUE)");

@@ -21,7 +21,24 @@ Col ordered_column(const Aggref* aggregate, const dialects::Dialect& dialect) {
     return type != nullptr && type->key == nullptr ? as_column(call.arguments[0]) : 0;
 }
 
-// Whether the conditions pin the columns of some index up to this one, and test no others.
+const Select* first_row(const Select* select, const Aggref* aggregate, const Vec<Col>& columns) {
+    const Call call = as_call(expr_of(aggregate));
+    Expr* value = call.arguments[0];
+    const TypeCacheEntry* type = lookup_type_cache(type_of(value), TYPECACHE_LT_OPR | TYPECACHE_GT_OPR);
+    Select* branch = make<Select>();
+    branch->from = select->from;
+    branch->where = select->where + Vec<Expr*>{is_not_null(value)};
+    branch->order.push(
+        {value, {as_column(value), InvalidOid, same_text(call.name, "min") ? type->lt_opr : type->gt_opr}});
+    branch->count = bigint(1);
+    branch->columns = columns;
+    branch->outputs = columns.map(var);
+    branch->last = Clause::limit;
+    return branch;
+}
+
+} // namespace
+
 bool is_served_by_index(const Select* select, Oid relid, Col wanted) {
     const Rel* scan = select->from[0]->leaf;
     const Cols tested = columns_in(select->where) & Cols::of(scan->columns);
@@ -40,24 +57,6 @@ bool is_served_by_index(const Select* select, Oid relid, Col wanted) {
                });
     });
 }
-
-const Select* first_row(const Select* select, const Aggref* aggregate, const Vec<Col>& columns) {
-    const Call call = as_call(expr_of(aggregate));
-    Expr* value = call.arguments[0];
-    const TypeCacheEntry* type = lookup_type_cache(type_of(value), TYPECACHE_LT_OPR | TYPECACHE_GT_OPR);
-    Select* branch = make<Select>();
-    branch->from = select->from;
-    branch->where = select->where + Vec<Expr*>{is_not_null(value)};
-    branch->order.push(
-        {value, {as_column(value), InvalidOid, same_text(call.name, "min") ? type->lt_opr : type->gt_opr}});
-    branch->count = bigint(1);
-    branch->columns = columns;
-    branch->outputs = columns.map(var);
-    branch->last = Clause::limit;
-    return branch;
-}
-
-} // namespace
 
 const Select* with_extremes_by_order(const Select* select, Site site) {
     const dialects::Dialect& dialect = dialect_at(site);

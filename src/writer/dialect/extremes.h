@@ -11,6 +11,9 @@
 
 namespace braid {
 
+// Whether the conditions of a SELECT from one table pin the columns of some index up to this one, and test no others.
+bool is_served_by_index(const Select* select, Oid relid, Col wanted);
+
 // Gives `select` itself unless an index serves every aggregate in it.
 const Select* with_extremes_by_order(const Select* select, Site site);
 

@@ -132,12 +132,7 @@ void DialectPrinter::sort_key(const SelectKey& key) {
         condition(is_not_null(key.value));
         put(key.key.nulls_first ? " THEN 1 ELSE 0 END, " : " THEN 0 ELSE 1 END, ");
     }
-    // NOT NULL promises that no value stands for NULL either, and then the column's index has the order.
-    const Text stored = is_declared ? unwrapped_column(key.value) : nullptr;
-    if (stored != nullptr && dialect_.type(family)->valid != nullptr)
-        put(stored);
-    else
-        keyed(key.value);
+    keyed(key.value);
     put(is_descending ? " DESC" : "");
     if (places_nulls && dialect_.nulls == dialects::Nulls::clause)
         put(key.key.nulls_first ? " NULLS FIRST" : " NULLS LAST");

@@ -80,7 +80,8 @@ private:
     // checks.cpp
     const StoredColumn* stored_as(Col column) const;
     bool try_fetched(const Expr* expr);
-    Vec<Text> checks_of(Cols columns, bool has_limits) const;
+    Vec<Text> checks_of(Cols columns) const;
+    void note_tested(Cols columns);
     void check_tested(const Expr* term, Cols& checked);
     void where_clause(const Select* select, Outputs outputs) override;
     Text narrowing(const Expr* left, Text op, const Expr* right);
@@ -120,6 +121,9 @@ private:
 
     // formats.cpp
     void formatted(const Call& call);
+
+    // zones.cpp
+    bool try_in_local_time(const Expr* expr);
 
     // operators.cpp
     void try_own_operator(const Rel* rel) override;

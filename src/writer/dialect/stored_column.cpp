@@ -35,4 +35,9 @@ Text as_read(const dialects::Dialect& dialect, const StoredColumn& column) {
     return in_form(dialect, listed->read, column);
 }
 
+bool is_stored_as_read(const dialects::Dialect& dialect, Oid type) {
+    const dialects::Type* listed = dialect.type(dialects::family_of(type));
+    return listed == nullptr || listed->is_compared || listed->read == nullptr;
+}
+
 } // namespace braid

@@ -21,4 +21,7 @@ Text in_form(const dialects::Dialect& dialect, Text form, const StoredColumn& co
 // In the form in which the source computes with it.
 Text as_read(const dialects::Dialect& dialect, const StoredColumn& column);
 
+// False if the source only reads the type in a form for the hub, which it would not store as the same value.
+bool is_stored_as_read(const dialects::Dialect& dialect, Oid type);
+
 } // namespace braid

@@ -61,6 +61,15 @@ bool only_sums(const dialects::Dialect& dialect, const Call& call) {
     return type != nullptr && type->is_summed;
 }
 
+// The result of arithmetic is signed already.
+bool may_be_unsigned(const dialects::Dialect& dialect, const Expr* whole, const Expr* operand) {
+    if (dialect.signed_operand == nullptr || !(IsA(whole, OpExpr) || IsA(whole, FuncExpr)))
+        return false;
+    if (family_of(type_of(whole)) != Family::integer || getBaseType(type_of(operand)) != INT8OID)
+        return false;
+    return !IsA(operand, OpExpr) && !columns_in(operand).empty();
+}
+
 } // namespace
 
 void DialectPrinter::refuse_inexact(Text what) {
@@ -178,6 +187,8 @@ const dialects::Spelling* DialectPrinter::spelling_of(const Call& call) const {
 }
 
 void DialectPrinter::spelled_call(const Expr* expr) {
+    if (try_in_local_time(expr))
+        return;
     Call call = as_call(expr);
     if (same_text(call.name, "to_char"))
         return formatted(call);
@@ -229,6 +240,8 @@ void DialectPrinter::spelled_call(const Expr* expr) {
                 pattern(call.arguments[1], {true, dialects::Folding::none});
             else if (may_take_shortcut && *name == '0')
                 fill(dialect_.opaque, [&](Text /*placeholder*/) { keyed(call.arguments[0]); });
+            else if (*name != 'o' && may_be_unsigned(dialect_, expr, call.arguments[*name - '0']))
+                wrapped(dialect_.signed_operand, call.arguments[*name - '0']);
             else if (narrows_operands)
                 narrowed(call.arguments[*name - '0']);
             else if (*name != 'o')

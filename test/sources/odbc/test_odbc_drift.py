@@ -34,9 +34,8 @@ def test_a_lookup_notices_a_change_at_once_in_one_round_trip(hub, odbc):
 def test_changes_that_would_alter_an_answer(hub, odbc):
     changes = [("numeric(10,2)", "decimal(10,2)", "decimal(12,4)", "1.2345"), ("int", "int", "decimal(9,1)", "1"),
                ("int", "int", "date", "20240101"), ("date", "date", "int", "'2024-01-01'"),
-               ("timestamp", "datetime", "bigint", "'2024-01-01'")]
-    if odbc.address["driver"] == "MariaDB Unicode":  # MySQL's own does not describe fractions of a second
-        changes.append(("timestamp(0)", "datetime", "datetime(3)", "'2024-01-01'"))
+               ("timestamp", "datetime", "bigint", "'2024-01-01'"),
+               ("timestamp(0)", "datetime", "datetime(3)", "'2024-01-01'")]
     for number, (declared, before, after, value) in enumerate(changes):
         odbc.execute(f"CREATE TABLE t{number} (id int, x {before})")
         hub.link(f"t{number}", f"id int, x {declared}")
