@@ -53,4 +53,13 @@ inline bool any_plan_node(PlanState* root, bool (*test)(const PlanState*)) {
 #endif
 }
 
+// The WHERE of a statement, or the ON of a MERGE.
+inline Node* where_or_merge_condition(const Query* statement) {
+#if PG_VERSION_NUM >= 170000
+    if (statement->commandType == CMD_MERGE)
+        return statement->mergeJoinCondition;
+#endif
+    return statement->jointree->quals;
+}
+
 } // namespace braid::pg

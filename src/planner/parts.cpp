@@ -1,5 +1,6 @@
 #include "planner/parts.h"
 
+#include "pg/compat_writes.h"
 #include "pg/walk.h"
 #include "query/build.h"
 
@@ -33,7 +34,7 @@ void collect_conditions(Node* condition, int index, List*& conditions) {
 
 Query* with_outer_conditions(const Query* statement, int index) {
     RangeTblEntry* entry = rt_fetch(index, statement->rtable);
-    // Before version 17, a MERGE keeps its ON in the place of WHERE. A row that fails it may still be inserted.
+    // A row that fails the ON of a MERGE may still be inserted.
     const auto inserts = [](const MergeAction* action) { return action->commandType == CMD_INSERT; };
     if (vec_of<MergeAction>(statement->mergeActionList).any(inserts))
         return entry->subquery;
@@ -42,7 +43,8 @@ Query* with_outer_conditions(const Query* statement, int index) {
         return IsA(item, RangeTblRef) && AS(RangeTblRef, item)->rtindex == index;
     });
     List* conditions = NIL;
-    collect_conditions(is_listed ? statement->jointree->quals : nullptr, index, conditions);
+    if (is_listed)
+        collect_conditions(pg::where_or_merge_condition(statement), index, conditions);
     if (conditions == NIL)
         return entry->subquery;
 

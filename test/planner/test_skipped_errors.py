@@ -76,6 +76,12 @@ def test_a_condition_on_the_hub_that_guards_one_for_the_source(hub, same):
         assert isinstance(same(query), list), query
 
 
+def test_guards_in_a_scan_that_locks(same):
+    for condition in ("CASE plan WHEN 1 THEN true WHEN 2 THEN false END", "(id, plan) > (0, (SELECT id FROM plan))",
+                      "CASE WHEN id > 0 THEN true WHEN plan = (SELECT id FROM plan) THEN false END"):
+        assert isinstance(same(f"SELECT id FROM t WHERE id < 9 AND {condition} FOR UPDATE"), list), condition
+
+
 def test_a_guarded_parameter(hub, same):
     conditions = ["CASE WHEN $1 ~ '^[0-9]+$' THEN id = $1::int ELSE code = $1 END", "id < 0 AND plan = $1::int",
                   "id > 0 OR plan = $1::int", "coalesce(id, $1::int) = 3", "id = $1::int",

@@ -56,7 +56,8 @@ def test_one_source_commits_in_one_phase(hub, notifying):
 
 
 @pytest.mark.parametrize("change", ["INSERT INTO here VALUES (1)", "CREATE VIEW v AS SELECT 1",
-                                    "CREATE TEMP TABLE x (); ALTER TABLE here ADD note text"])
+                                    "CREATE TEMP TABLE x (); ALTER TABLE here ADD note text",
+                                    "CREATE TEMP TABLE x (); SELECT lo_from_bytea(0, 'data')"])
 def test_a_lasting_change_to_the_hub_still_takes_two_phases(hub, notifying, change):
     hub.execute("CREATE TABLE here (id int)")
     hub.execute(f"BEGIN; {change}; INSERT INTO t VALUES (1)")

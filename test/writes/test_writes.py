@@ -177,6 +177,11 @@ def test_identity_columns(hub, source):
         INSERT INTO t OVERRIDING SYSTEM VALUE VALUES (9, 'c');
         INSERT INTO t OVERRIDING USER VALUE SELECT id, 'd' FROM t WHERE id = 9""")
     assert contents(source, "t") == [(1, "a"), (2, "b"), (3, "d"), (9, "c")]
+    hub.execute("""CREATE TABLE parent (id int, name text) PARTITION BY LIST (name);
+        ALTER TABLE parent ATTACH PARTITION t DEFAULT""")
+    assert hub.column("""WITH kept AS (INSERT INTO parent OVERRIDING SYSTEM VALUE VALUES (20, 'e') RETURNING id),
+        dropped AS (INSERT INTO parent OVERRIDING USER VALUE VALUES (21, 'f') RETURNING id)
+        TABLE kept UNION ALL TABLE dropped""") == [20, 4]
 
 
 def test_on_conflict_do_nothing(hub, source, items):

@@ -14,6 +14,8 @@ extern "C" {
 #include <catalog/catalog.h>
 #include <catalog/namespace.h>
 #include <catalog/pg_class_d.h>
+#include <catalog/pg_largeobject_d.h>
+#include <catalog/pg_largeobject_metadata_d.h>
 }
 
 namespace braid::remote {
@@ -50,6 +52,11 @@ bool is_lasting_table(Oid relid) {
     return OidIsValid(schema) && !IsToastNamespace(schema) && !isTempNamespace(schema);
 }
 
+// Large objects are kept in catalogs too, but they are users' data.
+bool holds_definitions(Oid relid) {
+    return IsCatalogRelationOid(relid) && relid != LargeObjectRelationId && relid != LargeObjectMetadataRelationId;
+}
+
 // A transaction id alone proves too little: nextval, row locks and temporary tables take one too.
 template <typename Test> bool has_changed(Test test) {
     return has_transaction_id() && (!pgstat_track_counts || pg::call([&] { return pg::has_changed_table(test); }));
@@ -57,7 +64,7 @@ template <typename Test> bool has_changed(Test test) {
 
 bool has_written_to_hub() {
     return has_changed([](Oid relid) {
-        return is_lasting_table(relid) && !IsCatalogRelationOid(relid) &&
+        return is_lasting_table(relid) && !holds_definitions(relid) &&
                get_rel_namespace(relid) != get_namespace_oid("braid", true);
     });
 }
@@ -68,7 +75,7 @@ bool has_anything_to_commit_on_hub() {
     const bool has_used_temporary_table = (MyXactFlags & XACT_FLAGS_ACCESSEDTEMPNAMESPACE) != 0;
     const bool catalogs_count = !has_used_temporary_table || defining_transaction == GetTopTransactionIdIfAny();
     return has_changed(
-        [&](Oid relid) { return is_lasting_table(relid) && (catalogs_count || !IsCatalogRelationOid(relid)); });
+        [&](Oid relid) { return is_lasting_table(relid) && (catalogs_count || !holds_definitions(relid)); });
 }
 
 bool can_prepare(const Connection* connection) {
