@@ -32,7 +32,7 @@ void _PG_init() {
     braid::catalog::register_label_provider();
     braid::settings::define_for_planner();
     braid::executor::install_start_hook();
-    braid::fdw::install_fact_check();
+    braid::schema::install_fact_check();
     braid::planner::install();
     braid::stored::install();
     braid::offload::install();

@@ -20,7 +20,7 @@ struct Engine;
 namespace remote {
 class Driver;
 }
-namespace fdw {
+namespace schema {
 struct SourceCatalog;
 }
 } // namespace braid
@@ -36,7 +36,7 @@ struct SourceKind {
     Text client_name;  // in messages, as in "an ODBC driver"
 
     remote::Driver& (&driver)();
-    const fdw::SourceCatalog& source_catalog;
+    const schema::SourceCatalog& source_catalog;
     WriteAbilities (&write_abilities)(Oid server);
 
     // Options, besides the common ones. One with the name of a common option takes its place.

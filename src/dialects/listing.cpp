@@ -3,11 +3,8 @@
 #include "dialects/dialect.h"
 #include "pg/result_rows.h"
 
-namespace braid::commands {
+namespace braid::dialects {
 namespace {
-
-using dialects::Dialect;
-using dialects::Family;
 
 constexpr Text family_names[] = {"",     "boolean", "integer", "numeric",   "double precision",
                                  "text", "char",    "date",    "timestamp", "timestamptz",
@@ -79,11 +76,11 @@ void list(pg::ResultRows& rows, const Dialect& dialect) {
 }
 
 } // namespace
-} // namespace braid::commands
+} // namespace braid::dialects
 
 BRAID_SQL_FUNCTION(braid_dialects) {
     braid::pg::ResultRows rows(fcinfo);
     for (const braid::dialects::Dialect* dialect : braid::dialects::all())
-        braid::commands::list(rows, *dialect);
+        braid::dialects::list(rows, *dialect);
     return 0;
 }

@@ -16,7 +16,7 @@ extern "C" {
 #include <executor/executor.h>
 }
 
-namespace braid::fdw {
+namespace braid::schema {
 namespace {
 
 using catalog::Fact;
@@ -199,4 +199,4 @@ void install_fact_check() {
     next_start = std::exchange(ExecutorStart_hook, start);
 }
 
-} // namespace braid::fdw
+} // namespace braid::schema

@@ -4,7 +4,7 @@
 
 #include "catalog/imported_facts.h"
 
-namespace braid::fdw {
+namespace braid::schema {
 
 // Asks at once, where there is no plan to attach the facts to.
 Vec<const catalog::Fact*> unconfirmed_now(const Vec<const catalog::Fact*>& facts, Oid user);
@@ -12,4 +12,4 @@ Vec<const catalog::Fact*> unconfirmed_now(const Vec<const catalog::Fact*>& facts
 // Call it before any other hook that may replace a plan at its start is installed.
 void install_fact_check();
 
-} // namespace braid::fdw
+} // namespace braid::schema

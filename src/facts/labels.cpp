@@ -10,7 +10,7 @@ extern "C" {
 #include <executor/executor.h>
 }
 
-namespace braid::fdw {
+namespace braid::schema {
 namespace {
 
 Oid type_of(const SourceLabels& column) {
@@ -105,4 +105,4 @@ Query* adapted_to_labels(Query* query, const Vec<SourceLabels>& columns, ParamLi
     return equal(adapted, query) ? nullptr : adapted;
 }
 
-} // namespace braid::fdw
+} // namespace braid::schema

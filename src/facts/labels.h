@@ -8,7 +8,7 @@ extern "C" {
 #include <nodes/params.h>
 }
 
-namespace braid::fdw {
+namespace braid::schema {
 
 struct SourceLabels {
     const catalog::Fact* fact;
@@ -20,4 +20,4 @@ struct SourceLabels {
 // names a label that is gone, or needs an order that it cannot be given.
 Query* adapted_to_labels(Query* query, const Vec<SourceLabels>& columns, ParamListInfo parameters);
 
-} // namespace braid::fdw
+} // namespace braid::schema

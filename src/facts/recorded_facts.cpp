@@ -4,7 +4,7 @@
 #include "schema/analyze/statistics_store.h"
 #include "schema/import/constraints.h"
 
-namespace braid::fdw {
+namespace braid::schema {
 namespace {
 
 using catalog::FactKind;
@@ -56,4 +56,4 @@ catalog::ImportedFacts recorded_facts(Oid relid) {
     return imported;
 }
 
-} // namespace braid::fdw
+} // namespace braid::schema

@@ -3,8 +3,8 @@
 
 #include "catalog/imported_facts.h"
 
-namespace braid::fdw {
+namespace braid::schema {
 
 catalog::ImportedFacts recorded_facts(Oid relid);
 
-} // namespace braid::fdw
+} // namespace braid::schema

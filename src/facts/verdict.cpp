@@ -9,7 +9,7 @@ extern "C" {
 #include <parser/parse_coerce.h>
 }
 
-namespace braid::fdw {
+namespace braid::schema {
 namespace {
 
 using catalog::Fact;
@@ -113,4 +113,4 @@ Names present_labels(const Fact& fact, const Inquiry& inquiry, const SourceTable
     return column != nullptr ? column->type.enumeration->labels : Names{};
 }
 
-} // namespace braid::fdw
+} // namespace braid::schema

@@ -3,7 +3,7 @@
 
 #include "sources/inquiry.h"
 
-namespace braid::fdw {
+namespace braid::schema {
 
 // `present` is the fact's table. Not for an enum's labels.
 bool still_holds(const catalog::Fact& fact, const Inquiry& inquiry, const SourceTable& present);
@@ -15,4 +15,4 @@ Text call_of_sync(const catalog::Fact& fact);
 
 Names present_labels(const catalog::Fact& fact, const Inquiry& inquiry, const SourceTable& present);
 
-} // namespace braid::fdw
+} // namespace braid::schema

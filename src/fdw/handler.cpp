@@ -18,8 +18,8 @@ Datum callbacks() {
     add_scan_planning(routine);
     add_scan_execution(routine);
     add_writes(routine);
-    routine->AnalyzeForeignTable = analyze_table;
-    routine->ImportForeignSchema = import_foreign_schema;
+    routine->AnalyzeForeignTable = schema::analyze_table;
+    routine->ImportForeignSchema = schema::import_foreign_schema;
     return PointerGetDatum(routine);
 }
 

@@ -9,10 +9,8 @@ extern "C" {
 #include <utils/timestamp.h>
 }
 
-namespace braid::commands {
+namespace braid::remote {
 namespace {
-
-using remote::Connection;
 
 Text flag(bool value) {
     return value ? "t" : "f";
@@ -45,10 +43,10 @@ Text outcome_name(remote::Outcome outcome) {
 }
 
 } // namespace
-} // namespace braid::commands
+} // namespace braid::remote
 
 using namespace braid;
-using namespace braid::commands;
+using namespace braid::remote;
 
 BRAID_SQL_FUNCTION(braid_session_connections) {
     pg::ResultRows rows(fcinfo);

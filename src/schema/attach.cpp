@@ -24,7 +24,7 @@ extern "C" {
 namespace braid {
 namespace {
 
-using fdw::Names;
+using schema::Names;
 
 // The statement holds the password, so a failure must not copy it into the server's log.
 void hide_statement(void*) {
@@ -89,23 +89,24 @@ Oid create_server_and_mapping(Text name, const catalog::Address& address) {
     return oid;
 }
 
-bool is_named(const fdw::SourceTable& table, Text name) {
+bool is_named(const schema::SourceTable& table, Text name) {
     return same_text(table.name, name) ||
            (table.schema != nullptr && same_text(concat(table.schema, ".", table.name), name));
 }
 
-Vec<fdw::SourceTable> chosen_tables(Oid server, const Names& schemas, const Names& names) {
+Vec<schema::SourceTable> chosen_tables(Oid server, const Names& schemas, const Names& names) {
     Names hints = names;
     for (Text name : names)
         for (Text letter = name; *letter != '\0'; ++letter)
             if (*letter == '.') // what follows may be the table's name, and what precedes its schema's
                 hints.push(letter + 1);
-    const Vec<fdw::SourceTable> tables = fdw::source_catalog(server).describe({server, GetUserId()}, {schemas, hints});
+    const Vec<schema::SourceTable> tables =
+        schema::source_catalog(server).describe({server, GetUserId()}, {schemas, hints});
     for (Text name : names)
-        if (!tables.any([&](const fdw::SourceTable& table) { return is_named(table, name); }))
+        if (!tables.any([&](const schema::SourceTable& table) { return is_named(table, name); }))
             ereport(ERROR, errcode(ERRCODE_FDW_TABLE_NOT_FOUND), errmsg("the source has no table \"%s\"", name),
                     errhint("Spell it as the source's catalog does, in the same case, or leave out \"tables\"."));
-    return tables.where([&](const fdw::SourceTable& table) {
+    return tables.where([&](const schema::SourceTable& table) {
         return names.empty() ? !table.is_part : names.any([&](Text name) { return is_named(table, name); });
     });
 }
@@ -124,13 +125,15 @@ int attach(Text name, Text connection, Names schemas, const Names& names) {
     const Oid server = create_server_and_mapping(name, address);
     if (!OidIsValid(get_namespace_oid(name, true)))
         pg::run_sql(concat("CREATE SCHEMA ", quote_identifier(name)));
-    const Vec<fdw::SourceTable> tables = chosen_tables(server, schemas, names);
+    const Vec<schema::SourceTable> tables = chosen_tables(server, schemas, names);
     if (tables.empty())
         ereport(WARNING, errmsg("server \"%s\" has no tables to import", name),
                 errhint("Check the name of the database, and the privileges of the source's user."));
     advise_preloading();
-    const fdw::ImportSettings settings{.whole_schema = names.empty(), .whole_source = names.empty() && schemas.empty()};
-    return fdw::import_tables(server, LookupCreationNamespace(name), settings, tables, fdw::IfNameTaken::choose_another)
+    const schema::ImportSettings settings{.whole_schema = names.empty(),
+                                          .whole_source = names.empty() && schemas.empty()};
+    return schema::import_tables(server, LookupCreationNamespace(name), settings, tables,
+                                 schema::IfNameTaken::choose_another)
         .size();
 }
 

@@ -1,6 +1,6 @@
 #include "sources/inquiry.h"
 
-namespace braid::fdw {
+namespace braid::schema {
 
 using catalog::Fact;
 using catalog::FactKind;
@@ -47,4 +47,4 @@ Vec<SourceTable> present_tables(const Inquiry& inquiry, const FactQuery& query, 
     return tables;
 }
 
-} // namespace braid::fdw
+} // namespace braid::schema

@@ -5,7 +5,7 @@
 #include "pg/spi.h"
 #include "sources/source_catalog.h"
 
-namespace braid::fdw {
+namespace braid::schema {
 
 struct Inquiry {
     Vec<const catalog::Fact*> facts;
@@ -34,4 +34,4 @@ Vec<SourceTable> with_primary_keys(remote::Endpoint endpoint, const Inquiry& inq
 // The inquiry's tables, as the rows of the query's answer show them.
 Vec<SourceTable> present_tables(const Inquiry& inquiry, const FactQuery& query, const Vec<pg::TextRow>& rows);
 
-} // namespace braid::fdw
+} // namespace braid::schema

@@ -3,7 +3,7 @@
 #include "catalog/source_kind.h"
 #include "pg/subtransaction.h"
 
-namespace braid::fdw {
+namespace braid::schema {
 
 const SourceCatalog& source_catalog(Oid server) {
     return catalog::kind_of(server).source_catalog;
@@ -33,4 +33,4 @@ Vec<SourceTable> describe_existing(remote::Endpoint endpoint, const Selection& s
     return tables;
 }
 
-} // namespace braid::fdw
+} // namespace braid::schema

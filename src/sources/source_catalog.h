@@ -7,7 +7,7 @@
 #include "catalog/tables.h"
 #include "remote/remote.h"
 
-namespace braid::fdw {
+namespace braid::schema {
 
 using Names = Vec<Text>;
 
@@ -160,4 +160,4 @@ const SourceCatalog& source_catalog(Oid server);
 // connection's default one, whose tables are described with a null schema too.
 Vec<SourceTable> describe_existing(remote::Endpoint endpoint, const Selection& selection, Names* missing = nullptr);
 
-} // namespace braid::fdw
+} // namespace braid::schema

@@ -16,7 +16,7 @@ extern "C" {
 #include <utils/inval.h>
 }
 
-namespace braid::fdw {
+namespace braid::schema {
 namespace {
 
 // The source's statistics serve a table that holds at least this share of its rows.
@@ -225,4 +225,4 @@ void import_statistics(remote::Endpoint endpoint, const Vec<Oid>& tables) {
             .statistics(endpoint, tables.map(catalog::remote_table), sink, const_cast<Vec<Oid>*>(&tables));
 }
 
-} // namespace braid::fdw
+} // namespace braid::schema

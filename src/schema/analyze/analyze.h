@@ -8,11 +8,11 @@ extern "C" {
 #include <foreign/fdwapi.h>
 }
 
-namespace braid::fdw {
+namespace braid::schema {
 
 bool analyze_table(Relation relation, AcquireSampleRowsFunc* acquire, BlockNumber* pages);
 
 // Stores what the source knows of these tables, all in one request, and never samples.
 void import_statistics(remote::Endpoint endpoint, const Vec<Oid>& tables);
 
-} // namespace braid::fdw
+} // namespace braid::schema

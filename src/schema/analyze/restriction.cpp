@@ -8,7 +8,7 @@ extern "C" {
 #include <executor/executor.h>
 }
 
-namespace braid::fdw {
+namespace braid::schema {
 namespace {
 
 double share_passing(Relation relation, Expr* condition, const catalog::Column& column,
@@ -71,4 +71,4 @@ double share_held(Relation relation, const TableStatistics& statistics) {
     return least;
 }
 
-} // namespace braid::fdw
+} // namespace braid::schema

@@ -8,7 +8,7 @@ extern "C" {
 #include <nodes/execnodes.h>
 }
 
-namespace braid::fdw {
+namespace braid::schema {
 
 // Tests rows on the hub. Fill `slot`, then ask.
 class RowTest {
@@ -27,4 +27,4 @@ private:
 // The share of the source's rows that the table holds, judged by the values in the statistics; negative if unknown.
 double share_held(Relation relation, const TableStatistics& statistics);
 
-} // namespace braid::fdw
+} // namespace braid::schema

@@ -20,7 +20,7 @@ extern "C" {
 #include <utils/typcache.h>
 }
 
-namespace braid::fdw {
+namespace braid::schema {
 namespace {
 
 VacAttrStats* empty_statistics(const catalog::Column& column) {
@@ -211,4 +211,4 @@ BlockNumber pages_of(Oid relid, const TableStatistics& statistics) {
     return static_cast<BlockNumber>(std::clamp<double>(std::ceil(pages), 1, PG_INT32_MAX));
 }
 
-} // namespace braid::fdw
+} // namespace braid::schema

@@ -8,7 +8,7 @@ extern "C" {
 #include <utils/rel.h>
 }
 
-namespace braid::fdw {
+namespace braid::schema {
 
 // The hub's column that reads this column of the source; 0 if none does.
 AttrNumber column_reading(const catalog::RemoteTable& table, Text remote_name);
@@ -28,4 +28,4 @@ void store_indexes(const catalog::RemoteTable& table, const TableStatistics& sta
 // The source's figure, or else one that fits the rows.
 BlockNumber pages_of(Oid relid, const TableStatistics& statistics);
 
-} // namespace braid::fdw
+} // namespace braid::schema

@@ -12,7 +12,7 @@ extern "C" {
 #include <catalog/pg_constraint.h>
 }
 
-namespace braid::fdw {
+namespace braid::schema {
 namespace {
 
 Text listed(const Names& names) {
@@ -209,4 +209,4 @@ Vec<Text> adopt_constraints(Oid relid, ImportRecord& record, const SourceTable& 
     return changes;
 }
 
-} // namespace braid::fdw
+} // namespace braid::schema

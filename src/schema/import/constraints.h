@@ -5,7 +5,7 @@
 #include "schema/import/names.h"
 #include "schema/import/record.h"
 
-namespace braid::fdw {
+namespace braid::schema {
 
 // The hub's columns for these of the source. Empty if the table lacks one of them.
 Vec<AttrNumber> columns_reading(Oid relid, const Names& names);
@@ -23,4 +23,4 @@ Vec<Text> withdraw_constraints(Oid relid, ImportRecord& record, const SourceTabl
 // Adds those that were not imported yet.
 Vec<Text> adopt_constraints(Oid relid, ImportRecord& record, const SourceTable& source, ByRemoteName<Oid>& referable);
 
-} // namespace braid::fdw
+} // namespace braid::schema

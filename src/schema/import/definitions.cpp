@@ -14,7 +14,7 @@ extern "C" {
 #include <foreign/foreign.h>
 }
 
-namespace braid::fdw {
+namespace braid::schema {
 namespace {
 
 Text collation_sql(Text table, const SourceColumn& column) {
@@ -141,4 +141,4 @@ void alter_table(Oid relid, Text action) {
     pg::run_sql(concat("ALTER FOREIGN TABLE ", catalog::qualified_name(relid), " ", action));
 }
 
-} // namespace braid::fdw
+} // namespace braid::schema

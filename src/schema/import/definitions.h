@@ -4,7 +4,7 @@
 #include "schema/import/hub_types.h"
 #include "schema/import/record.h"
 
-namespace braid::fdw {
+namespace braid::schema {
 
 struct Destination {
     Oid server;
@@ -31,4 +31,4 @@ TypeClauses type_clauses(Destination& destination, Text table, const SourceColum
 
 void alter_table(Oid relid, Text action);
 
-} // namespace braid::fdw
+} // namespace braid::schema

@@ -15,7 +15,7 @@ extern "C" {
 #include <utils/syscache.h>
 }
 
-namespace braid::fdw {
+namespace braid::schema {
 namespace {
 
 using pg::labels_of;
@@ -151,4 +151,4 @@ bool extend_enum(Oid type, const SourceEnum& source) {
     return true;
 }
 
-} // namespace braid::fdw
+} // namespace braid::schema

@@ -3,7 +3,7 @@
 
 #include "sources/source_catalog.h"
 
-namespace braid::fdw {
+namespace braid::schema {
 
 struct HubType {
     Oid type;
@@ -49,4 +49,4 @@ Oid peeled(Oid type);
 // Gives the hub's enum the labels that the source has added. False if they differ in any other way.
 bool extend_enum(Oid type, const SourceEnum& source);
 
-} // namespace braid::fdw
+} // namespace braid::schema

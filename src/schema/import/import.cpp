@@ -9,7 +9,7 @@ extern "C" {
 #include <catalog/namespace.h>
 }
 
-namespace braid::fdw {
+namespace braid::schema {
 namespace {
 
 Text table_name(Oid schema, const SourceTable& table, IfNameTaken if_taken) {
@@ -96,4 +96,4 @@ List* import_foreign_schema(ImportForeignSchemaStmt* statement, Oid server) {
     return NIL;
 }
 
-} // namespace braid::fdw
+} // namespace braid::schema

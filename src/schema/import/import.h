@@ -3,7 +3,7 @@
 
 #include "schema/import/definitions.h"
 
-namespace braid::fdw {
+namespace braid::schema {
 
 List* import_foreign_schema(ImportForeignSchemaStmt* statement, Oid server);
 
@@ -16,4 +16,4 @@ enum class IfNameTaken { fail, choose_another };
 Vec<Oid> import_tables(Oid server, Oid schema, const ImportSettings& settings, const Vec<SourceTable>& tables,
                        IfNameTaken if_taken);
 
-} // namespace braid::fdw
+} // namespace braid::schema

@@ -9,7 +9,7 @@ extern "C" {
 #include <mb/pg_wchar.h>
 }
 
-namespace braid::fdw {
+namespace braid::schema {
 
 inline bool same_names(const Names& left, const Names& right) {
     return std::equal(left.begin(), left.end(), right.begin(), right.end(), same_text);
@@ -63,4 +63,4 @@ private:
     bool is_sorted_ = true;
 };
 
-} // namespace braid::fdw
+} // namespace braid::schema

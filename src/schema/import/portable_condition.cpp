@@ -11,7 +11,7 @@ extern "C" {
 #include <utils/fmgroids.h>
 }
 
-namespace braid::fdw {
+namespace braid::schema {
 namespace {
 
 bool is_unportable_function(Oid function, void* node) {
@@ -34,4 +34,4 @@ bool is_portable_condition(const Expr* condition) {
     return !contain_mutable_functions(node_of(condition)) && !any_node(condition, is_unportable);
 }
 
-} // namespace braid::fdw
+} // namespace braid::schema

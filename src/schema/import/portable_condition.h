@@ -3,8 +3,8 @@
 
 #include "pg/nodes.h"
 
-namespace braid::fdw {
+namespace braid::schema {
 
 bool is_portable_condition(const Expr* condition);
 
-} // namespace braid::fdw
+} // namespace braid::schema

@@ -13,7 +13,7 @@ extern "C" {
 #include <utils/fmgroids.h>
 }
 
-namespace braid::fdw {
+namespace braid::schema {
 namespace {
 
 constexpr std::pair<Text, bool ImportSettings::*> switches[] = {
@@ -156,4 +156,4 @@ bool is_up_to_date(const ImportRecord& record, const SourceTable& source) {
     return is_same;
 }
 
-} // namespace braid::fdw
+} // namespace braid::schema

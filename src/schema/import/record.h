@@ -4,7 +4,7 @@
 
 #include "sources/source_catalog.h"
 
-namespace braid::fdw {
+namespace braid::schema {
 
 struct ImportSettings {
     bool collations = true;
@@ -45,4 +45,4 @@ void store_import_record(Oid relid, const ImportRecord& record);
 // Whether the record holds all that the source has now, and no more.
 bool is_up_to_date(const ImportRecord& record, const SourceTable& source);
 
-} // namespace braid::fdw
+} // namespace braid::schema

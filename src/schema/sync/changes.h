@@ -30,11 +30,11 @@ struct Changes {
 
 // Renames, drops, retypes and adds the table's columns, and changes comments, where the source differs from the record.
 // Updates the record.
-void follow_columns(Oid relid, fdw::ImportRecord& record, const fdw::SourceTable& source, fdw::Destination& destination,
-                    Changes& changes);
+void follow_columns(Oid relid, schema::ImportRecord& record, const schema::SourceTable& source,
+                    schema::Destination& destination, Changes& changes);
 
 // Stands in for the record of a table that was written by hand: its own columns, and no keys.
-fdw::ImportRecord* assumed_record(Oid relid, const fdw::SourceTable& source);
+schema::ImportRecord* assumed_record(Oid relid, const schema::SourceTable& source);
 
 // Changes or adds an option in ALTER's syntax.
 Text option_change(List* options, Text name, Text value);

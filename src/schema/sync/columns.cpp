@@ -16,24 +16,24 @@ extern "C" {
 namespace braid::syncing {
 namespace {
 
-using fdw::SourceColumn;
+using schema::SourceColumn;
 
 struct Follower {
     Oid relid;
     Text relation;
-    fdw::ImportRecord& record;
-    const fdw::SourceTable& source;
-    fdw::Destination& destination;
+    schema::ImportRecord& record;
+    const schema::SourceTable& source;
+    schema::Destination& destination;
     Changes& changes;
 
     // Null if the hub's table does not have it.
     Text hub_name(Text remote_name) const {
-        const AttrNumber number = fdw::column_reading(*catalog::remote_table(relid), remote_name);
+        const AttrNumber number = schema::column_reading(*catalog::remote_table(relid), remote_name);
         return number == InvalidAttrNumber ? nullptr : get_attname(relid, number, false);
     }
 
     void alter_column(Text name, Text action) const {
-        fdw::alter_table(relid, concat("ALTER COLUMN ", quote_identifier(name), " ", action));
+        schema::alter_table(relid, concat("ALTER COLUMN ", quote_identifier(name), " ", action));
     }
 
     // The hub's name follows too, unless the user chose another.
@@ -43,7 +43,7 @@ struct Follower {
                 name, option_change(GetForeignColumnOptions(relid, get_attnum(relid, name)), "column_name", now.name));
             if (same_text(name, old.name))
                 pg::attempt([&] {
-                    fdw::alter_table(
+                    schema::alter_table(
                         relid, concat("RENAME COLUMN ", quote_identifier(name), " TO ", quote_identifier(now.name)));
                 });
         });
@@ -56,13 +56,13 @@ struct Follower {
     }
 
     bool retype(Text name, const SourceColumn& old, const SourceColumn& now) const {
-        Text detail = psprintf("%s from %s to %s", name, old.type.name, fdw::type_signature(now));
+        Text detail = psprintf("%s from %s to %s", name, old.type.name, schema::type_signature(now));
         return changes.make(relation, "change type", detail, [&] {
             const Oid type = get_atttype(relid, get_attnum(relid, name));
             if (now.type.enumeration != nullptr && type_is_array_domain(type) == now.type.is_enum_array &&
-                fdw::extend_enum(type, *now.type.enumeration))
+                schema::extend_enum(type, *now.type.enumeration))
                 return;
-            const fdw::HubType wanted = destination.types.of(now.type);
+            const schema::HubType wanted = destination.types.of(now.type);
             const bool is_done =
                 now.collation == nullptr && catalog::columns_of(relid).any([&](const catalog::Column& column) {
                     return same_text(column.name, name) && column.type == wanted.type &&
@@ -70,7 +70,7 @@ struct Follower {
                 });
             if (is_done)
                 return;
-            const fdw::TypeClauses clauses = fdw::type_clauses(destination, get_rel_name(relid), now);
+            const schema::TypeClauses clauses = schema::type_clauses(destination, get_rel_name(relid), now);
             alter_column(name, concat("TYPE ", clauses.type, clauses.collation));
         });
     }
@@ -86,7 +86,7 @@ struct Follower {
 
     // Returns what to record: of a blocked change the old state, so that the next call tries again.
     SourceColumn follow(const SourceColumn& old, const SourceColumn& now) const {
-        SourceColumn state = fdw::as_recorded(now);
+        SourceColumn state = schema::as_recorded(now);
         Text name = hub_name(old.name);
         if (name == nullptr)
             return state;
@@ -105,7 +105,7 @@ struct Follower {
                           [&] { alter_column(name, now.not_null ? "SET NOT NULL" : "DROP NOT NULL"); }))
             state.not_null = old.not_null;
         if (record.settings.defaults && !same_text(old.default_value, now.default_value) &&
-            !changes.make(relation, "change default", name, [&] { fdw::set_default(relid, name, now); }))
+            !changes.make(relation, "change default", name, [&] { schema::set_default(relid, name, now); }))
             state.default_value = old.default_value;
         follow_comment(name, old.comment, now.comment);
         return state;
@@ -114,14 +114,14 @@ struct Follower {
     bool drop(const SourceColumn& old) const {
         Text name = hub_name(old.name);
         return name == nullptr || changes.make(relation, "drop column", name, [&] {
-            fdw::alter_table(relid, concat("DROP COLUMN ", quote_identifier(name)));
+            schema::alter_table(relid, concat("DROP COLUMN ", quote_identifier(name)));
         });
     }
 
     bool add(const SourceColumn& now) const {
         return hub_name(now.name) != nullptr ||
-               changes.make(relation, "add column", concat(now.name, " ", fdw::type_signature(now)),
-                            [&] { fdw::add_column(destination, relid, now); });
+               changes.make(relation, "add column", concat(now.name, " ", schema::type_signature(now)),
+                            [&] { schema::add_column(destination, relid, now); });
     }
 };
 
@@ -132,8 +132,8 @@ Text option_change(List* options, Text name, Text value) {
                   quote_literal_cstr(value), ")");
 }
 
-void follow_columns(Oid relid, fdw::ImportRecord& record, const fdw::SourceTable& source, fdw::Destination& destination,
-                    Changes& changes) {
+void follow_columns(Oid relid, schema::ImportRecord& record, const schema::SourceTable& source,
+                    schema::Destination& destination, Changes& changes) {
     const Follower follower{relid, catalog::qualified_name(relid), record, source, destination, changes};
     Vec<SourceColumn> recorded;
     Vec<const SourceColumn*> matched;
@@ -152,7 +152,7 @@ void follow_columns(Oid relid, fdw::ImportRecord& record, const fdw::SourceTable
                 recorded.push({.name = old.name, .type = old.type, .not_null = old.not_null});
     for (const SourceColumn& now : source.columns)
         if (!matched.contains(&now) && follower.add(now))
-            recorded.push(fdw::as_recorded(now));
+            recorded.push(schema::as_recorded(now));
     // In the source's order, by which the next renamed column is told.
     const auto position = [&](const SourceColumn& column) {
         return std::ranges::find_if(source.columns,
@@ -166,17 +166,17 @@ void follow_columns(Oid relid, fdw::ImportRecord& record, const fdw::SourceTable
     record.table.comment = source.comment;
 }
 
-fdw::ImportRecord* assumed_record(Oid relid, const fdw::SourceTable& source) {
-    auto* record = make<fdw::ImportRecord>();
+schema::ImportRecord* assumed_record(Oid relid, const schema::SourceTable& source) {
+    auto* record = make<schema::ImportRecord>();
     record->settings.whole_schema = record->settings.comments = false;
-    fdw::TypeNames types;
+    schema::TypeNames types;
     const catalog::RemoteTable* table = catalog::remote_table(relid);
     for (const catalog::Column& column : catalog::columns_of(relid)) {
         Text name = table->column_names[column.number - 1];
         const SourceColumn* now = find_column(source.columns, name);
-        Text type = now != nullptr && fdw::holds(column, now->type, types)
-                        ? fdw::type_signature(*now)
-                        : fdw::type_sql({column.type, column.typmod});
+        Text type = now != nullptr && schema::holds(column, now->type, types)
+                        ? schema::type_signature(*now)
+                        : schema::type_sql({column.type, column.typmod});
         record->table.columns.push({.name = name, .type = {type}, .not_null = column.not_null});
     }
     return record;

@@ -5,8 +5,8 @@
 namespace braid::syncing {
 namespace {
 
-using fdw::SourceColumn;
-using fdw::SourceTable;
+using schema::SourceColumn;
+using schema::SourceTable;
 
 // Neighbouring columns that the other table lacks, between two that it has. A name is null at the table's edge.
 struct Gap {
@@ -32,7 +32,7 @@ bool has_same_types(const Gap& old, const Gap& now) {
     if (old.columns.size() != now.columns.size())
         return false;
     for (int index = 0; index < old.columns.size(); ++index)
-        if (!same_text(old.columns[index]->type.name, fdw::type_signature(*now.columns[index])))
+        if (!same_text(old.columns[index]->type.name, schema::type_signature(*now.columns[index])))
             return false;
     return true;
 }
@@ -48,7 +48,7 @@ const SourceColumn* in_same_place(const SourceColumn& old, const SourceTable& re
             const SourceColumn* now = is.columns[was.columns.index_of(&old)];
             const bool keeps_comment = old.comment != nullptr && same_text(old.comment, now->comment);
             const bool keeps_key =
-                fdw::has_name(recorded.primary_key, old.name) && fdw::has_name(source.primary_key, now->name);
+                schema::has_name(recorded.primary_key, old.name) && schema::has_name(source.primary_key, now->name);
             return was.after != nullptr || keeps_comment || keeps_key ? now : nullptr;
         }
     }

@@ -6,10 +6,10 @@
 namespace braid::syncing {
 
 // Null if there is none of this name.
-const fdw::SourceColumn* find_column(const Vec<fdw::SourceColumn>& columns, Text name);
+const schema::SourceColumn* find_column(const Vec<schema::SourceColumn>& columns, Text name);
 
 // What has become of `old`, which is one of the recorded table's columns. Null if it is gone, or that cannot be told.
-const fdw::SourceColumn* successor(const fdw::SourceColumn& old, const fdw::SourceTable& recorded,
-                                   const fdw::SourceTable& source);
+const schema::SourceColumn* successor(const schema::SourceColumn& old, const schema::SourceTable& recorded,
+                                      const schema::SourceTable& source);
 
 } // namespace braid::syncing

@@ -21,13 +21,13 @@ extern "C" {
 namespace braid::syncing {
 namespace {
 
-using fdw::SourceTable;
+using schema::SourceTable;
 
 struct Table {
     Oid relid;
     const catalog::RemoteTable* remote;
-    fdw::ImportRecord* record; // null if the table was written by hand
-    const SourceTable* source; // null if the source no longer has it
+    schema::ImportRecord* record; // null if the table was written by hand
+    const SourceTable* source;    // null if the source no longer has it
 };
 
 bool keeps_name(const Table& table) {
@@ -37,14 +37,14 @@ bool keeps_name(const Table& table) {
 
 bool may_have_changed(const Table& table) {
     return table.record == nullptr || table.source == nullptr || !keeps_name(table) ||
-           !fdw::is_up_to_date(*table.record, *table.source);
+           !schema::is_up_to_date(*table.record, *table.source);
 }
 
 // A source's schema that was imported whole into one of the hub's.
 struct Scope {
     Oid schema;
     Text remote_schema;
-    fdw::ImportSettings settings;
+    schema::ImportSettings settings;
 };
 
 class Sync {
@@ -78,7 +78,7 @@ public:
             return table.source != nullptr && catalog::owner_of(table.relid) == GetUserId() &&
                    (table.record == nullptr || table.record->settings.statistics);
         });
-        fdw::import_statistics({server_, GetUserId()}, analyzed.map([](const Table& table) { return table.relid; }));
+        schema::import_statistics({server_, GetUserId()}, analyzed.map([](const Table& table) { return table.relid; }));
     }
 
 private:
@@ -96,8 +96,8 @@ private:
                 continue;
             }
             LockRelationOid(relid, ShareUpdateExclusiveLock);
-            tables_.push({relid, remote, fdw::import_record(relid)});
-            if (const fdw::ImportRecord* record = tables_.back().record;
+            tables_.push({relid, remote, schema::import_record(relid)});
+            if (const schema::ImportRecord* record = tables_.back().record;
                 record != nullptr && record->settings.whole_schema)
                 add_scope({get_rel_namespace(relid), remote->schema_name, record->settings});
         }
@@ -111,11 +111,11 @@ private:
     }
 
     void describe_source() {
-        fdw::Selection selection;
+        schema::Selection selection;
         for (const Table& table : tables_)
-            if (Text schema = table.remote->schema_name; !fdw::has_name(selection.schemas, schema))
+            if (Text schema = table.remote->schema_name; !schema::has_name(selection.schemas, schema))
                 selection.schemas.push(schema);
-        sources_ = fdw::describe_existing({server_, GetUserId()}, selection, &missing_schemas_);
+        sources_ = schema::describe_existing({server_, GetUserId()}, selection, &missing_schemas_);
         add_new_schemas(selection.schemas);
         for (const SourceTable& source : sources_)
             by_name_.add(source.schema, source.name, &source);
@@ -126,12 +126,12 @@ private:
                 add_scope({schema, source.schema, {.whole_source = true}});
     }
 
-    void add_new_schemas(const fdw::Names& known) {
+    void add_new_schemas(const schema::Names& known) {
         const Vec<Scope> attached = scopes_.where([](const Scope& scope) { return scope.settings.whole_source; });
         if (attached.empty())
             return;
-        for (const SourceTable& source : fdw::describe_existing({server_, GetUserId()}, {})) {
-            if (!fdw::has_name(known, source.schema))
+        for (const SourceTable& source : schema::describe_existing({server_, GetUserId()}, {})) {
+            if (!schema::has_name(known, source.schema))
                 sources_.push(source);
             add_scope({attached[0].schema, source.schema, attached[0].settings});
         }
@@ -169,11 +169,12 @@ private:
                                quote_qualified_identifier(now.schema, now.name));
         return changes_.make(catalog::qualified_name(table.relid), "rename table", detail, [&] {
             List* options = catalog::stored_options(table.relid);
-            fdw::alter_table(table.relid, option_change(options, "table_name", now.name));
+            schema::alter_table(table.relid, option_change(options, "table_name", now.name));
             if (now.schema != nullptr)
-                fdw::alter_table(table.relid, option_change(options, "schema_name", now.schema));
+                schema::alter_table(table.relid, option_change(options, "schema_name", now.schema));
             if (same_text(get_rel_name(table.relid), old.table_name))
-                pg::attempt([&] { fdw::alter_table(table.relid, concat("RENAME TO ", quote_identifier(now.name))); });
+                pg::attempt(
+                    [&] { schema::alter_table(table.relid, concat("RENAME TO ", quote_identifier(now.name))); });
         });
     }
 
@@ -181,7 +182,7 @@ private:
     void drop(const Table& table) {
         Text name = catalog::qualified_name(table.relid);
         Text remote_name = quote_qualified_identifier(table.remote->schema_name, table.remote->table_name);
-        if (fdw::has_name(missing_schemas_, table.remote->schema_name))
+        if (schema::has_name(missing_schemas_, table.remote->schema_name))
             changes_.list.push(
                 {name, "drop table", remote_name, "blocked",
                  "the source has no such schema; correct schema_name or the server, or drop the table yourself"});
@@ -190,7 +191,7 @@ private:
     }
 
     void add_new_tables(const Scope& scope) {
-        fdw::ByRemoteName<bool> present;
+        schema::ByRemoteName<bool> present;
         for (const Table& table : tables_ + others_) {
             if (table.record == nullptr && get_rel_namespace(table.relid) != scope.schema)
                 continue;
@@ -198,14 +199,15 @@ private:
             if (table.source != nullptr)
                 present.add(table.source->schema, table.source->name, true);
         }
-        const Vec<SourceTable> missing = fdw::wanted_tables(sources_.where([&](const SourceTable& source) {
+        const Vec<SourceTable> missing = schema::wanted_tables(sources_.where([&](const SourceTable& source) {
             return same_text(source.schema, scope.remote_schema) && !present.find(source.schema, source.name);
         }),
-                                                            scope.settings, {});
+                                                               scope.settings, {});
         if (missing.empty())
             return;
-        const Vec<Oid> created = fdw::import_tables(server_, LookupCreationNamespace(get_namespace_name(scope.schema)),
-                                                    scope.settings, missing, fdw::IfNameTaken::choose_another);
+        const Vec<Oid> created =
+            schema::import_tables(server_, LookupCreationNamespace(get_namespace_name(scope.schema)), scope.settings,
+                                  missing, schema::IfNameTaken::choose_another);
         for (int index = 0; index < created.size(); ++index)
             note(created[index], "add table", {quote_qualified_identifier(missing[index].schema, missing[index].name)});
     }
@@ -215,14 +217,15 @@ private:
         Vec<Table> kept = tables.where([](const Table& table) { return table.source != nullptr; });
         for (Table& table : kept) {
             table.record = table.record != nullptr ? table.record : assumed_record(table.relid, *table.source);
-            note(table.relid, "drop constraint", fdw::withdraw_constraints(table.relid, *table.record, *table.source));
+            note(table.relid, "drop constraint",
+                 schema::withdraw_constraints(table.relid, *table.record, *table.source));
         }
         for (const Table& table : tables)
             if (table.source == nullptr)
                 drop(table);
         for (const Table& table : kept) {
             const Oid schema = get_rel_namespace(table.relid);
-            fdw::Destination destination{server_, schema, table.record->settings, {schema, sources_}};
+            schema::Destination destination{server_, schema, table.record->settings, {schema, sources_}};
             if (follow_name(table))
                 follow_columns(table.relid, *table.record, *table.source, destination, changes_);
         }
@@ -234,13 +237,13 @@ private:
         for (const Table& table : tables)
             schemas.push_unique(get_rel_namespace(table.relid));
         for (const Oid schema : schemas) {
-            fdw::ByRemoteName<Oid> referable = fdw::referable_tables(server_, schema);
+            schema::ByRemoteName<Oid> referable = schema::referable_tables(server_, schema);
             for (const Table& table : tables) {
                 if (get_rel_namespace(table.relid) != schema)
                     continue;
                 note(table.relid, "add constraint",
-                     fdw::adopt_constraints(table.relid, *table.record, *table.source, referable));
-                fdw::store_import_record(table.relid, *table.record);
+                     schema::adopt_constraints(table.relid, *table.record, *table.source, referable));
+                schema::store_import_record(table.relid, *table.record);
             }
         }
     }
@@ -263,14 +266,14 @@ private:
     Vec<Table> tables_;
     Vec<Table> others_;
     Vec<Scope> scopes_;
-    fdw::Names missing_schemas_;
+    schema::Names missing_schemas_;
     Vec<SourceTable> sources_;
-    fdw::ByRemoteName<const SourceTable*> by_name_;
+    schema::ByRemoteName<const SourceTable*> by_name_;
 };
 
 Vec<Sync*> syncs_for(Text name, bool includes_manual, Changes& changes) {
     if (const Oid server = get_foreign_server_oid(name, true); OidIsValid(server)) {
-        fdw::source_catalog(server);
+        schema::source_catalog(server);
         return {make<Sync>(server, InvalidOid, includes_manual, changes)};
     }
     const Oid schema = get_namespace_oid(name, true);

@@ -17,15 +17,15 @@ char category_of(Oid type) {
 }
 
 // Another engine's types map only roughly to PostgreSQL's, so there the user's narrower choice stands.
-bool fits(Oid server, const catalog::Column& column, const fdw::SourceType& source, fdw::TypeNames& types) {
-    if (fdw::holds(column, source, types))
+bool fits(Oid server, const catalog::Column& column, const schema::SourceType& source, schema::TypeNames& types) {
+    if (schema::holds(column, source, types))
         return true;
     const Oid theirs = types.find(source.hub_type).type;
     return !catalog::kind_of(server).has_hub_types &&
            (!OidIsValid(theirs) || category_of(theirs) == category_of(column.type));
 }
 
-void check_table(const catalog::RemoteTable& table, const fdw::SourceTable* source, fdw::TypeNames& types,
+void check_table(const catalog::RemoteTable& table, const schema::SourceTable* source, schema::TypeNames& types,
                  Report& report) {
     if (source == nullptr)
         return report.add(table.relid, "table", quote_qualified_identifier(table.schema_name, table.table_name),
@@ -33,14 +33,14 @@ void check_table(const catalog::RemoteTable& table, const fdw::SourceTable* sour
     for (const catalog::Column& column : catalog::stored_columns_of(table.relid)) {
         Text name = table.column_names[column.number - 1];
         Text problem = concat("the source has no column ", quote_identifier(name));
-        for (const fdw::SourceColumn& theirs : source->columns)
+        for (const schema::SourceColumn& theirs : source->columns)
             if (same_text(theirs.name, name))
                 problem = fits(table.server, column, theirs.type, types)
                               ? nullptr
-                              : concat("the source has ", fdw::type_signature(theirs));
+                              : concat("the source has ", schema::type_signature(theirs));
         if (problem != nullptr)
             report.add(table.relid, "column",
-                       concat(quote_identifier(column.name), " ", fdw::type_sql({column.type, column.typmod})),
+                       concat(quote_identifier(column.name), " ", schema::type_sql({column.type, column.typmod})),
                        problem);
     }
 }
@@ -48,22 +48,23 @@ void check_table(const catalog::RemoteTable& table, const fdw::SourceTable* sour
 } // namespace
 
 void check_column_types(const Vec<Oid>& tables, Report& report) {
-    fdw::Selection selection;
+    schema::Selection selection;
     const Vec<const catalog::RemoteTable*> named =
         tables.map(catalog::remote_table).where([](const catalog::RemoteTable* table) {
             return table->query == nullptr;
         });
     for (const catalog::RemoteTable* table : named) {
         selection.tables.push(table->table_name);
-        if (!fdw::has_name(selection.schemas, table->schema_name))
+        if (!schema::has_name(selection.schemas, table->schema_name))
             selection.schemas.push(table->schema_name);
     }
-    const Vec<fdw::SourceTable> sources =
-        named.empty() ? Vec<fdw::SourceTable>{} : fdw::describe_existing({named[0]->server, GetUserId()}, selection);
-    fdw::ByRemoteName<const fdw::SourceTable*> by_name;
-    for (const fdw::SourceTable& source : sources)
+    const Vec<schema::SourceTable> sources =
+        named.empty() ? Vec<schema::SourceTable>{}
+                      : schema::describe_existing({named[0]->server, GetUserId()}, selection);
+    schema::ByRemoteName<const schema::SourceTable*> by_name;
+    for (const schema::SourceTable& source : sources)
         by_name.add(source.schema, source.name, &source);
-    fdw::TypeNames types;
+    schema::TypeNames types;
     for (const catalog::RemoteTable* table : named)
         check_table(*table, by_name.find(table->schema_name, table->table_name), types, report);
 

@@ -47,7 +47,7 @@ void check_values(Oid relid, Report& report) {
     for (const catalog::Column& column : columns)
         if (const Text problem = unreadable_value(relid, {column}))
             report.add(relid, "value",
-                       concat(quote_identifier(column.name), " ", fdw::type_sql({column.type, column.typmod})),
+                       concat(quote_identifier(column.name), " ", schema::type_sql({column.type, column.typmod})),
                        problem);
 }
 

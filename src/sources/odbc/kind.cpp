@@ -71,7 +71,7 @@ constinit const SourceKind kind{
     .handler_name = "odbc_handler",
     .client_name = "an ODBC driver",
     .driver = driver,
-    .source_catalog = fdw::odbc::source,
+    .source_catalog = schema::odbc::source,
     .write_abilities = abilities_at,
     .options = options,
     .validate_server = validate_server,

@@ -89,7 +89,7 @@ constinit const SourceKind kind{
     .handler_name = "postgres_handler",
     .client_name = "libpq",
     .driver = driver,
-    .source_catalog = fdw::postgres::source,
+    .source_catalog = schema::postgres::source,
     .write_abilities = abilities_at,
     .options = options,
     .defaults_to_hub_schema = true,

@@ -68,7 +68,7 @@ constinit const SourceKind kind{
     .handler_name = "trino_handler",
     .client_name = "the Trino client",
     .driver = driver,
-    .source_catalog = fdw::trino::source,
+    .source_catalog = schema::trino::source,
     .write_abilities = abilities_at,
     .options = options,
     .defaults_to_hub_schema = true,

@@ -117,7 +117,7 @@ bool has_lost_imported_key(const Meaning& meaning) {
                 if (fact.kind == catalog::FactKind::unique && planner::can_confirm(login.role, fact))
                     keys.push(&fact);
         }
-        return !keys.empty() && !fdw::unconfirmed_now(keys, login.role).empty();
+        return !keys.empty() && !schema::unconfirmed_now(keys, login.role).empty();
     });
 }
 

@@ -15,15 +15,16 @@ remote::Endpoint asker; // the answer is the same for every login, so the cache 
 Columns ask_for_columns(Oid relid, bool& /*may_keep*/) {
     const catalog::RemoteTable* table = catalog::remote_table(relid);
     Columns columns;
-    for (const fdw::SourceTable& source : fdw::describe_existing(asker, {{table->schema_name}, {table->table_name}})) {
+    for (const schema::SourceTable& source :
+         schema::describe_existing(asker, {{table->schema_name}, {table->table_name}})) {
         if (pg_strcasecmp(source.name, table->table_name) != 0)
             continue;
         for (const catalog::Column& column : catalog::stored_columns_of(relid)) {
-            const auto is_its_own = [&](const fdw::SourceColumn& theirs) {
+            const auto is_its_own = [&](const schema::SourceColumn& theirs) {
                 return pg_strcasecmp(theirs.name, table->column_names[column.number - 1]) == 0;
             };
             if (source.columns.any(
-                    [&](const fdw::SourceColumn& theirs) { return is_its_own(theirs) && theirs.not_null; }))
+                    [&](const schema::SourceColumn& theirs) { return is_its_own(theirs) && theirs.not_null; }))
                 columns.push(column.number);
         }
     }

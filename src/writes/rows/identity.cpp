@@ -63,7 +63,7 @@ bool is_key_in_doubt(const PlannerInfo* root, Oid relid) {
     const Vec<const catalog::Fact*> facts = facts_behind_key(relid);
     if (reliances != nullptr)
         return facts.any([](const catalog::Fact* fact) { return is_doubted(*fact); });
-    return may_write(root) && !fdw::unconfirmed_now(facts, writing_role(root)).empty();
+    return may_write(root) && !schema::unconfirmed_now(facts, writing_role(root)).empty();
 }
 
 // A key holds only among the table's own rows. A hidden row with the same key differs in one of these.

@@ -7,12 +7,12 @@ extern "C" {
 namespace braid::writes {
 
 bool MissedRows::count_as_written(remote::Endpoint endpoint, const RowWrite& write) {
-    const fdw::SourceCatalog& source = fdw::source_catalog(endpoint.server);
+    const schema::SourceCatalog& source = schema::source_catalog(endpoint.server);
     if (write.command == CMD_INSERT || source.describe_side_effects == nullptr)
         return false;
     if (!effects_)
         effects_ = source.describe_side_effects(endpoint, write.relid, write.command);
-    const fdw::SideEffects effects = *effects_;
+    const schema::SideEffects effects = *effects_;
     if (!effects.cascades_to_itself && !effects.has_after_triggers)
         return false;
     // Any cascade moves a row from its address, so there a trigger that may skip rows explains too little.

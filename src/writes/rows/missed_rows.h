@@ -18,7 +18,7 @@ public:
     bool count_as_written(remote::Endpoint endpoint, const RowWrite& write);
 
 private:
-    std::optional<fdw::SideEffects> effects_;
+    std::optional<schema::SideEffects> effects_;
 };
 
 } // namespace braid::writes

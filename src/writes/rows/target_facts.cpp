@@ -8,7 +8,7 @@
 namespace braid::writes {
 
 TargetFacts ask_about_target(remote::Endpoint endpoint, Oid relid) {
-    const fdw::SourceCatalog& source = fdw::source_catalog(endpoint.server);
+    const schema::SourceCatalog& source = schema::source_catalog(endpoint.server);
     return source.describe_target != nullptr ? source.describe_target(endpoint, relid) : TargetFacts{};
 }
 

@@ -6,7 +6,7 @@
 
 namespace braid::writes {
 
-using fdw::TargetFacts;
+using schema::TargetFacts;
 
 TargetFacts ask_about_target(remote::Endpoint endpoint, Oid relid);
 

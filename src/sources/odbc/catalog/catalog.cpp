@@ -9,7 +9,7 @@ extern "C" {
 #include <foreign/foreign.h>
 }
 
-namespace braid::fdw::odbc {
+namespace braid::schema::odbc {
 namespace {
 
 // Null for PostgreSQL, whose catalog is read as over libpq.
@@ -153,4 +153,4 @@ bool keeps_equality(const SourceColumn* column) {
     return has_type(column, {"smallint", "integer", "bigint", "numeric", "date", "timestamp", "uuid", "bytea"});
 }
 
-} // namespace braid::fdw::odbc
+} // namespace braid::schema::odbc

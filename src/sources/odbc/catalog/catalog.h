@@ -6,7 +6,7 @@
 #include "remote/questions.h"
 #include "sources/source_catalog.h"
 
-namespace braid::fdw::odbc {
+namespace braid::schema::odbc {
 
 extern const SourceCatalog source;
 
@@ -57,4 +57,4 @@ bool may_hold_zero_date(Text hub_type);
 bool keeps_difference(const SourceColumn* column);
 bool keeps_equality(const SourceColumn* column);
 
-} // namespace braid::fdw::odbc
+} // namespace braid::schema::odbc

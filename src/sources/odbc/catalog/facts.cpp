@@ -7,7 +7,7 @@
 #include "sources/odbc/driver.h"
 #include "sources/postgres/catalog/facts.h"
 
-namespace braid::fdw::odbc {
+namespace braid::schema::odbc {
 namespace {
 
 using catalog::FactKind;
@@ -59,4 +59,4 @@ SourceTable with_primary_key(remote::Endpoint endpoint, const catalog::RemoteTab
             .primary_key = key};
 }
 
-} // namespace braid::fdw::odbc
+} // namespace braid::schema::odbc

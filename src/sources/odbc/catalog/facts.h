@@ -3,11 +3,11 @@
 
 #include "sources/inquiry.h"
 
-namespace braid::fdw::odbc {
+namespace braid::schema::odbc {
 
 FactQuery fact_query(remote::Endpoint endpoint, const Inquiry& inquiry);
 
 // For an engine without such a query: the table with its primary key, as ODBC's catalog function reports it.
 SourceTable with_primary_key(remote::Endpoint endpoint, const catalog::RemoteTable& table);
 
-} // namespace braid::fdw::odbc
+} // namespace braid::schema::odbc

@@ -7,7 +7,7 @@
 #include "sources/odbc/catalog/catalog.h"
 #include "sources/odbc/driver.h"
 
-namespace braid::fdw::odbc {
+namespace braid::schema::odbc {
 namespace {
 
 // By the codes that ODBC gives to SQL's types.
@@ -135,4 +135,4 @@ TableStatistics statistics(remote::Endpoint endpoint, const catalog::RemoteTable
 
 const CatalogReader generic{schemas, tables, statistics, nullptr};
 
-} // namespace braid::fdw::odbc
+} // namespace braid::schema::odbc

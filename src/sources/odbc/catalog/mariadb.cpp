@@ -2,7 +2,7 @@
 
 #include "sources/odbc/catalog/catalog.h"
 
-namespace braid::fdw::odbc {
+namespace braid::schema::odbc {
 namespace {
 
 constexpr Text schemas_sql = R"(
@@ -161,4 +161,4 @@ TableStatistics statistics(remote::Endpoint endpoint, const catalog::RemoteTable
 
 const CatalogReader mariadb{schemas, tables, statistics, "RAND()"};
 
-} // namespace braid::fdw::odbc
+} // namespace braid::schema::odbc

@@ -5,7 +5,7 @@
 #include "pg/subtransaction.h"
 #include "sources/odbc/catalog/catalog.h"
 
-namespace braid::fdw::odbc {
+namespace braid::schema::odbc {
 namespace {
 
 constexpr Text tables_sql = R"(
@@ -156,4 +156,4 @@ TableStatistics statistics(remote::Endpoint endpoint, const catalog::RemoteTable
 
 const CatalogReader sqlite{schemas, tables, statistics, "(random() / 18446744073709551616.0 + 0.5)"};
 
-} // namespace braid::fdw::odbc
+} // namespace braid::schema::odbc

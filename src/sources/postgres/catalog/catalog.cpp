@@ -4,7 +4,7 @@
 #include "remote/questions.h"
 #include "sources/postgres/catalog/facts.h"
 
-namespace braid::fdw::postgres {
+namespace braid::schema::postgres {
 
 constinit const SourceCatalog source{
     .describe = describe,
@@ -30,4 +30,4 @@ pg::TextRow next_answer(const OpenQuery& query) {
     return row;
 }
 
-} // namespace braid::fdw::postgres
+} // namespace braid::schema::postgres

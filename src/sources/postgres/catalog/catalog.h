@@ -4,7 +4,7 @@
 #include "pg/spi.h"
 #include "sources/source_catalog.h"
 
-namespace braid::fdw::postgres {
+namespace braid::schema::postgres {
 
 Vec<SourceTable> describe(remote::Endpoint endpoint, const Selection& selection);
 void statistics(remote::Endpoint endpoint, const Vec<const catalog::RemoteTable*>& tables, StatisticsSink sink,
@@ -26,4 +26,4 @@ OpenQuery open_query(remote::Endpoint endpoint, Text sql, int width, const Vec<N
 // Empty at the end, which closes the stream.
 pg::TextRow next_answer(const OpenQuery& query);
 
-} // namespace braid::fdw::postgres
+} // namespace braid::schema::postgres

@@ -2,7 +2,7 @@
 
 #include "pg/arrays.h"
 
-namespace braid::fdw::postgres {
+namespace braid::schema::postgres {
 
 // An inheritance parent's constraints say nothing of its children's rows, which a query on it returns too.
 const Text has_heirs_sql =
@@ -90,4 +90,4 @@ void add_constraint(SourceTable& table, const pg::TextRow& row) {
         table.foreign_keys.push({pg::texts_in(row[columns]), words[0], words[1], pg::texts_in(row[target_columns])});
 }
 
-} // namespace braid::fdw::postgres
+} // namespace braid::schema::postgres

@@ -6,7 +6,7 @@
 #include "pg/spi.h"
 #include "sources/source_catalog.h"
 
-namespace braid::fdw::postgres {
+namespace braid::schema::postgres {
 
 // Conditions on `c`, and for the last on its column `a`.
 extern const Text has_heirs_sql, has_bounds_sql, is_not_null_sql;
@@ -23,4 +23,4 @@ inline constexpr int constraint_width = 7;
 
 void add_constraint(SourceTable& table, const pg::TextRow& row);
 
-} // namespace braid::fdw::postgres
+} // namespace braid::schema::postgres

@@ -10,7 +10,7 @@ extern "C" {
 #include <foreign/foreign.h>
 }
 
-namespace braid::fdw::postgres {
+namespace braid::schema::postgres {
 namespace {
 
 constexpr Text chosen_sql = R"(
@@ -152,4 +152,4 @@ Vec<SourceTable> describe(remote::Endpoint endpoint, const Selection& selection)
     return tables;
 }
 
-} // namespace braid::fdw::postgres
+} // namespace braid::schema::postgres

@@ -3,7 +3,7 @@
 #include "pg/arrays.h"
 #include "sources/postgres/catalog/constraints.h"
 
-namespace braid::fdw::postgres {
+namespace braid::schema::postgres {
 namespace {
 
 using catalog::Fact;
@@ -117,4 +117,4 @@ FactQuery fact_query(remote::Endpoint /*endpoint*/, const Inquiry& inquiry) {
     return {sql, constraint_width, read_rows};
 }
 
-} // namespace braid::fdw::postgres
+} // namespace braid::schema::postgres

@@ -3,8 +3,8 @@
 
 #include "sources/inquiry.h"
 
-namespace braid::fdw::postgres {
+namespace braid::schema::postgres {
 
 FactQuery fact_query(remote::Endpoint endpoint, const Inquiry& inquiry);
 
-} // namespace braid::fdw::postgres
+} // namespace braid::schema::postgres

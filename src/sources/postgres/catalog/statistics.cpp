@@ -6,7 +6,7 @@
 #include "pg/types.h"
 #include "sources/postgres/catalog/catalog.h"
 
-namespace braid::fdw::postgres {
+namespace braid::schema::postgres {
 namespace {
 
 // A table's size is that of its whole family, scaled to the files' present length as the source's planner does.
@@ -175,4 +175,4 @@ Sample sample(remote::Endpoint endpoint, const SampleRequest& request) {
     return sample;
 }
 
-} // namespace braid::fdw::postgres
+} // namespace braid::schema::postgres

@@ -5,7 +5,7 @@
 #include "sources/postgres/catalog/catalog.h"
 #include "writer/writes.h"
 
-namespace braid::fdw::postgres {
+namespace braid::schema::postgres {
 namespace {
 
 // COPY refuses views and row security, and passes rules by.
@@ -61,4 +61,4 @@ SideEffects describe_side_effects(remote::Endpoint endpoint, Oid relid, CmdType 
     return {same_text(answer[0], "true"), same_text(answer[1], "true"), same_text(answer[2], "true")};
 }
 
-} // namespace braid::fdw::postgres
+} // namespace braid::schema::postgres

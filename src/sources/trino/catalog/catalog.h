@@ -5,7 +5,7 @@
 #include "remote/questions.h"
 #include "sources/source_catalog.h"
 
-namespace braid::fdw::trino {
+namespace braid::schema::trino {
 
 Vec<SourceTable> describe(remote::Endpoint endpoint, const Selection& selection);
 void statistics(remote::Endpoint endpoint, const Vec<const catalog::RemoteTable*>& tables, StatisticsSink sink,
@@ -14,4 +14,4 @@ Sample sample(remote::Endpoint endpoint, const SampleRequest& request);
 
 inline constexpr SourceCatalog source{describe, statistics, sample};
 
-} // namespace braid::fdw::trino
+} // namespace braid::schema::trino

@@ -5,7 +5,7 @@
 #include "sources/trino/catalog/catalog.h"
 #include "sources/trino/scratch.h"
 
-namespace braid::fdw::trino {
+namespace braid::schema::trino {
 namespace {
 
 constexpr int microsecond_digits = 6;
@@ -94,4 +94,4 @@ Vec<SourceTable> describe(remote::Endpoint endpoint, const Selection& selection)
     return tables;
 }
 
-} // namespace braid::fdw::trino
+} // namespace braid::schema::trino

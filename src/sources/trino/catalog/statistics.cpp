@@ -4,7 +4,7 @@
 #include "pg/subtransaction.h"
 #include "sources/trino/catalog/catalog.h"
 
-namespace braid::fdw::trino {
+namespace braid::schema::trino {
 namespace {
 
 // The columns of SHOW STATS. Its last row names no column, and has the row count.
@@ -94,4 +94,4 @@ Sample sample(remote::Endpoint endpoint, const SampleRequest& request) {
     return sample;
 }
 
-} // namespace braid::fdw::trino
+} // namespace braid::schema::trino
