@@ -152,7 +152,7 @@ std::optional<Vec<Expr*>> common_checks(const LiftedWrite& write, const Vec<Bran
         return checks_of_write(
             {branch.scan, branch.rows, assigned_in(write, branch.scan), write.values, write.is_insert()}, named);
     };
-    const std::optional<Vec<Expr*>> checks = checks_of(branches[0]);
+    std::optional<Vec<Expr*>> checks = checks_of(branches[0]);
     if (!checks)
         return std::nullopt;
     for (int index = 1; index < branches.size(); ++index) {
