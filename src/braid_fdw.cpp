@@ -8,6 +8,7 @@
 #include "planner/hook.h"
 #include "query/settings.h"
 #include "remote/connections/server_state.h"
+#include "remote/transactions/hub_queries.h"
 #include "remote/transactions/hub_transaction.h"
 #include "remote/transactions/resolver.h"
 #include "sources/kinds.h"
@@ -29,6 +30,7 @@ void _PG_init() {
     braid::remote::request_shared_state();
     braid::remote::register_resolver_launcher();
     braid::remote::watch_hub_writes();
+    braid::remote::watch_hub_queries();
     braid::catalog::register_label_provider();
     braid::settings::define_for_planner();
     braid::executor::install_start_hook();

@@ -205,6 +205,7 @@ struct Dialect {
     Text patient = nullptr;
     Text read_only = nullptr; // for the transactions that follow, until `read_write`
     Text read_write = nullptr;
+    std::span<const Text> idle_timeouts = {}; // variables that end a silent session after so many seconds
     bool commits_around_ddl = false;
     bool has_key_ranges = false; // see sources/odbc/key_ranges.h
     Text commit_mark = nullptr;  // a value that every commit changes; see sources/odbc/transaction.cpp

@@ -198,6 +198,10 @@ constexpr Text mysql_setup[] = {
     "SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ",
 };
 
+constexpr Text mariadb_idle_timeouts[] = {"wait_timeout", "idle_transaction_timeout",
+                                          "idle_readonly_transaction_timeout", "idle_write_transaction_timeout"};
+constexpr Text mysql_idle_timeouts[] = {"wait_timeout"};
+
 // A key has at most 3072 bytes, and a character takes four.
 constexpr Text mysql_prefix = "(64)";
 
@@ -289,6 +293,7 @@ constexpr Dialect shared{
     .patient = "SET lock_wait_timeout = DEFAULT",
     .read_only = "SET SESSION TRANSACTION READ ONLY",
     .read_write = "SET SESSION TRANSACTION READ WRITE",
+    .idle_timeouts = mariadb_idle_timeouts,
     .commits_around_ddl = true,
     .has_key_ranges = true,
     // With the server's name, as a proxy may lead to several. InnoDB's number says nothing of another engine's commits.
@@ -318,6 +323,7 @@ constexpr Dialect as_mysql(Dialect dialect) {
     dialect.assigns_at_once = false;
     dialect.share_lock = " FOR SHARE";
     dialect.setup = mysql_setup;
+    dialect.idle_timeouts = mysql_idle_timeouts;
     dialect.has_key_ranges = false;
     dialect.commit_mark = dialect.is_idle = nullptr;
     dialect.types = mysql_types;

@@ -429,6 +429,8 @@ void Reader::end() {
     stop();
     if (store_ != nullptr)
         tuplestore_end(std::exchange(store_, nullptr));
+    for (Relation table : std::exchange(tables_in_use_, {}))
+        RelationClose(table);
     is_started_ = true;
 }
 

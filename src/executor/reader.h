@@ -37,6 +37,7 @@ public:
     Vec<remote::PlannedRead> planned_reads() const; // all that it may send
     Vec<remote::PlannedRead> likely_reads();        // without other replicas, and what a gate is known to skip
     bool may_read_later() const;
+    void keep_tables_in_use();        // until `end`
     bool may_be_overtaken() const;    // by a write, which it would then have to see
     void start_early(bool is_cursor); // if it is certain to run, and waits for nothing
 
@@ -113,6 +114,7 @@ private:
     Vec<Run> runs_;
     Vec<int> active_;
     Vec<Oid> overtaken_tables_;
+    Vec<Relation> tables_in_use_;
     int current_;
     bool is_started_;
     bool has_read_;

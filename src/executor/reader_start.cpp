@@ -49,6 +49,15 @@ bool Reader::may_read_later() const {
     return !starts_at_once() || may_be_rescanned || set_->fallback != NIL || set_->values.any(calls_users_function);
 }
 
+// PostgreSQL then refuses to truncate, alter or drop them, as it would under a query of local tables. No snapshot could
+// bring back the rows of a truncated table.
+void Reader::keep_tables_in_use() {
+    for (const remote::PlannedRead& read : planned_reads())
+        for (const remote::TableUse& use : read.statement->tables)
+            if (Relation table = RelationIdGetRelation(use.relid))
+                tables_in_use_.push(table);
+}
+
 bool Reader::may_be_overtaken() const {
     return planned_reads().any([](const remote::PlannedRead& read) { return remote::may_be_overtaken(read.endpoint); });
 }

@@ -3,6 +3,8 @@
 #include "executor/gathered_cursor.h"
 #include "executor/reader.h"
 #include "executor/relied_facts.h"
+#include "executor/volatile_calls.h"
+#include "remote/transactions/hub_queries.h"
 
 extern "C" {
 #include <executor/executor.h>
@@ -36,7 +38,10 @@ void describe(const QueryDesc* query, const Vec<Reader*>& readers) {
                                                            .reads_later = calls_functions,
                                                            .writes = writes,
                                                            .may_pause = is_opening_named_portal(query)});
-    for (const Reader* reader : readers) {
+    open->starts_statements = calls_functions && plan_may_see_changes(query->planstate);
+    for (Reader* reader : readers) {
+        if (open->may_pause || open->starts_statements)
+            reader->keep_tables_in_use();
         open->reads.append(reader->planned_reads());
         open->reads_later |= reader->may_read_later();
     }
@@ -74,6 +79,7 @@ void start_with_all_rows(QueryDesc* query, int flags) {
     MemoryContext caller = MemoryContextSwitchTo(query->estate->es_query_cxt);
     gather_rows(query);
     MemoryContextSwitchTo(caller);
+    remote::check_reads_of(query->estate->es_snapshot);
 }
 
 void start(QueryDesc* query, int flags) {
@@ -95,6 +101,8 @@ void start_reading(QueryDesc* query, int flags) {
     for (Reader* reader : readers)
         reader->start_early(is_cursor);
     MemoryContextSwitchTo(caller);
+    if (is_cursor)
+        remote::check_reads_of(query->estate->es_snapshot);
 }
 
 void install_start_hook() {

@@ -43,14 +43,30 @@ int Login::host_count() const {
     return 1 + static_cast<int>(std::max(commas(option("host")), commas(option("hostaddr"))));
 }
 
+void Digest::add_row(std::string_view row) {
+    if (rows == most_rows)
+        return;
+    ++rows;
+    sum += std::hash<std::string_view>()(row);
+}
+
 void Request::add_row(std::string_view row) {
     traffic.rows += 1;
     traffic.bytes_received += static_cast<int64>(row.size());
-    if (!is_abandoned && !error)
-        rows.push(row);
+    if (is_abandoned || error)
+        return;
+    if (digest != nullptr)
+        digest->add_row(row);
+    rows.push(row);
 }
 
 void Request::add_batch(const Batch& batch) {
+    if (digest != nullptr) {
+        BatchReader reader(batch.bytes);
+        while (reader.has_row())
+            add_row(reader.next_row());
+        return;
+    }
     traffic.rows += batch.rows;
     traffic.bytes_received += batch.data_bytes;
     if (!is_abandoned && !error)
@@ -91,6 +107,12 @@ std::string application_name() {
 pg::Error connect_error(const std::string& server_name, std::string detail, std::string hint) {
     return {ERRCODE_SQLCLIENT_UNABLE_TO_ESTABLISH_SQLCONNECTION, "could not connect to server \"" + server_name + '"',
             std::move(detail), std::move(hint)};
+}
+
+pg::Error lost_snapshot_error(const std::string& server_name, std::string detail, std::string hint) {
+    return {ERRCODE_FEATURE_NOT_SUPPORTED,
+            "cannot read from server \"" + server_name + "\" as it was when the query began", std::move(detail),
+            std::move(hint)};
 }
 
 pg::Error link_error(const std::string& server_name, std::string detail) {

@@ -75,9 +75,22 @@ struct Step {
 struct Work {
     virtual ~Work() = default;
 
+    // The same read once more. Needed of a driver that has isolation levels but holds no snapshots.
+    virtual std::unique_ptr<Work> copy() const { return nullptr; }
+
     // For each result column, whether its fields hold text for the type's input function, in the hub's encoding.
     // Otherwise, or if this is left empty, a portable type (pg/types.h) has PostgreSQL's binary form and others text.
     std::vector<bool> is_text;
+};
+
+// Tells two results apart, whatever the order of their rows.
+struct Digest {
+    void add_row(std::string_view row);
+
+    int64 most_rows = PG_INT64_MAX; // later ones do not count
+    int64 rows = 0;
+    uint64 sum = 0;
+    bool is_of_whole_result = false;
 };
 
 // The steps, then the work. A session has one request at a time.
@@ -123,6 +136,7 @@ struct Request {
     bool wants_rows() const { return !rows.is_full(); }
 
     RowQueue rows;
+    std::shared_ptr<Digest> digest; // if there is one, the driver gives rows and not columns
     std::optional<pg::Error> error;
     bool is_abandoned = false; // its rows are dropped as they come
 };
@@ -194,6 +208,11 @@ struct Habits {
     bool locks_tables_first = false;  // it wants Step::lock_tables, or a reload could read as an empty table
     bool writes_beside_reads = false; // one connection may write to a table while another reads it
     bool has_lasting_exports = false; // an exported snapshot outlasts others' commits, so importing it can wait
+
+    // Others may commit during a transaction, which sees that under READ COMMITTED and not otherwise.
+    bool has_isolation_levels = false;
+    // A statement that fails unless the transaction's snapshot still shows all that has been committed.
+    Text snapshot_check = nullptr;
 };
 
 struct TwoPhaseCommit {
@@ -284,6 +303,9 @@ std::string application_name();
 
 // `could not connect to server "name"`, with SQLSTATE 08001.
 pg::Error connect_error(const std::string& server_name, std::string detail, std::string hint = {});
+
+// `cannot read from server "name" as it was when the query began`, with SQLSTATE 0A000.
+pg::Error lost_snapshot_error(const std::string& server_name, std::string detail, std::string hint);
 
 // `lost the connection to server "name"`, with SQLSTATE 08006.
 pg::Error link_error(const std::string& server_name, std::string detail);

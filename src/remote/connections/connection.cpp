@@ -4,6 +4,7 @@
 
 #include "remote/connections/login.h"
 #include "remote/connections/pool.h"
+#include "remote/transactions/snapshots.h"
 
 extern "C" {
 #include <access/xact.h>
@@ -29,7 +30,8 @@ bool needs_no_earlier_job(const Job& job) {
 }
 
 bool is_movable(const std::shared_ptr<Job>& job) {
-    return job->scope == Request::shielded && job->steps.empty() && job->work && !job->has_moved;
+    return job->scope == Request::shielded && job->steps.empty() && job->work && !job->has_moved &&
+           !job->snapshot_check;
 }
 
 } // namespace
@@ -126,6 +128,10 @@ void Connection::start(Job& job) {
         job.fail(password_error(*login_, "The source is not known to have checked the password."));
         job.work.reset();
     }
+    if (job.work && job.snapshot_check && job.snapshot_check->error) {
+        job.fail(outdated_snapshot_error(*login_));
+        job.work.reset();
+    }
     if (has_refused_export_)
         std::erase_if(job.steps, [](const Step& step) { return step.kind == Step::export_snapshot; });
     started_at_ = Clock::now();
@@ -201,6 +207,8 @@ void Connection::finish_first_job() {
     may_be_stale_ = is_connected_;
     started_at_.reset();
     job->connection = nullptr;
+    if (job->digest != nullptr)
+        job->digest->is_of_whole_result = !job->error && !job->is_abandoned;
     if (is_connected_ && transaction.is_open)
         failed_write_.note_outcome(*job);
     if (is_connected_)

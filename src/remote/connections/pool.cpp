@@ -15,6 +15,7 @@
 #include "remote/connections/waiting.h"
 #include "remote/transactions/commit.h"
 #include "remote/transactions/open_queries.h"
+#include "remote/transactions/rereads.h"
 #include "remote/transactions/snapshots.h"
 
 extern "C" {
@@ -55,15 +56,17 @@ void tidy_up() {
 }
 
 // Waiting for a second connection while holding the first could wait for ever, where their number is limited.
-bool may_add_connection(const Login& login) {
+bool may_add_connections(const Login& login, int64 more) {
     const auto count = std::ranges::count_if(connections(), [&](const Connection& connection) {
         return connection.login().mapping == login.mapping && (connection.is_connected() || !is_free(connection));
     });
     const auto invites_another = [](const Connection& other) {
         return other.abilities().is_direct && !other.state().is_crowded();
     };
-    return count == 0 ||
-           (count < settings::connections_per_server && login.connection_limit == 0 && find(login, invites_another));
+    if (count + more == 1)
+        return true;
+    return count + more <= settings::connections_per_server && login.connection_limit == 0 &&
+           find(login, invites_another);
 }
 
 bool is_ready_for_use(const Connection& connection) {
@@ -107,7 +110,9 @@ Connection* granted_spare(const std::shared_ptr<const Login>& login) {
 void end_unless_needed(Connection& connection) {
     RemoteTransaction& transaction = connection.transaction;
     if (IsolationUsesXactSnapshot() || !transaction.is_open || transaction.stake != Stake::none || transaction.loss ||
-        !transaction.pending_steps.empty() || is_snapshot_needed(transaction))
+        !transaction.pending_steps.empty())
+        return;
+    if (is_snapshot_needed(transaction) && !give_up_snapshot(connection))
         return;
     connection.keep_queued_reads();
     transaction.reset();
@@ -175,6 +180,15 @@ void try_with_holder(Connection& from, const std::shared_ptr<Job>& job) {
     job->must_not_wait_for_locks = false;
     job->has_moved = true;
     job->scope = next.transaction.is_open ? Request::shielded : Request::alone;
+    // A follower has that snapshot already.
+    if (!from.transaction.importer && next.transaction.is_open && next.transaction.has_one_snapshot()) {
+        try {
+            job->snapshot_check = check_snapshot(next, job->tables);
+        } catch (...) {
+            job->fail(pg::current_error());
+            return job->work.reset();
+        }
+    }
     next.enqueue(job);
     if (holder == nullptr || !has_begun_here || !holder->transaction.is_open)
         return;
@@ -182,10 +196,13 @@ void try_with_holder(Connection& from, const std::shared_ptr<Job>& job) {
     while (from.has_queued_read()) {
         const std::shared_ptr<Job> sibling = from.take_queued_read();
         sibling->held_snapshot.clear();
+        sibling->snapshot_check = job->snapshot_check;
         holder->enqueue(sibling);
     }
-    for (Guest& guest : from.transaction.guests)
+    for (Guest& guest : from.transaction.guests) {
         guest.held_snapshot.clear();
+        guest.snapshot_check = job->snapshot_check;
+    }
     holder->transaction.guests.splice(holder->transaction.guests.end(), from.transaction.guests);
 }
 
@@ -202,7 +219,7 @@ bool may_be_last_connection(const Connection& connection) {
 // on them. So it has the source hold one, in a transaction that suits all.
 Isolation isolation_for_reads(const Connection& connection) {
     const bool may_be_joined = any_query_with(current_snapshot(), [](const OpenQuery& query) {
-        return query.reads_later && (query.writes || query.may_pause);
+        return query.reads_later && (query.writes || query.may_pause || query.starts_statements);
     });
     if (!IsolationUsesXactSnapshot() && may_be_joined && may_be_last_connection(connection) &&
         connection.login().kind->driver().holds_snapshots())
@@ -266,12 +283,18 @@ bool is_unused(const Login& login) {
 }
 
 Connection* spare_connection(const std::shared_ptr<const Login>& login) {
-    return find(*login, is_ready_for_use) != nullptr || may_add_connection(*login) ? &free_or_new(login) : nullptr;
+    return find(*login, is_ready_for_use) != nullptr || may_add_connections(*login, 1) ? &free_or_new(login) : nullptr;
 }
 
 bool can_write_elsewhere(const Login& login) {
-    return !IsolationUsesXactSnapshot() && with_stake(login) == nullptr &&
-           (find(login, is_ready_for_use) != nullptr || may_add_connection(login));
+    if (IsolationUsesXactSnapshot() || with_stake(login) != nullptr)
+        return false;
+    const auto ready = std::ranges::count_if(connections(), [&](const Connection& connection) {
+        return connection.login().mapping == login.mapping && is_ready_for_use(connection);
+    });
+    // A statement that has not begun to read will take one for itself.
+    const int needed = leader(login, current_snapshot()) != nullptr ? 1 : 2;
+    return ready >= needed || may_add_connections(login, needed - ready);
 }
 
 bool has_other_connection(const Connection& connection) {
@@ -311,6 +334,8 @@ void submit_read(const std::shared_ptr<const Login>& login, const std::shared_pt
     RemoteTransaction& transaction = connection.transaction;
     const bool was_open = transaction.is_open;
     job->may_pause = any_query_with(current_snapshot(), [](const OpenQuery& query) { return query.may_pause; });
+    if (!was_open && holder_of_locks(connection) != nullptr)
+        job->tables = tables_to_lock(statement);
     if (!was_open && statement.is_alone && !IsolationUsesXactSnapshot()) {
         job->scope = Request::alone;
         return submit_beside_others(connection, job);
@@ -318,7 +343,7 @@ void submit_read(const std::shared_ptr<const Login>& login, const std::shared_pt
 
     if (!was_open)
         transaction.begin(isolation_for_reads(connection));
-    join_transaction(connection, *job, statement);
+    join_transaction(connection, *job, statement, was_open);
     if (job->error)
         return;
     if (!job->held_snapshot.empty()) {
@@ -338,10 +363,14 @@ void submit_write(const std::shared_ptr<const Login>& login, const std::shared_p
     tidy_up();
     Connection& connection = connection_for_write(login);
     RemoteTransaction& transaction = connection.transaction;
-    if (stake == Stake::user_data)
+    if (stake == Stake::user_data) {
         require_atomic_commit(&connection);
+        require_agreeing_reads(connection);
+    }
     if (!transaction.is_open)
         transaction.begin(IsolationUsesXactSnapshot() ? snapshot_isolation() : Isolation::read_committed);
+    else if (stake != Stake::housekeeping)
+        check_snapshot_for_newcomer(connection, *job);
     // Ahead of the savepoint, as rolling back to that must not take an older cursor's snapshot along.
     hold_snapshots_of_open_queries(connection, [&](const SnapshotData* snapshot) {
         const Connection* own = leader(*login, snapshot);

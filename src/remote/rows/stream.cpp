@@ -184,6 +184,7 @@ void take_snapshot(Endpoint endpoint, const Statement& fragment) {
     const Statement touch{.sql = concat(head, pnstrdup(fragment.sql + use.offset, use.length), " r1 WHERE 1 = 0"),
                           .columns = {{INT4OID, -1, nullptr}},
                           .tables = {{use.relid, static_cast<int>(strlen(head)), use.length}},
+                          .expected_rows = 0,
                           .is_part_of_query = true};
     Vec<Row> none;
     try_fetch_all(endpoint, touch, none);

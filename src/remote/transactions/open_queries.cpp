@@ -22,6 +22,7 @@ void add_open_query(OpenQuery* query) {
     static bool is_watching = false;
     if (!std::exchange(is_watching, true))
         RegisterResourceReleaseCallback(forget_snapshots, nullptr);
+    query->lost_snapshots.reserve(1); // so that it grows in this context
     query->owner = CurrentResourceOwner;
     OpenQueries::add(query, CurrentMemoryContext);
 }

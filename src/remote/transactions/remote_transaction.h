@@ -37,11 +37,21 @@ private:
 // That of the hub statement that runs now; null if there is none.
 SnapshotData* current_snapshot();
 
+// A read that saw a state of the source of its own. See rereads.h.
+struct LooseRead {
+    std::unique_ptr<Work> work;
+    std::shared_ptr<Digest> digest;
+};
+
 // A hub statement that reads in a remote transaction.
 struct Guest {
     StatementPin statement;
     std::string held_snapshot; // empty while the transaction's own will do
     size_t savepoints = 0;     // how many there were when the snapshot was held
+
+    std::shared_ptr<const Job> snapshot_check; // if the transaction's snapshot is older than the statement
+    std::vector<LooseRead> loose_reads;
+    size_t agreed_reads = 1; // so many of those are known to show one state
 };
 
 // In rising order of what would be lost with the transaction.

@@ -5,6 +5,11 @@
 
 #include "remote/connections/login.h"
 #include "remote/transactions/open_queries.h"
+#include "remote/transactions/rereads.h"
+
+extern "C" {
+#include <access/xact.h>
+}
 
 namespace braid::remote {
 namespace {
@@ -48,20 +53,94 @@ void hold_snapshot_for(Connection& writer, SnapshotData* snapshot) {
 }
 
 pg::Error overtaken_error(const Login& login) {
-    return {ERRCODE_FEATURE_NOT_SUPPORTED,
-            "cannot read from server \"" + login.server_name + "\" as it was when the query began",
-            "The transaction has written to the server since, and the server would show those changes.",
-            "Fetch all the rows of the cursor or query before the write, for example into a temporary table."};
+    return lost_snapshot_error(
+        login.server_name, "The transaction has written to the server since, and the server would show those changes.",
+        "Fetch all the rows of the cursor or query before the write, for example into a temporary table.");
+}
+
+pg::Error displaced_error(const Login& login) {
+    return lost_snapshot_error(
+        login.server_name, "A later statement has needed the session's only connection to the server.",
+        "Fetch all the rows of the cursor or query first, allow more connections, or use REPEATABLE READ.");
+}
+
+Habits habits_of(const Connection& connection) {
+    return connection.login().kind->driver().habits(connection.login());
+}
+
+bool imposes_its_snapshot(const Connection& connection) {
+    return !IsolationUsesXactSnapshot() && connection.transaction.has_one_snapshot() &&
+           habits_of(connection).has_isolation_levels;
 }
 
 } // namespace
 
-void join_transaction(Connection& connection, Job& job, const Statement& statement) {
+pg::Error outdated_snapshot_error(const Login& login) {
+    return {ERRCODE_T_R_SERIALIZATION_FAILURE, "could not read the latest rows of server \"" + login.server_name + '"',
+            "The statement had to share a transaction with an open cursor or query, and rows may have been committed "
+            "there since that began.",
+            "Run the transaction again, close open cursors first, or use REPEATABLE READ."};
+}
+
+std::vector<std::string> tables_to_lock(const Statement& statement) {
+    std::set<std::string> tables;
+    add_tables(tables, statement);
+    return {tables.begin(), tables.end()};
+}
+
+std::shared_ptr<const Job> check_snapshot(Connection& connection, const std::vector<std::string>& tables) {
+    const auto check = std::make_shared<Job>();
+    const Text sql = habits_of(connection).snapshot_check;
+    if (sql == nullptr) {
+        check->fail(outdated_snapshot_error(connection.login()));
+        return check;
+    }
+    const auto no_parameters = pg::call([] { return Vec<Vec<Parameter>>{Vec<Parameter>()}; });
+    check->work = connection.login().kind->driver().prepare(connection.login(), {sql}, no_parameters, false);
+    check->scope = Request::shielded;
+    check->has_moved = true; // so that it stays
+    if (!tables.empty())
+        check->steps.push_back({.kind = Step::lock_tables, .tables = tables});
+    connection.enqueue(check);
+    return check;
+}
+
+void check_snapshot_for_newcomer(Connection& connection, Job& job) {
+    RemoteTransaction& transaction = connection.transaction;
+    SnapshotData* snapshot = current_snapshot();
+    if (snapshot == nullptr || transaction.loss || !imposes_its_snapshot(connection))
+        return;
+    const bool is_newcomer = transaction.guest_for(snapshot) == nullptr;
+    Guest& guest = transaction.admit(snapshot);
+    if (is_newcomer)
+        guest.snapshot_check = check_snapshot(connection, {});
+    job.snapshot_check = guest.snapshot_check;
+}
+
+bool give_up_snapshot(Connection& connection) {
+    if (connection.login().kind->driver().holds_snapshots() || !imposes_its_snapshot(connection))
+        return false;
+    const RemoteTransaction& transaction = connection.transaction;
+    for (const Guest& guest : transaction.guests)
+        if (guest.statement.is_running() && !is_described(guest.statement.snapshot()))
+            return false;
+    for (OpenQuery* query : OpenQueries::all())
+        if (transaction.guest_for(query->snapshot) != nullptr)
+            pg::call([&] { query->lost_snapshots.push_unique(connection.login().server); });
+    return true;
+}
+
+void join_transaction(Connection& connection, Job& job, const Statement& statement, bool was_open) {
     const Driver& driver = connection.login().kind->driver();
     RemoteTransaction& transaction = connection.transaction;
     SnapshotData* snapshot = current_snapshot();
     if (snapshot == nullptr || transaction.loss)
         return;
+    const auto has_lost_snapshot = [&](const OpenQuery& query) {
+        return query.lost_snapshots.contains(connection.login().server);
+    };
+    if (statement.is_part_of_query && any_query_with(snapshot, has_lost_snapshot))
+        return job.fail(displaced_error(connection.login()));
     transaction.dismiss_ended_guests();
     const bool is_first_read = transaction.guest_for(snapshot) == nullptr;
     Guest& guest = transaction.admit(snapshot);
@@ -73,9 +152,19 @@ void join_transaction(Connection& connection, Job& job, const Statement& stateme
     else if (is_first_read && transaction.has_one_snapshot() && driver.habits(connection.login()).locks_tables_first)
         lock_tables(connection, snapshot, statement);
 
+    if (is_first_read && was_open && imposes_its_snapshot(connection))
+        guest.snapshot_check = check_snapshot(connection, {});
+
     // Braid's own statements see every write.
-    if (!statement.is_part_of_query || (!is_overtaken && transaction.has_one_snapshot()))
+    if (!statement.is_part_of_query)
         return;
+    job.snapshot_check = guest.snapshot_check;
+    if (!is_overtaken && transaction.has_one_snapshot())
+        return;
+    // A read that can give no row only takes the snapshot.
+    if (would_drift && !is_overtaken && !driver.holds_snapshots() && statement.expected_rows > 0 &&
+        habits_of(connection).has_isolation_levels)
+        note_loose_read(guest, job);
     if (!statement.is_verbatim)
         job.held_snapshot = guest.held_snapshot;
     job.is_overtaken = is_overtaken;

@@ -55,7 +55,10 @@ public:
 
     remote::Habits habits(const remote::Login& login) const override {
         const dialects::Dialect* dialect = remote::known_dialect(login, false);
-        return dialect != nullptr && dialect->is_postgres ? libpq::habits : remote::Habits{};
+        if (dialect == nullptr)
+            return {};
+        return dialect->is_postgres ? libpq::habits
+                                    : remote::Habits{.has_isolation_levels = dialect->isolation != nullptr};
     }
 
     Vec<remote::Statement> split_scan(remote::Endpoint endpoint, const remote::Statement& statement,

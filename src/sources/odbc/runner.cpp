@@ -28,7 +28,7 @@ void Runner::run(Task& task) {
     link_.traffic = {};
     try {
         transaction_.run_steps(task);
-        if (task.script != nullptr)
+        if (task.script != nullptr && !task.error)
             run_script(task);
         else
             link_.flush();
@@ -49,6 +49,8 @@ void Runner::run_script(Task& task) {
     const bool is_impatient = task.must_not_wait_for_locks && dialect.impatient != nullptr;
     const Probing probing = probing_for(task);
     transaction_.apply_settings(script.settings);
+    if (task.may_pause)
+        transaction_.allow_pauses();
     if (is_impatient)
         link_.command(dialect.impatient);
     // The locks of a rider or a probe keep its answer true.
@@ -86,6 +88,8 @@ void Runner::open_own_transaction(Task& task) {
         return;
     transaction_.step({.kind = Step::begin, .isolation = remote::Isolation::repeatable_read}, task);
     has_own_transaction_ = true;
+    if (task.may_pause)
+        transaction_.allow_pauses();
 }
 
 void Runner::run_statements(Task& task, Probing probing) {

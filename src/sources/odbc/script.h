@@ -58,6 +58,7 @@ struct Task {
     std::shared_ptr<const Script> script; // may be null
     remote::Request::Scope scope;
     bool must_not_wait_for_locks;
+    bool may_pause;
     bool is_read_only;
     size_t most_spilled_bytes = 0; // that may go to a file while the backend takes no rows
     std::atomic<bool> is_cancelled = false;

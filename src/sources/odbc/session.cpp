@@ -97,7 +97,8 @@ public:
             for (std::string& table : step.tables)
                 table = in_utf8(table.c_str());
         task->scope = request.scope;
-        task->takes_columns = !remote::hub_converts_utf8();
+        task->takes_columns = !remote::hub_converts_utf8() && request.digest == nullptr;
+        task->may_pause = request.may_pause;
         task->rider_sql = in_utf8(request.rider_sql.c_str());
         task->rider_width = request.rider_width;
         task->must_not_wait_for_locks = request.must_not_wait_for_locks;

@@ -9,6 +9,7 @@
 #include <algorithm>
 
 #include "sources/odbc/sql_text.h"
+#include "sources/postgres/transactions.h"
 
 namespace braid::odbc {
 
@@ -16,6 +17,20 @@ using remote::Isolation;
 using remote::Step;
 
 namespace {
+
+// The second exists from version 17.
+constexpr Text lift_postgres_timeouts = "SELECT set_config(name, '0', true) FROM "
+                                        "unnest('{idle_in_transaction_session_timeout,transaction_timeout}'::text[]) "
+                                        "name WHERE current_setting(name, true) <> '0'";
+
+constexpr Text longest_timeout_s = "31536000";
+
+std::string set_idle_timeouts(const dialects::Dialect& dialect, const std::string& value) {
+    std::string sql;
+    for (const Text name : dialect.idle_timeouts)
+        sql.append(sql.empty() ? "SET " : ", ").append(name).append(" = ").append(value);
+    return sql;
+}
 
 const char* name_of(Isolation isolation) {
     return isolation == Isolation::read_committed    ? "READ COMMITTED"
@@ -37,6 +52,10 @@ void Transaction::run_steps(Task& task) {
         exports && task.script != nullptr && task.script->reads_large_tables ? mark_of_idle_source() : "";
     for (const Step& next : task.steps)
         step(next, task);
+    if (must_restore_timeouts_ && !is_open()) {
+        must_restore_timeouts_ = false;
+        link_.command(set_idle_timeouts(dialect, "DEFAULT"));
+    }
     if (!mark.empty())
         task.take_snapshot(std::move(mark));
 }
@@ -54,28 +73,30 @@ void Transaction::import_snapshot(const std::string& name, Task& task) {
         task.error = pg::Error(ERRCODE_T_R_SERIALIZATION_FAILURE, "source has changed since the snapshot was taken");
 }
 
-// A table that LOCK TABLE refuses is left to the statement.
-void Transaction::lock_tables(const std::vector<std::string>& tables, const Task& task) {
-    std::string names;
-    for (const std::string& table : tables)
-        if (!table.starts_with('(') && !unlockable_.contains(table))
-            names += (names.empty() ? "" : ", ") + table;
-    if (names.empty() || task.is_cancelled)
-        return;
-    link_.command("SAVEPOINT locking; LOCK TABLE " + names + " IN ACCESS SHARE MODE; RELEASE locking");
-    try {
-        return link_.flush();
-    } catch (const Failure& failure) {
-        const bool is_refusal = failure.state.starts_with("42") || failure.state.starts_with("3F");
-        if (failure.is_link_lost() || !(is_refusal || task.is_cancelled))
-            throw;
+// Only a transaction that has done nothing yet can begin again.
+void Transaction::lock_tables(const Step& step, Task& task) {
+    const Step beginning = open_steps_.front();
+    const bool is_snapshot_new = std::ranges::count(task.steps, Step::begin, &Step::kind) > 0 &&
+                                 beginning.isolation != Isolation::read_committed;
+    for (int attempt = 0; attempt <= libpq::most_new_beginnings; ++attempt) {
+        if (locks_.take(step.tables, task, is_snapshot_new))
+            return;
+        end(false);
+        begin(beginning);
     }
-    link_.command("ROLLBACK TO locking; RELEASE locking");
-    if (tables.size() > 1) {
-        for (const std::string& table : tables)
-            lock_tables({table}, task);
-    } else if (!task.is_cancelled) {
-        unlockable_.insert(tables[0]);
+    task.error = libpq::reloaded_error(link_.address().server_name);
+}
+
+void Transaction::allow_pauses() {
+    if (!is_open() || may_pause_in_ == number_)
+        return;
+    may_pause_in_ = number_;
+    if (link_.dialect().is_postgres) {
+        link_.command(lift_postgres_timeouts);
+        link_.flush();
+    } else if (!link_.dialect().idle_timeouts.empty() && !must_restore_timeouts_) {
+        link_.command(set_idle_timeouts(link_.dialect(), longest_timeout_s));
+        must_restore_timeouts_ = true;
     }
 }
 
@@ -145,8 +166,8 @@ void Transaction::step(const Step& step, Task& task) {
             task.take_snapshot(link_.value_of("SELECT pg_catalog.pg_export_snapshot()"));
         return;
     case Step::lock_tables:
-        if (dialect.is_postgres && !task.must_not_wait_for_locks)
-            lock_tables(step.tables, task);
+        if (dialect.is_postgres)
+            lock_tables(step, task);
         return;
     case Step::import_snapshot:
         return import_snapshot(step.name, task);

@@ -1,9 +1,7 @@
 // Follows the hub's steps of transaction control on one link. Every function throws a Failure if the source refuses.
 #pragma once
 
-#include <set>
-
-#include "sources/odbc/link.h"
+#include "sources/odbc/table_locks.h"
 
 namespace braid::odbc {
 
@@ -17,6 +15,9 @@ public:
     // Sends PostgreSQL the hub's settings, unless it has them.
     void apply_settings(const std::string& settings);
 
+    // For a cursor: the source's timeouts do not count the time in which the open transaction is idle.
+    void allow_pauses();
+
     // MariaDB commits before and after DDL, and would then commit each later statement on its own.
     void begin_again(Task& task);
 
@@ -25,7 +26,7 @@ public:
 
 private:
     void begin(const remote::Step& step);
-    void lock_tables(const std::vector<std::string>& tables, const Task& task);
+    void lock_tables(const remote::Step& step, Task& task);
     void commit(Task& task);
     void end(bool commits);
     std::string mark_of_idle_source();
@@ -34,8 +35,10 @@ private:
     Link& link_;
     std::vector<remote::Step> open_steps_; // the begin, and the savepoints
     std::string settings_;
-    std::set<std::string> unlockable_;
+    TableLocks locks_{link_};
     int64 number_ = 0;
+    int64 may_pause_in_ = -1; // the number under which the timeouts were lifted
+    bool must_restore_timeouts_ = false;
     bool is_read_only_ = false;
 };
 

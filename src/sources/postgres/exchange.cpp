@@ -207,8 +207,15 @@ bool Exchange::needs_held_snapshot() const {
 }
 
 void Exchange::send_held_read() {
-    const auto explain_limit = [this](const PGresult* result) {
-        if (!succeeded(result) && failure_->sqlstate == ERRCODE_PROGRAM_LIMIT_EXCEEDED)
+    const auto explain_failure = [this](const PGresult* result) {
+        if (succeeded(result))
+            return;
+        // An error in a cursor puts it beyond use, also if the hub catches that error.
+        if (same_text(PQresultErrorField(result, PG_DIAG_SOURCE_FUNCTION), "MarkPortalActive"))
+            failure_ = remote::lost_snapshot_error(source_.connection.server_name(),
+                                                   "An earlier read of the query has failed there.",
+                                                   "Avoid the error in place of catching it, or read before writing.");
+        if (failure_->sqlstate == ERRCODE_PROGRAM_LIMIT_EXCEEDED)
             failure_->hint = "After a write to a server, the rows of a read may have to be gathered there. Read them "
                              "before the write, or use REPEATABLE READ.";
     };
@@ -221,7 +228,7 @@ void Exchange::send_held_read() {
         }
     };
     request_.must_run_on = true;
-    read_in_held_snapshot(source_, request_.held_snapshot, sql_, explain_limit, take_rows);
+    read_in_held_snapshot(source_, request_.held_snapshot, sql_, explain_failure, take_rows);
     leave_shield();
     end_flight(Phase::running);
 }

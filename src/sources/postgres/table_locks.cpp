@@ -2,17 +2,10 @@
 
 #include <algorithm>
 
+#include "sources/postgres/transactions.h"
+
 namespace braid::libpq {
 namespace {
-
-constexpr int most_new_beginnings = 10;
-
-// Divides by zero, which stops the flight, if the snapshot knows other storage for a locked table than it has now.
-// An index has properties, and may be rebuilt freely.
-constexpr const char* check_storage_sql = R"(
-SELECT 1 / (count(*) = 0)::int FROM pg_locks l LEFT JOIN pg_class c ON c.oid = l.relation
-WHERE l.pid = pg_backend_pid() AND l.relation >= 16384 AND pg_index_has_property(l.relation, 'clusterable') IS NULL
-  AND pg_relation_filenode(l.relation) <> coalesce(c.relfilenode, 0))";
 
 bool has_cut_wait_short(const pg::Error& error) {
     return error.sqlstate == ERRCODE_LOCK_NOT_AVAILABLE || error.sqlstate == ERRCODE_QUERY_CANCELED ||
@@ -93,9 +86,7 @@ void TableLocks::send_reads(const std::vector<std::string>& tables, bool is_snap
             return;
         }
         outcome_ = ++new_beginnings_ <= most_new_beginnings ? Outcome::try_again : Outcome::failed;
-        error_ = pg::Error(ERRCODE_T_R_SERIALIZATION_FAILURE,
-                           "could not take a snapshot of server \"" + source_.connection.server_name() + '"',
-                           "A table was truncated or rewritten during each attempt.", "Run the statement again.");
+        error_ = reloaded_error(source_.connection.server_name());
     };
     source_.pipeline.run({check_storage_sql, on_failure(note_new_storage), Keep::always});
 }
