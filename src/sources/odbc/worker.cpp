@@ -1,6 +1,7 @@
 #include "sources/odbc/worker.h"
 
 #include <thread>
+#include <unistd.h>
 
 #include "sources/odbc/runner.h"
 
@@ -21,10 +22,23 @@ constexpr auto longest_pause = 250ms;
 
 std::atomic<int> closing_threads = 0;
 
-// A thread that is inside a driver when the process runs its libraries' destructors could crash it.
-void await_closing_threads(int /*code*/, Datum /*argument*/) {
+int exit_code = 0;
+
+void exit_at_once() {
+    fflush(nullptr);
+    _exit(exit_code);
+}
+
+// The threads get a moment to disconnect. One may be inside its driver for longer, or in a library's destructors for
+// thread-local data, and would crash the process if the libraries' exit handlers ran. Ours is the latest, and so runs
+// first, once PostgreSQL has finished all its own work.
+void await_closing_threads(int code, Datum /*argument*/) {
     for (int waits = 0; closing_threads > 0 && waits < 100; ++waits)
         std::this_thread::sleep_for(2ms);
+    if (code < 0) // something has called exit() directly
+        return;
+    exit_code = code;
+    atexit(exit_at_once);
 }
 
 // A request to stop may come just before the statement begins.
