@@ -242,7 +242,7 @@ List* parts_of_case(const CaseExpr* choice) {
 // The largest expressions within these that read no column.
 void add_values_that_may_fail(const void* parts, Vec<Expr*>& values) {
     replace_nodes(parts, [&](Node* node) -> Node* {
-        if (IsA(node, List) || IsA(node, TargetEntry) || reads_a_column(node))
+        if (IsA(node, List) || IsA(node, CaseWhen) || IsA(node, TargetEntry) || reads_a_column(node))
             return nullptr;
         if (!IsA(node, SortGroupClause) && !values.contains(expr_of(node)) && value_may_fail(expr_of(node)))
             values.push(expr_of(node));

@@ -206,3 +206,9 @@ def test_a_failed_read_leaves_the_transaction_usable(hub, odbc):
         hub.execute("ROLLBACK TO s")
     hub.execute("COMMIT")
     assert len(odbc.rows("SELECT id FROM t")) == len(ROWS) - 1
+
+
+@engines("sqlite")
+def test_a_case_within_a_case_beside_a_subquery(hub, odbc):
+    assert_same(hub, "SELECT CASE WHEN n IN (SELECT n FROM t WHERE id < 2) THEN CASE WHEN day IS NULL THEN 0 ELSE n "
+                     "END ELSE id END FROM t")
