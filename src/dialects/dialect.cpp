@@ -90,7 +90,7 @@ Text filled(Text form, const Vec<Text>& arguments) {
     StringInfo sql = makeStringInfo();
     each_part(
         form, [&](Text text, int length) { appendBinaryStringInfo(sql, text, length); },
-        [&](Text name) { appendStringInfoString(sql, arguments[name[*name == 'r' ? 1 : 0] - '0']); });
+        [&](Text name) { appendStringInfoString(sql, arguments[argument_of(name)]); });
     return sql->data;
 }
 

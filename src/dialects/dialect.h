@@ -2,7 +2,7 @@
 //
 // A form is SQL with placeholders. {0}, {1} and so on are the arguments, each in its type's `key` form, and {r0} is
 // one without it. In an aggregate, {distinct} and {over} mark where those go; without the mark they are not sent.
-// {scale} is the number of decimal places of the result.
+// {scale} is the number of decimal places of the result. remote/marks.h has the placeholders for the hub's time zone.
 #pragma once
 
 #include <span>
@@ -128,11 +128,11 @@ struct Dialect {
     Text mixed_case = nullptr;      // the column {0} has both letter cases, and its collation tells them apart
 
     // Numbers
-    int digits = 18;               // of the widest exact number
-    int most_scale = 18;           //
-    bool scales_decimals = false;  // there is no exact decimal type, so 1.25 is computed as the integer 125
-    Text narrowed = nullptr;       // casts {0} to {1} digits, {2} of them decimal places; see dialect_decimals.cpp
-    Text checked[3] = {};          // around a smallint, integer or bigint: fails if it is out of range
+    int digits = 18;              // of the widest exact number
+    int most_scale = 18;          //
+    bool scales_decimals = false; // there is no exact decimal type, so 1.25 is computed as the integer 125
+    Text narrowed = nullptr; // casts {0} to {1} digits, {2} of them decimal places; see writer/dialect/decimals.cpp
+    Text checked[3] = {};    // around a smallint, integer or bigint: fails if it is out of range
     Text signed_operand = nullptr; // around a bigint that may be stored unsigned: fails if it is out of range
     // Rounds {0} to {1} decimal places. A view's column may be computed with more than it shows, if it shows so many:
     Text shown_digits = nullptr;
@@ -192,6 +192,8 @@ struct Dialect {
     Text lock = nullptr; // after a SELECT; NOWAIT or SKIP LOCKED may follow
     Text share_lock = nullptr;
     bool locks_after_limit = false; // those two may follow a limit
+    // Where there is no `lock`: after a table's alias, to wait for a locked row, to skip it and to fail on it.
+    Text lock_hints[3] = {};
     const WriteHabits* write_habits = nullptr;
 
     // Sessions
@@ -253,6 +255,11 @@ template <typename OnText, typename OnPlaceholder> void each_part(Text form, OnT
         placeholder(open + 1);
     }
     text(form, static_cast<int>(strlen(form)));
+}
+
+// The number of the argument that {0} or {r0} stands for.
+inline int argument_of(Text placeholder) {
+    return placeholder[*placeholder == 'r' ? 1 : 0] - '0';
 }
 
 // The form with these texts for {0}, {1} and so on.

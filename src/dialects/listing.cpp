@@ -44,7 +44,7 @@ Vec<Text> operations_of(const Dialect& dialect) {
         {"correlated subqueries", dialect.has_correlated_subqueries},
         {"sent rows", dialect.rows != nullptr},
         {"whole UPDATE and DELETE", dialect.runs_whole_writes},
-        {"row locks", dialect.lock != nullptr},
+        {"row locks", dialect.lock != nullptr || dialect.lock_hints[0] != nullptr},
     };
     Vec<Text> names;
     for (const auto& [name, is_listed] : operations)

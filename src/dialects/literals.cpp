@@ -337,7 +337,9 @@ bool limit_of(const Dialect& dialect, Comparand of, bool is_highest, Datum& valu
     }
 }
 
-Text never(const Dialect& dialect, Comparand left) {
+Text membership(const Dialect& dialect, Comparand left, const Vec<Text>& members) {
+    if (!members.empty())
+        return concat("IN (", join_text(members, ", "), ")");
     Datum highest = 0;
     if (!limit_of(dialect, left, true, highest))
         return "= NULL";
@@ -349,7 +351,7 @@ Text never(const Dialect& dialect, Comparand left) {
     return concat("> ", literal(dialect, type, highest, left.scale));
 }
 
-Text comparison(const Dialect& dialect, Comparand left, Text op, Oid type, Datum value) {
+Test comparison(const Dialect& dialect, Comparand left, Text op, Oid type, Datum value) {
     Place place = place_of(dialect, left, getBaseType(type), value);
     const bool is_inequality = same_text(op, "<>");
     const bool holds_below = op[0] == '<';
@@ -360,7 +362,7 @@ Text comparison(const Dialect& dialect, Comparand left, Text op, Oid type, Datum
         op = (place.kind == Place::below ? holds_above : holds_below) ? "<=" : ">";
         limit_of(dialect, left, true, place.value);
     }
-    return concat(op, " ", literal_at(dialect, place, left.scale));
+    return {op, literal_at(dialect, place, left.scale)};
 }
 
 Vec<Text> members(const Dialect& dialect, Comparand left, Datum array) {

@@ -26,15 +26,20 @@ struct Comparand {
     LocalTime time = LocalTime::by_new_clock; // that stands for an instant beside a timestamp
 };
 
+struct Test {
+    Text op;
+    Text literal;
+};
+
 // The operator and the literal that give, after any value of the comparand, the result of `op value`. Either may
 // differ from what is given: for whole numbers `< 1.5` is `<= 1`, and `< 'infinity'` is `<= '9999-12-31'`.
-Text comparison(const Dialect& dialect, Comparand left, Text op, Oid type, Datum value);
+Test comparison(const Dialect& dialect, Comparand left, Text op, Oid type, Datum value);
 
 // For a list after IN: those of the array's elements that a value of the comparand can equal, and its nulls.
 Vec<Text> members(const Dialect& dialect, Comparand left, Datum array);
 
-// An operator and a literal that hold for no value of the comparand.
-Text never(const Dialect& dialect, Comparand left);
+// IN and those members. Without any, an operator and a literal that hold for no value of the comparand.
+Text membership(const Dialect& dialect, Comparand left, const Vec<Text>& members);
 
 // The lowest or highest value that the source can hold. False for a family whose values it holds all.
 bool limit_of(const Dialect& dialect, Comparand of, bool is_highest, Datum& value);

@@ -77,8 +77,8 @@ constexpr auto mysql_types = TYPES("utf8mb4_0900_bin");
 // TIMESTAMP, and beyond them there is an overflow.
 #define BEYOND "~0 + TO_SECONDS({0})"
 #define SHIFTED(sign, changes)                                                                                         \
-    "$zoned ({0} " sign " INTERVAL ELT(INTERVAL(TO_SECONDS({0}) - 62167219200, " changes ") + 1, " BEYOND              \
-    ", $offsets, " BEYOND ") SECOND) $else {0} $end"
+    "{zoned} ({0} " sign " INTERVAL ELT(INTERVAL(TO_SECONDS({0}) - 62167219200, " changes ") + 1, " BEYOND             \
+    ", {offsets}, " BEYOND ") SECOND) {else} {0} {end}"
 
 // A column may be unsigned, which makes a negative result an error, so integers are cast first.
 constexpr Spelling spellings[] = {
@@ -118,7 +118,7 @@ constexpr Spelling spellings[] = {
     {"-", {date, date}, "DATEDIFF({0}, {1})"},
     {"date", {timestamp}, "CAST({0} AS DATE)"},
     {"timestamp", {date}, "CAST({0} AS DATETIME(6))"},
-    {"timestamp", {instant}, SHIFTED("+", "$shifts")},
+    {"timestamp", {instant}, SHIFTED("+", "{shifts}")},
     {"extract year", {any}, "YEAR({0})"},
     {"extract quarter", {any}, "QUARTER({0})"},
     {"extract month", {any}, "MONTH({0})"},
@@ -254,7 +254,7 @@ constexpr Dialect shared{
     // A quotient is computed with nine more decimal places, and shown with four.
     .shown_digits = "ROUND({0}, {1})",
     .least_hiding_scale = 4,
-    .instant_of = SHIFTED("-", "$local_shifts"),
+    .instant_of = SHIFTED("-", "{local_shifts}"),
     .set_back = "({0} - INTERVAL TIMESTAMPDIFF(MICROSECOND, {1}, {2}) MICROSECOND)",
     .with_fraction = "({0} + 0)",
     .has_spans_in_hours = true,

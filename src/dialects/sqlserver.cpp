@@ -89,6 +89,8 @@ constinit const Dialect sqlserver{
     .has_semi_joins = true,
     .rows_per_insert = 1000,
     .runs_whole_writes = true,
+    .lock_hints = {" WITH (UPDLOCK, ROWLOCK)", " WITH (UPDLOCK, ROWLOCK, READPAST)",
+                   " WITH (UPDLOCK, ROWLOCK, NOWAIT)"},
     .setup = setup,
     .enforces_keys = true,
     .reports_on_triggers = true,

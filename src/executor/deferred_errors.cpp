@@ -87,26 +87,17 @@ Text marker_of(int error) {
     return psprintf("braid deferred error %d;", error);
 }
 
-void insert_text(remote::Statement& statement, int offset, Text text) {
-    statement.sql = concat(pnstrdup(statement.sql, offset), text, statement.sql + offset);
-    const auto shifted = [&](auto part) {
-        part.offset += part.offset >= offset ? static_cast<int>(strlen(text)) : 0;
-        return part;
-    };
-    statement.slots = statement.slots.map(shifted);
-    statement.tables = statement.tables.map(shifted);
-}
-
 // The clock makes it volatile, so that the source evaluates it for a row, and never ahead of one.
 void make_parameter_fail(remote::Statement& statement, int parameter, Text marker) {
     const Text failure = concat("pg_catalog.concat('", marker, "', pg_catalog.clock_timestamp())::boolean");
-    for (int index = 0; index < statement.slots.size(); ++index) {
-        const remote::Slot place = statement.slots[index];
-        if (place.parameter != parameter)
-            continue;
-        insert_text(statement, place.offset + place.length, " END)");
-        insert_text(statement, place.offset, concat("(CASE WHEN ", failure, " THEN "));
+    remote::Sql sql;
+    for (const remote::Part& part : statement.sql.parts) {
+        if (part.kind == remote::Part::Kind::parameter && part.parameter.number == parameter + 1)
+            sql.append(remote::joined("(CASE WHEN ", failure, " THEN ", part, " END)"));
+        else
+            sql.append(part);
     }
+    statement.sql = sql;
 }
 
 } // namespace

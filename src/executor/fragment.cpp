@@ -15,11 +15,19 @@ template <typename Archive> void fields(Archive& archive, remote::ResultColumn& 
 }
 
 template <typename Archive> void fields(Archive& archive, remote::TableUse& use) {
-    archive(use.relid, use.offset, use.length, use.columns, use.is_target, use.tested);
+    archive(use.relid, use.sql, use.columns, use.alias, use.is_subquery, use.is_target, use.tested);
 }
 
-template <typename Archive> void fields(Archive& archive, remote::Slot& slot) {
-    archive(slot.offset, slot.length, slot.parameter, slot.value, slot.cast);
+template <typename Archive> void fields(Archive& archive, remote::ParameterUse& use) {
+    archive(use.number, use.scale);
+}
+
+template <typename Archive> void fields(Archive& archive, remote::Part& part) {
+    archive(part.kind, part.text);
+    if (part.kind == remote::Part::Kind::text) // most parts are, and have nothing else
+        return;
+    archive(part.value, part.cast, part.is_loosely_tested, part.parameter, part.arrays, part.op, part.stored_column);
+    archive(part.comparand.family, part.comparand.scale, part.comparand.time, part.match.is_like, part.match.folding);
 }
 
 template <typename Archive> void fields(Archive& archive, Deferrable& deferrable) {
@@ -29,10 +37,10 @@ template <typename Archive> void fields(Archive& archive, Deferrable& deferrable
 template <typename Archive> void fields(Archive& archive, Route& route) {
     remote::Statement& statement = route.statement;
     archive(route.endpoint.server, route.endpoint.user, route.parameters, route.deferrable);
-    archive(statement.sql, statement.parameters, statement.columns, statement.tables, statement.expected_rows);
+    archive(statement.sql.parts, statement.parameters, statement.columns, statement.tables, statement.expected_rows);
     archive(statement.may_be_abandoned, statement.is_alone, statement.locks_rows, statement.is_verbatim,
             statement.is_plain_scan);
-    archive(statement.slots, statement.picks);
+    archive(statement.tests_equality, statement.needs_own_plan, statement.picks);
 }
 
 template <typename Archive> void fields(Archive& archive, PreludePlan& prelude) {
@@ -80,7 +88,7 @@ struct Packer {
             nodes = lappend(nodes, field);
         else if constexpr (std::is_floating_point_v<Field>)
             numbers = lappend_int(numbers, std::bit_cast<int>(static_cast<float>(field)));
-        else if constexpr (std::is_integral_v<Field>)
+        else if constexpr (std::is_integral_v<Field> || std::is_enum_v<Field>)
             numbers = lappend_int(numbers, static_cast<int>(field));
         else
             fields(*this, field);
@@ -108,7 +116,7 @@ struct Unpacker {
             field = static_cast<Field>(list_nth(nodes, next_node++));
         } else if constexpr (std::is_floating_point_v<Field>) {
             field = std::bit_cast<float>(list_nth_int(numbers, next_number++));
-        } else if constexpr (std::is_integral_v<Field>) {
+        } else if constexpr (std::is_integral_v<Field> || std::is_enum_v<Field>) {
             field = static_cast<Field>(list_nth_int(numbers, next_number++));
         } else {
             fields(*this, field);

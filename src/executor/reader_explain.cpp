@@ -66,7 +66,7 @@ void Reader::explain_fragment(ExplainState* output, int index) const {
     if (fragment.gate >= 0)
         ExplainPropertyBool("May Be Pruned at Execution", true, output);
     if (output->verbose)
-        ExplainPropertyText("Remote SQL", route.statement.sql, output);
+        ExplainPropertyText("Remote SQL", route.statement.sql.text(), output);
     if (output->costs)
         ExplainPropertyFloat("Estimated Rows", nullptr, route.statement.expected_rows, 0, output);
     if (output->analyze)

@@ -187,10 +187,7 @@ Text ScratchInputs::run(const EState* state) {
 void ScratchInputs::adapt(remote::Statement& statement) const {
     if (tables_ == nullptr)
         return;
-    const Text head = concat(definitions_, " ");
-    statement.sql = concat(head, statement.sql);
-    for (remote::TableUse& use : statement.tables)
-        use.offset += static_cast<int>(strlen(head));
+    statement.sql = remote::joined(definitions_, " ", statement.sql);
 }
 
 Text ScratchInputs::check(remote::Stream* stream) const {
@@ -217,9 +214,9 @@ void ScratchInputs::explain(ExplainState* output) const {
         const Vec<Text> sources = routes.map([](const Route& route) { return name_of(route.endpoint); });
         ExplainPropertyList("From", list_from(sources.empty() ? Vec<Text>{"the hub"} : sources), output);
         if (output->verbose && !routes.empty())
-            ExplainPropertyText("Remote SQL",
-                                join_text(routes.map([](const Route& route) { return route.statement.sql; }), "; "),
-                                output);
+            ExplainPropertyText(
+                "Remote SQL",
+                join_text(routes.map([](const Route& route) { return route.statement.sql.text(); }), "; "), output);
         if (output->costs)
             ExplainPropertyFloat("Estimated Rows", nullptr, input.estimated_rows, 0, output);
         if (output->analyze)

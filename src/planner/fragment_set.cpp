@@ -112,9 +112,8 @@ Route FragmentSetBuilder::route_for(const RemoteSql& written, const Rel* branch,
     const Vec<Oid> tables = route.statement.tables.map([](const remote::TableUse& use) { return use.relid; });
     note_statement(branch, site, tables, count_reliances() > 0 && reads_few_rows(branch));
     route.statement.expected_rows = rows_of(branch);
-    if (!route.statement.slots.empty() && !is_lookup(branch))
-        route.statement.slots =
-            route.statement.slots.where([](const remote::Slot& slot) { return slot.parameter >= 0; });
+    if (route.statement.sql.count(remote::Part::Kind::key) > 0)
+        route.statement.needs_own_plan = !is_lookup(branch);
     for (Expr* parameter : written.parameters) {
         if (has_deferrable_error(parameter, site))
             route.deferrable.push({route.parameters.size(), !subqueries_in(parameter).empty()});

@@ -11,6 +11,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -69,6 +70,7 @@ struct Step {
     std::string name = {}; // of the savepoint, prepared transaction or snapshot; needs no escaping
     Isolation isolation = Isolation::read_committed;
     std::vector<std::string> tables = {}; // to lock: each a quoted name or a parenthesized query
+    std::set<std::string> queries = {};   // those of them that are queries
 };
 
 // A statement or a part of a load, in the driver's own form. It points to no memory of PostgreSQL's.

@@ -1,7 +1,5 @@
 #include "remote/expansion.h"
 
-#include <string_view>
-
 #include "dialects/calendar_gaps.h"
 
 extern "C" {
@@ -12,29 +10,10 @@ extern "C" {
 namespace braid::remote {
 namespace {
 
-using dialects::Comparand;
 using dialects::Family;
-using dialects::LocalTime;
+using Kind = Part::Kind;
 
-struct ComparandMark {
-    Text name;
-    Family family;
-    LocalTime time = LocalTime::by_new_clock;
-};
-
-constexpr ComparandMark comparand_marks[] = {
-    {"integer", Family::integer},
-    {"number", Family::decimal},
-    {"float", Family::real},
-    {"date", Family::date},
-    {"time", Family::timestamp},
-    {"old", Family::timestamp, LocalTime::by_old_clock},
-    {"change", Family::timestamp, LocalTime::of_change},
-    {"instant", Family::instant},
-    {"value", Family::none},
-};
-
-constexpr Text folding_marks[] = {"exact ", "ascii ", "lower ", "upper "};
+constexpr Text always_true = "(1 = 1)";
 
 bool takes_first_arm(Parameter test) {
     if (test.type == BOOLOID)
@@ -44,295 +23,156 @@ bool takes_first_arm(Parameter test) {
     return test.is_null || ARR_NDIM(DatumGetArrayTypeP(test.value)) > 0;
 }
 
-class Expander {
-public:
-    Expander(const dialects::Dialect& dialect, const Statement& statement, const Vec<Parameter>& parameters)
-        : dialect_(dialect), statement_(statement), parameters_(parameters), next_(statement.sql) {
-        initStringInfo(&sql_);
-    }
+// Where nothing is left of the array, a comparison that never holds.
+Text list(const dialects::Dialect& dialect, dialects::Comparand comparand, Parameter array) {
+    if (array.is_null)
+        return "IN (NULL)";
+    return dialects::membership(dialect, comparand, dialects::members(dialect, comparand, array.value));
+}
 
-    Expansion run() {
-        while (*next_ != '\0') {
-            if (try_table())
-                continue;
-            if (*next_ == '\'' || *next_ == dialect_.quote) {
-                const Text close = strchr(next_ + 1, *next_);
-                copy(close != nullptr ? close + 1 - next_ : static_cast<long>(strlen(next_)));
-            } else if (*next_ != '$' || !try_mark()) {
-                copy(1);
-            }
+Text uuids(const dialects::Dialect& dialect, Text column, Parameter sought) {
+    if (sought.is_null)
+        return always_true;
+    const Text condition = dialects::uuid_condition(dialect, sought.type, sought.value, column);
+    return condition != nullptr ? condition : always_true;
+}
+
+Text pattern(const dialects::Dialect& dialect, dialects::Match match, Parameter string) {
+    return string.is_null ? "NULL" : dialects::pattern_literal(dialect, match, TextDatumGetCString(string.value));
+}
+
+Text prefix(const dialects::Dialect& dialect, Text column, dialects::Match match, Parameter string) {
+    if (string.is_null)
+        return always_true;
+    const Text condition = dialects::prefix_condition(dialect, match, TextDatumGetCString(string.value), column);
+    return condition != nullptr ? condition : always_true;
+}
+
+Text listed(const Vec<int64>& numbers) {
+    return join_text(numbers.map([](int64 number) -> Text { return psprintf(INT64_FORMAT, number); }), ",");
+}
+
+Text row_count(const dialects::Dialect& dialect, int64 rows) {
+    return rows == PG_INT64_MAX ? dialect.no_limit : psprintf(INT64_FORMAT, rows);
+}
+
+Text count(const dialects::Dialect& dialect, Parameter value) {
+    const int64 rows = value.is_null ? PG_INT64_MAX : DatumGetInt64(value.value);
+    if (rows < 0)
+        ereport(ERROR, errcode(ERRCODE_INVALID_ROW_COUNT_IN_LIMIT_CLAUSE), errmsg("LIMIT must not be negative"));
+    return row_count(dialect, rows);
+}
+
+Text skip(const dialects::Dialect& dialect, Parameter value) {
+    const int64 rows = value.is_null ? 0 : DatumGetInt64(value.value);
+    if (rows < 0)
+        ereport(ERROR, errcode(ERRCODE_INVALID_ROW_COUNT_IN_RESULT_OFFSET_CLAUSE),
+                errmsg("OFFSET must not be negative"));
+    return row_count(dialect, rows);
+}
+
+Parameter value_of(ParameterUse use, const Vec<Parameter>& parameters) {
+    if (use.number < 1 || use.number > parameters.size())
+        ereport(ERROR, errcode(ERRCODE_UNDEFINED_PARAMETER), errmsg("there is no parameter $%d", use.number));
+    return parameters[use.number - 1];
+}
+
+Text rows(const dialects::Dialect& dialect, const Vec<ParameterUse>& arrays, const Vec<Parameter>& parameters) {
+    Vec<Vec<Text>> literals;
+    for (const ParameterUse use : arrays) {
+        const Parameter array = value_of(use, parameters);
+        if (array.is_null)
+            continue;
+        ArrayType* elements = DatumGetArrayTypeP(array.value);
+        ArrayIterator iterator = array_create_iterator(elements, 0, nullptr);
+        Parameter value{ARR_ELEMTYPE(elements)};
+        for (int row = 0; array_iterate(iterator, &value.value, &value.is_null); ++row) {
+            CHECK_FOR_INTERRUPTS();
+            if (row == literals.size())
+                literals.push({});
+            literals[row].push(stored_literal(dialect, value, nullptr, use.scale));
         }
-        return {sql_.data, tables_};
     }
+    if (literals.empty())
+        return "";
+    const Vec<Text> texts = literals.map([](const Vec<Text>& row) { return concat("(", join_text(row, ", "), ")"); });
+    return dialects::filled(dialect.rows, {join_text(texts, ", ")});
+}
 
-private:
-    struct Reference {
-        Parameter parameter;
-        int scale;
-    };
-
-    bool is_writing() const { return !arms_.contains(false); }
-    void put(Text text) { appendStringInfoString(&sql_, is_writing() ? text : ""); }
-    void copy(long length) {
-        appendBinaryStringInfo(&sql_, next_, is_writing() ? static_cast<int>(length) : 0);
-        next_ += length;
+void add_expanded(SqlBuilder& sql, const Part& part, const dialects::Dialect& dialect,
+                  const Vec<Parameter>& parameters) {
+    const auto value = [&] { return value_of(part.parameter, parameters); };
+    switch (part.kind) {
+    case Kind::parameter:
+        return sql.add(stored_literal(dialect, value(), nullptr, part.parameter.scale));
+    case Kind::comparison:
+        return sql.add(comparison(dialect, part.op, part.comparand, value()));
+    case Kind::list:
+        return sql.add(list(dialect, part.comparand, value()));
+    case Kind::uuids:
+        return sql.add(uuids(dialect, part.stored_column, value()));
+    case Kind::pattern:
+        return sql.add(pattern(dialect, part.match, value()));
+    case Kind::prefix:
+        return sql.add(prefix(dialect, part.stored_column, part.match, value()));
+    case Kind::narrowing:
+        return sql.add(narrowing(dialect, part.comparand.family, part.stored_column, part.op, value()));
+    case Kind::gaps:
+        return sql.add(dialects::gap_condition(value().type, value().value, part.stored_column));
+    case Kind::shifts:
+        return sql.add(listed(dialects::zone_history(false).shifts));
+    case Kind::local_shifts:
+        return sql.add(listed(dialects::zone_history(true).shifts));
+    case Kind::offsets:
+        return sql.add(listed(dialects::zone_history(false).offsets));
+    case Kind::count:
+        return sql.add(count(dialect, value()));
+    case Kind::skip:
+        return sql.add(skip(dialect, value()));
+    case Kind::rows:
+        return sql.add(rows(dialect, part.arrays, parameters));
+    default:
+        return sql.add(part);
     }
-    bool take(std::string_view word) {
-        const bool is_there = strncmp(next_, word.data(), word.size()) == 0;
-        next_ += is_there ? word.size() : 0;
-        return is_there;
-    }
-
-    bool try_table() {
-        for (TableUse use : statement_.tables) {
-            if (statement_.sql + use.offset != next_ || use.length == 0)
-                continue;
-            use.offset = sql_.len;
-            if (is_writing())
-                tables_.push(use);
-            copy(use.length);
-            return true;
-        }
-        return false;
-    }
-
-    Reference reference() {
-        char* end = nullptr;
-        const long number = strtol(next_, &end, 10);
-        const long scale = *end == '.' && isdigit(static_cast<unsigned char>(end[1])) ? strtol(end + 1, &end, 10) : -1;
-        next_ = end;
-        if (number < 1 || number > parameters_.size())
-            ereport(ERROR, errcode(ERRCODE_UNDEFINED_PARAMETER), errmsg("there is no parameter $%ld", number));
-        return {parameters_[static_cast<int>(number) - 1], static_cast<int>(scale)};
-    }
-
-    bool take_comparand(Comparand& comparand) {
-        for (const ComparandMark& mark : comparand_marks) {
-            if (!take(mark.name))
-                continue;
-            comparand = {mark.family, -1, mark.time};
-            return true;
-        }
-        return false;
-    }
-
-    dialects::Match take_match() {
-        dialects::Match match{take("like "), dialects::Folding::none};
-        take("equal ");
-        for (size_t folding = 0; folding < lengthof(folding_marks); ++folding)
-            if (take(folding_marks[folding]))
-                match.folding = static_cast<dialects::Folding>(folding);
-        return match;
-    }
-
-    // Up to the parenthesis that closes the mark, which is taken too.
-    Text take_column() {
-        take(" ");
-        const Text start = next_;
-        for (bool is_quoted = false; *next_ != '\0' && (is_quoted || *next_ != ')'); ++next_)
-            is_quoted ^= *next_ == dialect_.quote;
-        const Text column = pnstrdup(start, next_ - start);
-        take(")");
-        return column;
-    }
-
-    // Takes back the operator that was just written.
-    Text operator_before() {
-        const int end = --sql_.len;
-        while (sql_.data[sql_.len - 1] != ' ')
-            --sql_.len;
-        return pnstrdup(sql_.data + sql_.len, end - sql_.len);
-    }
-
-    void comparison(Comparand left) {
-        const auto [value, scale] = reference();
-        left.scale = scale;
-        if (is_writing())
-            put(value.is_null ? "NULL"
-                              : dialects::comparison(dialect_, left, operator_before(), value.type, value.value));
-    }
-
-    // Where nothing is left of the array, a comparison that never holds.
-    void list() {
-        Comparand left{};
-        take_comparand(left);
-        const auto [array, scale] = reference();
-        take(")");
-        if (!is_writing())
-            return;
-        left.scale = scale;
-        const Vec<Text> members = array.is_null ? Vec<Text>{"NULL"} : dialects::members(dialect_, left, array.value);
-        if (members.empty())
-            operator_before();
-        put(members.empty() ? dialects::never(dialect_, left) : concat("(", join_text(members, ", "), ")"));
-    }
-
-    void uuids() {
-        const Parameter sought = reference().parameter;
-        const Text column = take_column();
-        if (!is_writing())
-            return;
-        const Text condition =
-            sought.is_null ? nullptr : dialects::uuid_condition(dialect_, sought.type, sought.value, column);
-        put(condition != nullptr ? condition : "(1 = 1)");
-    }
-
-    void gaps() {
-        const Parameter earliest = reference().parameter;
-        put(dialects::gap_condition(earliest.type, earliest.value, take_column()));
-    }
-
-    void numbers(const Vec<int64>& list) {
-        put(join_text(list.map([](int64 number) -> Text { return psprintf(INT64_FORMAT, number); }), ","));
-    }
-
-    void pattern() {
-        const dialects::Match match = take_match();
-        const Parameter string = reference().parameter;
-        take(")");
-        if (!is_writing())
-            return;
-        put(string.is_null ? "NULL" : dialects::pattern_literal(dialect_, match, TextDatumGetCString(string.value)));
-    }
-
-    void prefix() {
-        const dialects::Match match = take_match();
-        const Parameter string = reference().parameter;
-        const Text column = take_column();
-        if (!is_writing())
-            return;
-        const Text condition =
-            string.is_null ? nullptr
-                           : dialects::prefix_condition(dialect_, match, TextDatumGetCString(string.value), column);
-        put(condition != nullptr ? condition : "(1 = 1)");
-    }
-
-    // Up to the next space that is not in a quoted name.
-    Text take_word() {
-        const Text start = next_;
-        for (bool is_quoted = false; *next_ != '\0' && (is_quoted || *next_ != ' '); ++next_)
-            is_quoted ^= *next_ == dialect_.quote;
-        const Text word = pnstrdup(start, next_ - start);
-        take(" ");
-        return word;
-    }
-
-    void near() {
-        const Text column = take_word();
-        const Text op = take_word();
-        Comparand left{};
-        take_comparand(left);
-        const Parameter value = reference().parameter;
-        take(")");
-        // The marks have no name for a family that is compared only with itself.
-        if (left.family == Family::none)
-            left.family =
-                dialects::family_of(type_is_array_domain(value.type) ? get_base_element_type(value.type) : value.type);
-        if (is_writing())
-            put(narrowing(dialect_, left.family, column, op, value));
-    }
-
-    void limit(Text clause, int64 if_null) {
-        const Parameter value = reference().parameter;
-        const int64 number = value.is_null ? if_null : DatumGetInt64(value.value);
-        if (number < 0 && is_writing())
-            ereport(ERROR,
-                    errcode(if_null == 0 ? ERRCODE_INVALID_ROW_COUNT_IN_RESULT_OFFSET_CLAUSE
-                                         : ERRCODE_INVALID_ROW_COUNT_IN_LIMIT_CLAUSE),
-                    errmsg("%s must not be negative", clause));
-        put(number == PG_INT64_MAX ? dialect_.no_limit : psprintf(INT64_FORMAT, number));
-    }
-
-    void rows() {
-        Vec<Vec<Text>> rows;
-        do {
-            const auto [array, scale] = reference();
-            if (array.is_null || !is_writing())
-                continue;
-            ArrayType* elements = DatumGetArrayTypeP(array.value);
-            ArrayIterator iterator = array_create_iterator(elements, 0, nullptr);
-            Parameter value{ARR_ELEMTYPE(elements)};
-            for (int row = 0; array_iterate(iterator, &value.value, &value.is_null); ++row) {
-                CHECK_FOR_INTERRUPTS();
-                if (row == rows.size())
-                    rows.push({});
-                rows[row].push(stored_literal(dialect_, value, nullptr, scale));
-            }
-        } while (take(", "));
-        take(")");
-        const Vec<Text> texts = rows.map([](const Vec<Text>& row) { return concat("(", join_text(row, ", "), ")"); });
-        put(rows.empty() ? "" : dialects::filled(dialect_.rows, {join_text(texts, ", ")}));
-    }
-
-    bool try_mark() {
-        const Text start = next_++;
-        Comparand left{};
-        if (isdigit(static_cast<unsigned char>(*next_))) {
-            const auto [value, scale] = reference();
-            put(is_writing() ? stored_literal(dialect_, value, nullptr, scale) : "");
-        } else if (take_comparand(left)) {
-            comparison(left);
-        } else if (take("uuids(")) {
-            uuids();
-        } else if (take("gaps(")) {
-            gaps();
-        } else if (take("zoned")) {
-            arms_.push(!dialects::is_zone_utc());
-        } else if (take("shifts")) {
-            numbers(dialects::zone_history(false).shifts);
-        } else if (take("local_shifts")) {
-            numbers(dialects::zone_history(true).shifts);
-        } else if (take("offsets")) {
-            numbers(dialects::zone_history(false).offsets);
-        } else if (take("pattern(")) {
-            pattern();
-        } else if (take("prefix(")) {
-            prefix();
-        } else if (take("list(")) {
-            list();
-        } else if (take("near(")) {
-            near();
-        } else if (take("count")) {
-            limit("LIMIT", PG_INT64_MAX);
-        } else if (take("skip")) {
-            limit("OFFSET", 0);
-        } else if (take("rows(")) {
-            rows();
-        } else if (take("when")) {
-            arms_.push(takes_first_arm(reference().parameter));
-        } else if (!arms_.empty() && take("else")) {
-            arms_.back() = !arms_.back();
-        } else if (!arms_.empty() && take("end")) {
-            arms_.erase(arms_.size() - 1);
-        } else {
-            next_ = start;
-        }
-        return next_ != start;
-    }
-
-    const dialects::Dialect& dialect_;
-    const Statement& statement_;
-    const Vec<Parameter>& parameters_;
-    Text next_;
-    StringInfoData sql_;
-    Vec<TableUse> tables_;
-    Vec<bool> arms_; // for each open $when, whether the text at hand is the one that it takes
-};
+}
 
 } // namespace
 
-Text mark_of(Comparand comparand, int parameter) {
-    Text name = "value";
-    for (const ComparandMark& mark : comparand_marks)
-        if (mark.family == comparand.family && mark.time == comparand.time)
-            name = mark.name;
-    return comparand.scale >= 0 ? psprintf("%s%d.%d", name, parameter, comparand.scale)
-                                : psprintf("%s%d", name, parameter);
+Expansion expand(const dialects::Dialect& dialect, const Statement& statement, const Vec<Parameter>& parameters) {
+    if (parameters.empty() && statement.sql.count(Kind::when_zoned) == 0)
+        return {statement.sql, statement.tables};
+    SqlBuilder sql;
+    Vec<TableUse> tables;
+    int next_table = 0;
+    Vec<bool> arms; // for each open `when`, whether the arm at hand is the one that it takes
+    for (const Part& part : statement.sql.parts) {
+        if (part.kind == Kind::when) {
+            arms.push(takes_first_arm(value_of(part.parameter, parameters)));
+        } else if (part.kind == Kind::when_zoned) {
+            arms.push(!dialects::is_zone_utc());
+        } else if (part.kind == Kind::otherwise) {
+            arms.back() = !arms.back();
+        } else if (part.kind == Kind::end_when) {
+            arms.erase(arms.size() - 1);
+        } else if (!arms.contains(false)) {
+            add_expanded(sql, part, dialect, parameters);
+            if (part.kind == Kind::table)
+                tables.push(statement.tables[next_table]);
+        }
+        if (part.kind == Kind::table)
+            ++next_table;
+    }
+    return {sql.finish(), tables};
 }
 
-Text mark_of(dialects::Match match, int parameter) {
-    return psprintf("%s %s%d", match.is_like ? "like" : "equal", folding_marks[static_cast<int>(match.folding)],
-                    parameter);
+Sql comparison(const dialects::Dialect& dialect, Text op, dialects::Comparand comparand, Parameter value) {
+    if (value.is_null)
+        return concat(op, " NULL");
+    const dialects::Test test = dialects::comparison(dialect, comparand, op, value.type, value.value);
+    const bool is_number = comparand.family == Family::integer || comparand.family == Family::decimal;
+    if (!is_number || !same_text(test.op, "="))
+        return concat(test.op, " ", test.literal);
+    return joined("= ", Part{.kind = Kind::key, .text = test.literal, .value = test.literal, .cast = ""});
 }
 
 // Beside a NULL the exact test is unknown for rows that the looser one would make false, which NOT would tell.
@@ -354,16 +194,6 @@ Text narrowing(const dialects::Dialect& dialect, Family family, Text column, Tex
     }
     const Text test = values.empty() ? nullptr : dialect.type(family)->narrowed(column, op, getBaseType(type), values);
     return test != nullptr ? concat(" AND ", test) : "";
-}
-
-Text narrowing_mark(Family family, Text column, Text op, int parameter) {
-    return concat(" $near(", column, " ", op, " ", mark_of(Comparand{family, -1}, parameter), ")");
-}
-
-Expansion expand(const dialects::Dialect& dialect, const Statement& statement, const Vec<Parameter>& parameters) {
-    if (parameters.empty() && strstr(statement.sql, "$zoned ") == nullptr)
-        return {statement.sql, statement.tables};
-    return Expander(dialect, statement, parameters).run();
 }
 
 Text stored_literal(const dialects::Dialect& dialect, Parameter value, Text what, int scale) {

@@ -20,7 +20,7 @@ pg::TextRow texts_of(const Row& row, int width) {
 } // namespace
 
 Statement text_query(Text sql, int width, const Vec<Text>& arguments) {
-    Statement statement{.sql = sql, .is_alone = true};
+    Statement statement{.sql = arguments.empty() ? sql : Sql::with_placeholders(sql), .is_alone = true};
     for (const Text argument : arguments)
         statement.parameters.push(
             {TEXTOID, argument != nullptr ? CStringGetTextDatum(argument) : 0, argument == nullptr});

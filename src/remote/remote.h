@@ -4,6 +4,7 @@
 
 #include "pg/memory.h"
 #include "pg/text.h"
+#include "remote/sql.h"
 
 namespace braid::remote {
 
@@ -38,28 +39,20 @@ struct PageRange {
 // so it may replace the table's text by a subquery that has the same remote column names.
 struct TableUse {
     Oid relid;
-    int offset; // of the table's name or parenthesized query in the SQL; an alias follows it
-    int length;
+    Text sql; // the table's name, or a subquery in parentheses
     Vec<AttrNumber> columns;
+    Text alias = nullptr; // what qualifies its column parts
+    bool is_subquery = false;
     bool is_target = false; // of a write: never replaced, so a column that would need a conversion is an error
     PageRange pages;        // set below this interface, for a part of a split scan
     Vec<AttrNumber> tested; // those of the columns that a condition reads, for a source of another dialect
 };
 
-// A place in the SQL where a literal and a parameter would do equally well, and a driver may put either.
-struct Slot {
-    int offset;
-    int length;
-    int parameter; // its index, where the SQL has a parameter; -1 where it has a lookup's key as a literal
-    Text value;    // of the literal
-    Text cast;     // to write after what replaces it
-};
-
 struct Statement {
-    Text sql;
+    Sql sql;
     Vec<Parameter> parameters;
     Vec<ResultColumn> columns;
-    Vec<TableUse> tables;
+    Vec<TableUse> tables; // one for each table part of the SQL
     double expected_rows = 1;
     // The hub may close the stream before its end, or never read it, and the transaction must go on unharmed.
     bool may_be_abandoned = false;
@@ -78,9 +71,27 @@ struct Statement {
     bool is_verbatim = false;
     // Each result row comes of one row of its one table, in any order, so the table may be read in parts.
     bool is_plain_scan = false;
-    Vec<Slot> slots; // in the order of the SQL
+    // The WHERE clause of its one table has a test for equality.
+    bool tests_equality = false;
+    // It may yield many rows, so a plan that the source has kept for other keys may be a bad one.
+    bool needs_own_plan = false;
+    bool is_ddl = false;
     // If not empty, next_row yields only these of the columns, in this order.
     Vec<int> picks;
+
+    // Writes the table at the end of the SQL.
+    void add_table(const TableUse& use) {
+        sql.append(Part{Part::Kind::table, use.sql});
+        tables.push(use);
+    }
+    // For a SELECT that has a `from` part, and no clause after WHERE.
+    void add_condition(Text condition) {
+        if (sql.count(Part::Kind::where) == 0)
+            sql.append(Part{Part::Kind::where, " WHERE "});
+        else
+            sql.append(" AND ");
+        sql.append(condition);
+    }
 };
 
 struct Traffic {

@@ -90,16 +90,18 @@ void Printer::bind(const From* from, Vec<Text>& aliases) {
     }
 }
 
-void Printer::table(const From* from) {
-    const catalog::RemoteTable* remote = copy_at(from->leaf, site_);
-    remote::TableUse use{remote->relid, sql_.len};
-    if (remote->query != nullptr)
-        put("(", remote->query, "\n)"); // the line break ends a trailing comment
+void Printer::table(const From* from, Text alias) {
+    const Rel* scan = from->leaf;
+    const catalog::RemoteTable* remote = copy_at(scan, site_);
+    remote::TableUse use{.relid = remote->relid, .alias = alias, .is_subquery = remote->query != nullptr};
+    if (use.is_subquery)
+        use.sql = concat("(", remote->query, "\n)"); // the line break ends a trailing comment
     else
-        put(from->leaf->relay != nullptr ? concat(dialect_.quoted(from->leaf->relay->catalog), ".") : "",
-            dialect_.qualified(remote->schema_name, remote->table_name));
-    use.length = sql_.len - use.offset;
-    use.columns = from->columns.map([&](Col column) { return static_cast<AttrNumber>(origin_of(from->leaf, column)); });
+        use.sql = dialect_.qualified(remote->schema_name, remote->table_name);
+    if (!use.is_subquery && scan->relay != nullptr)
+        use.sql = concat(dialect_.quoted(scan->relay->catalog), ".", use.sql);
+    use.columns = from->columns.map([&](Col column) { return static_cast<AttrNumber>(origin_of(scan, column)); });
+    put(Part{Part::Kind::table, use.sql});
     tables_.push(use);
 }
 
@@ -156,8 +158,8 @@ void Printer::from_item(const From* from, const Vec<Text>& aliases, int& next_al
         select(from->subquery);
         put(from->is_barrier ? ") b OFFSET 0) " : ") ", alias);
     } else if (from->leaf->op == Op::scan) {
-        table(from);
-        put(" ", alias);
+        table(from, alias);
+        put(Part{Part::Kind::alias, concat(" ", alias)});
     } else if (from->leaf->op == Op::sent) {
         const Vec<Col> read = sent_order(from);
         sent_rows(from->leaf, read.empty() ? Vec<Col>{from->leaf->columns[0]} : read); // one array counts the rows

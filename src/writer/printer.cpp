@@ -28,8 +28,30 @@ remote::ResultColumn result_column(Col column, int32 typmod) {
 } // namespace
 
 Printer::Printer(Site site, Printing printing, const Syntax& syntax)
-    : site_(site), dialect_(dialect_at(site)), is_trial_(printing == Printing::trial), syntax_(syntax) {
-    initStringInfo(&sql_);
+    : site_(site), dialect_(dialect_at(site)), is_trial_(printing == Printing::trial), syntax_(syntax),
+      sql_(is_trial_ ? nullptr : make<remote::SqlBuilder>()) {}
+
+void Printer::put_text(Text text, int length) {
+    if (is_trial_)
+        tried_bytes_ += length;
+    else
+        sql_->add(text, length);
+}
+
+void Printer::put_one(Text text) {
+    put_text(text, static_cast<int>(strlen(text)));
+}
+
+void Printer::put_one(const Part& part) {
+    if (is_trial_)
+        put_one(part.text);
+    else
+        sql_->add(part);
+}
+
+void Printer::put_one(const Sql& sql) {
+    for (const Part& part : sql.parts)
+        put_one(part);
 }
 
 void Printer::refuse(Text reason) {
@@ -37,13 +59,9 @@ void Printer::refuse(Text reason) {
         refusal_ = reason;
 }
 
-Text Printer::end_trial() const {
-    pfree(sql_.data);
-    return refusal_;
-}
-
-RemoteSql Printer::result(const Vec<Col>& columns) const {
-    RemoteSql written{{.sql = sql_.data, .tables = tables_, .slots = slots_}, parameters_, refusal_};
+RemoteSql Printer::result(const Vec<Col>& columns) {
+    RemoteSql written{
+        {.sql = sql_->finish(), .tables = tables_, .tests_equality = tests_equality_}, parameters_, refusal_};
     written.statement.columns = columns.map([&](Col column) { return result_column(column, result_typmod(column)); });
     return written;
 }
@@ -115,7 +133,7 @@ void Printer::column(const Var* var) {
     const Binding* binding = binding_of(var->varno);
     if (binding == nullptr)
         return refuse(concat("a value of the type ", format_type_be(var->vartype), " cannot be sent"));
-    put(binding->text);
+    put(binding->sql);
 }
 
 // Of CASE x WHEN 1, the test x = 1.

@@ -5,9 +5,13 @@
 #include "catalog/tables.h"
 #include "query/select.h"
 #include "query/subquery.h"
+#include "remote/marks.h"
 #include "writer/writer.h"
 
 namespace braid {
+
+using remote::Part;
+using remote::Sql;
 
 struct Change;
 struct TableColumn;
@@ -37,10 +41,9 @@ public:
     void try_operator(const Rel* rel);
     virtual void expression(const Expr* expr) = 0;
 
-    // The refusal, if any, of a printer that is not used again. Trials are many, so their buffers are given back.
-    Text end_trial() const;
+    Text refusal() const { return refusal_; }
     // The statement that has been printed, which yields these columns.
-    RemoteSql result(const Vec<Col>& columns) const;
+    RemoteSql result(const Vec<Col>& columns);
 
 protected:
     // What becomes of a SELECT's outputs.
@@ -49,7 +52,7 @@ protected:
     // How the statement names a column.
     struct Binding {
         Col column;
-        Text text;
+        Sql sql;
         const TableColumn* of_table = nullptr; // see dialect/printer.h
     };
 
@@ -77,9 +80,9 @@ protected:
 
     template <typename Placeholder> void fill(Text form, Placeholder placeholder) {
         dialects::each_part(
-            form, [&](Text text, int length) { appendBinaryStringInfo(&sql_, text, length); }, placeholder);
+            form, [&](Text text, int length) { put_text(text, length); }, placeholder);
     }
-    template <typename... Parts> void put(Parts... parts) { (appendStringInfoString(&sql_, parts), ...); }
+    template <typename... Pieces> void put(const Pieces&... pieces) { (put_one(pieces), ...); }
     template <typename Range, typename Print> void each_separated(const Range& items, Text separator, Print print) {
         Text before = "";
         for (const auto& item : items) {
@@ -101,7 +104,7 @@ protected:
 
     // statement.cpp
     void select(const Select* select, Outputs outputs = Outputs::plain);
-    void condition_clause(Text keyword, const Vec<Expr*>& terms);
+    void begin_where();
     void window(const SelectWindow& window);
 
     // from.cpp
@@ -109,27 +112,34 @@ protected:
     Text column_name(const Rel* scan, const catalog::RemoteTable& table, Col column) const;
     void bind(const From* from, Vec<Text>& aliases);
     void from_item(const From* from, const Vec<Text>& aliases, int& next_alias);
-    void table(const From* from);
+    void table(const From* from, Text alias);
 
     const Site site_;
     const dialects::Dialect& dialect_;
     const bool is_trial_;
-    StringInfoData sql_;
+    int64 tried_bytes_ = 0; // of the text that a trial would have written
     Text refusal_ = nullptr;
     Vec<Binding> bindings_;
     Vec<Expr*> parameters_;
     Vec<remote::TableUse> tables_;
-    Vec<remote::Slot> slots_;
     const Select* current_ = nullptr;
     const Select* topmost_ = nullptr;
     bool is_in_having_ = false;
+    bool tests_equality_ = false;
 
 private:
+    // printer.cpp
+    void put_text(Text text, int length);
+    void put_one(Text text);
+    void put_one(const Part& part);
+    void put_one(const Sql& sql);
+
     // statement.cpp
     void with_clause(const Vec<int>& shared);
     void combination(const Select* select);
     void branch(const Select* select);
     void output_list(const Select* select, Outputs outputs, const Select* outer);
+    void from_clause(const Select* select, const Vec<Text>& aliases);
     void group_clause(const Select* select);
     void order_clause(const Select* select);
     void frame(const Rel* window);
@@ -141,6 +151,8 @@ private:
     void leaf(const Rel* rel, Text alias);
 
     const Syntax& syntax_;
+    remote::SqlBuilder* const sql_;     // null in a trial
+    const Select* lone_scan_ = nullptr; // the outermost SELECT, if it reads one table and nothing else
     int aliases_ = 0;
     bool is_named_ = false; // even the outermost SELECT names its outputs
 };

@@ -27,6 +27,10 @@ Text exclusion_of_frame(int options) {
     return (options & FRAMEOPTION_EXCLUDE_TIES) != 0 ? " EXCLUDE TIES" : "";
 }
 
+bool reads_one_table(const Select* select) {
+    return select->from.size() == 1 && select->from[0]->leaf != nullptr && select->from[0]->leaf->op == Op::scan;
+}
+
 const Select* selected_from(const Select* subquery, const Vec<Col>& columns) {
     Select* outer = make<Select>();
     outer->from = {make<From>(nullptr, subquery, columns)};
@@ -85,9 +89,9 @@ void Printer::select(const Select* select, Outputs outputs) {
         put(") ");
     }
     output_list(select, outputs, outer);
-    put(select->from.empty() ? dialect_.no_table : " FROM ");
-    int next_alias = 0;
-    each_separated(select->from, ", ", [&](const From* item) { from_item(item, aliases, next_alias); });
+    if (outputs == Outputs::result && reads_one_table(select))
+        lone_scan_ = select;
+    from_clause(select, aliases);
     where_clause(select, outputs);
     group_clause(select);
     is_in_having_ = true;
@@ -115,11 +119,21 @@ void Printer::output_list(const Select* select, Outputs outputs, const Select* o
     }
 }
 
-void Printer::condition_clause(Text keyword, const Vec<Expr*>& terms) {
-    if (terms.empty())
-        return;
-    put(keyword);
-    conditions(terms);
+void Printer::from_clause(const Select* select, const Vec<Text>& aliases) {
+    if (select->from.empty())
+        return put(dialect_.no_table);
+    if (select == lone_scan_) {
+        put(Part{Part::Kind::from, " FROM "});
+        tests_equality_ = false; // one among the outputs finds no rows
+    } else {
+        put(" FROM ");
+    }
+    int next_alias = 0;
+    each_separated(select->from, ", ", [&](const From* item) { from_item(item, aliases, next_alias); });
+}
+
+void Printer::begin_where() {
+    put(Part{current_ == lone_scan_ ? Part::Kind::where : Part::Kind::text, " WHERE "});
 }
 
 void Printer::group_clause(const Select* select) {

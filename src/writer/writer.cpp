@@ -34,8 +34,8 @@ bool is_unwrapped(const Rel* rel) {
 // The query yields all the table's columns, in their order.
 RemoteSql unwrapped_sql(const Rel* scan, Oid relid, const Vec<Col>& wanted) {
     const Text query = catalog::remote_table(relid)->query;
-    remote::Statement statement{
-        .sql = query, .tables = {{relid, 0, static_cast<int>(strlen(query))}}, .is_verbatim = true};
+    remote::Statement statement{.is_verbatim = true};
+    statement.add_table({relid, query});
     Vec<int> numbers;
     for (const catalog::Column& column : wanted.empty() ? Vec<catalog::Column>() : catalog::stored_columns_of(relid)) {
         numbers.push(column.number);
@@ -128,7 +128,7 @@ Text refusal_of(const Expr* expr, Site site) {
     const auto attempt = [&] {
         const Text refusal = with_printer(site, Printing::trial, nullptr, [&](Printer& trial) {
             trial.expression(expr);
-            return trial.end_trial();
+            return trial.refusal();
         });
         return refusal != nullptr ? refusal : refusal_of_guarded_values(expr, site);
     };
@@ -142,7 +142,7 @@ Text refusal_of(const Rel* rel, Site site) {
         return "the table's query is sent unchanged";
     Text refusal = with_printer(site, Printing::trial, rel, [&](Printer& trial) {
         trial.try_operator(rel);
-        return trial.end_trial();
+        return trial.refusal();
     });
     each_expression(rel, [&](const Expr* expr) {
         if (refusal == nullptr)

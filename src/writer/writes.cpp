@@ -7,7 +7,7 @@
 #include "dialects/write_habits.h"
 #include "pg/types.h"
 #include "query/workspace.h"
-#include "remote/expansion.h"
+#include "remote/marks.h"
 #include "remote/traits.h"
 #include "writer/dialect/extent.h"
 #include "writer/dialect/stored_column.h"
@@ -20,6 +20,11 @@ extern "C" {
 
 namespace braid {
 namespace {
+
+using remote::joined;
+using remote::parameter_mark;
+using remote::Part;
+using remote::Sql;
 
 remote::ResultColumn value_column(Oid relid, AttrNumber number) {
     Oid type = InvalidOid;
@@ -48,29 +53,29 @@ public:
         return numbers.map([&](AttrNumber number) { return column(number); });
     }
 
-    Text read(AttrNumber number) const {
-        return dialect_.is_postgres ? column(number)
-                                    : as_read(dialect_, stored_column(column(number), remote_->relid, number));
+    Sql read(AttrNumber number) const {
+        if (dialect_.is_postgres)
+            return column(number);
+        return as_read(dialect_, stored_column(column(number), remote_->relid, number));
     }
 
     const dialects::Dialect& dialect() const { return dialect_; }
 
     // Finds only the rows that PostgreSQL would, though the source may take 'ab' for 'AB'.
-    Text equality(AttrNumber number, int parameter) const {
+    Sql equality(AttrNumber number, int parameter) const {
         if (dialect_.is_postgres)
-            return psprintf("%s = $%d", column(number), parameter);
+            return joined(column(number), " = ", parameter_mark({parameter}));
         const remote::ResultColumn declared = value_column(remote_->relid, number);
         const dialects::Type* type = dialect_.type(dialects::family_of(declared.type));
         const Extents extents(dialect_);
         const Extent extent = extents.of_type(declared.type, declared.typmod);
-        const Text value = read(number);
-        const Text test =
-            extent.scale > 0 ? psprintf(" = $%d.%d", parameter, extent.scale) : psprintf(" = $%d", parameter);
+        const Sql value = read(number);
+        const Sql test = joined(" = ", parameter_mark({parameter, extent.scale > 0 ? extent.scale : -1}));
         if (type != nullptr && type->narrowed != nullptr)
-            return concat(value, test, remote::narrowing_mark(type->family, column(number), "=", parameter));
-        return type == nullptr || type->key == nullptr
-                   ? concat(value, test)
-                   : concat(value, test, " AND ", dialects::filled(type->key, {value}), test);
+            return joined(value, test, remote::narrowing_mark(type->family, column(number), "=", parameter));
+        if (type != nullptr && type->key != nullptr)
+            return joined(value, test, " AND ", remote::filled(type->key, {value}), test);
+        return joined(value, test);
     }
 
 private:
@@ -94,8 +99,8 @@ Text fetched_value(const Names& names, Oid relid, AttrNumber number) {
     if (type == nullptr)
         return column.sql;
     if (type->fetched != nullptr)
-        return in_form(dialect, type->fetched, column);
-    const Text value = as_read(dialect, column);
+        return in_form(dialect, type->fetched, column).text();
+    const Text value = as_read(dialect, column).text();
     const int scale = Extents(dialect).of_type(column.type, column.typmod).scale;
     if (family == dialects::Family::decimal && dialect.scales_decimals && scale > 0)
         return psprintf("(%s || 'e-%d')", value, scale);
@@ -113,59 +118,90 @@ Text add_outputs(remote::Statement& statement, const RowWrite& write, const Name
     return join_text(values, ", ");
 }
 
+Text verb_of(CmdType command) {
+    if (command == CMD_INSERT)
+        return "INSERT INTO ";
+    return command == CMD_UPDATE ? "UPDATE " : "DELETE FROM ";
+}
+
 // Everything up to the rows of an INSERT, the assignments of an UPDATE or the conditions of a DELETE.
 remote::Statement opening(const RowWrite& write, const Names& names) {
-    const Text verb = write.command == CMD_INSERT   ? "INSERT INTO "
-                      : write.command == CMD_UPDATE ? "UPDATE "
-                                                    : "DELETE FROM ";
-    const Text table = names.table();
-    remote::Statement statement{.sql = concat(verb, table)};
-    statement.tables = {{write.relid, static_cast<int>(strlen(verb)), static_cast<int>(strlen(table)), {}, true}};
-    if (write.command == CMD_INSERT && !write.columns.empty())
-        statement.sql = concat(statement.sql, " (", join_text(names.columns(write.columns), ", "), ")",
-                               write.overrides_identity ? " OVERRIDING SYSTEM VALUE" : "");
+    remote::Statement statement{.sql = verb_of(write.command)};
+    statement.add_table({.relid = write.relid, .sql = names.table(), .is_target = true});
+    if (write.command != CMD_INSERT || write.columns.empty())
+        return statement;
+    statement.sql.append(concat(" (", join_text(names.columns(write.columns), ", "), ")"));
+    if (write.overrides_identity)
+        statement.sql.append(" OVERRIDING SYSTEM VALUE");
     return statement;
 }
 
 void add_ending(remote::Statement& statement, const RowWrite& write, const Names& names) {
     if (write.ignores_conflicts)
-        statement.sql = concat(statement.sql, " ON CONFLICT DO NOTHING");
+        statement.sql.append(" ON CONFLICT DO NOTHING");
     if (write.returned.empty() || write.is_read_back)
         return;
     const Text outputs = add_outputs(statement, write, names);
-    statement.sql = concat(statement.sql, " RETURNING ", outputs);
+    statement.sql.append(concat(" RETURNING ", outputs));
 }
 
-Text values_clause(int columns, int rows, const dialects::Dialect& dialect) {
+void add_values(Sql& sql, int columns, int rows, const dialects::Dialect& dialect) {
     if (columns == 0)
-        return dialect.default_row;
-    StringInfo clause = makeStringInfo();
-    for (int index = 0; index < columns * rows; ++index)
-        appendStringInfo(clause, "%s$%d", index == 0 ? " VALUES (" : index % columns == 0 ? "), (" : ", ", index + 1);
-    return concat(clause->data, ")");
+        return sql.append(dialect.default_row);
+    for (int row = 0; row < rows; ++row) {
+        for (int column = 0; column < columns; ++column) {
+            const Text start_of_row = row == 0 ? " VALUES (" : "), (";
+            sql.parts.push({Part::Kind::text, column == 0 ? start_of_row : ", "});
+            sql.parts.push(parameter_mark({row * columns + column + 1}));
+        }
+    }
+    sql.append(")");
 }
 
 // Their parameters follow `parameter`.
-Vec<Text> row_conditions(const RowWrite& write, const Names& names, int parameter) {
-    Vec<Text> conditions = write.identity.map([&](AttrNumber number) { return names.equality(number, ++parameter); });
-    for (const AttrNumber number : write.guards) {
-        const Text equality = names.equality(number, ++parameter);
-        conditions.push(psprintf("(%s OR %s IS NULL AND $%d IS NULL)", equality, names.read(number), parameter));
+void add_row_conditions(Sql& sql, const RowWrite& write, const Names& names, int parameter) {
+    const Vec<AttrNumber> tested = write.identity + write.guards;
+    for (int index = 0; index < tested.size(); ++index) {
+        ++parameter;
+        sql.append(index == 0 ? " WHERE " : " AND ");
+        const Sql equality = names.equality(tested[index], parameter);
+        if (index < write.identity.size())
+            sql.append(equality);
+        else
+            sql.append(joined("(", equality, " OR ", names.read(tested[index]), " IS NULL AND ",
+                              parameter_mark({parameter}), " IS NULL)"));
     }
-    return conditions;
 }
 
-Text assignments_and_conditions(const RowWrite& write, const Names& names) {
-    Vec<Text> assignments;
-    for (const AttrNumber number : write.columns)
-        assignments.push(psprintf("%s = $%d", names.column(number), assignments.size() + 1));
-    for (int index = 0; index < write.recomputed.size(); ++index) {
-        const Text value = write.defaults.empty() ? "DEFAULT" : write.defaults[index];
-        assignments.push(concat(names.column(write.recomputed[index]), " = ", value));
+void add_assignments(Sql& sql, const RowWrite& write, const Names& names) {
+    const Vec<AttrNumber> assigned = write.columns + write.recomputed;
+    for (int index = 0; index < assigned.size(); ++index) {
+        sql.append(concat(index == 0 ? " SET " : ", ", names.column(assigned[index]), " = "));
+        if (index < write.columns.size())
+            sql.append(parameter_mark({index + 1}));
+        else if (write.defaults.empty())
+            sql.append("DEFAULT");
+        else
+            sql.append(write.defaults[index - write.columns.size()]);
     }
-    const Vec<Text> conditions = row_conditions(write, names, write.columns.size());
-    return concat(assignments.empty() ? "" : " SET ", join_text(assignments, ", "), conditions.empty() ? "" : " WHERE ",
-                  join_text(conditions, " AND "));
+}
+
+// Null if the dialect has none.
+Text lock_clause(const dialects::Dialect& dialect, LockClauseStrength strength) {
+    constexpr Text strengths[] = {"", " FOR KEY SHARE", " FOR SHARE", " FOR NO KEY UPDATE", " FOR UPDATE"};
+    if (dialect.is_postgres)
+        return strengths[strength];
+    return strength <= LCS_FORSHARE && dialect.share_lock != nullptr ? dialect.share_lock : dialect.lock;
+}
+
+Sql with_table_hint(const Sql& sql, Text hint) {
+    Sql hinted;
+    for (const Part& part : sql.parts) {
+        hinted.append(part);
+        if (part.kind == Part::Kind::alias)
+            hinted.append(hint);
+    }
+    return hinted;
 }
 
 const dialects::Dialect& likely_dialect(Oid server) {
@@ -186,14 +222,12 @@ bool allows_writes(Oid relid, Text option) {
 }
 
 void lock_rows(remote::Statement& statement, Site site, LockClauseStrength strength, LockWaitPolicy wait_policy) {
-    constexpr Text strengths[] = {"", " FOR KEY SHARE", " FOR SHARE", " FOR NO KEY UPDATE", " FOR UPDATE"};
     constexpr Text policies[] = {"", " SKIP LOCKED", " NOWAIT"};
     const dialects::Dialect& dialect = dialect_at(site);
-    const Text lock = dialect.is_postgres                                         ? strengths[strength]
-                      : strength <= LCS_FORSHARE && dialect.share_lock != nullptr ? dialect.share_lock
-                                                                                  : dialect.lock;
-    if (lock != nullptr)
-        statement.sql = concat(statement.sql, lock, policies[wait_policy]);
+    if (const Text lock = lock_clause(dialect, strength))
+        statement.sql.append(concat(lock, policies[wait_policy]));
+    else if (const Text hint = dialect.lock_hints[wait_policy])
+        statement.sql = with_table_hint(statement.sql, hint);
     statement.locks_rows = true;
     statement.is_plain_scan = false;
 }
@@ -201,9 +235,12 @@ void lock_rows(remote::Statement& statement, Site site, LockClauseStrength stren
 remote::Statement write_rows(const RowWrite& write, int rows) {
     const Names names(write);
     remote::Statement statement = opening(write, names);
-    statement.sql =
-        concat(statement.sql, write.command == CMD_INSERT ? values_clause(write.columns.size(), rows, names.dialect())
-                                                          : assignments_and_conditions(write, names));
+    if (write.command == CMD_INSERT) {
+        add_values(statement.sql, write.columns.size(), rows, names.dialect());
+    } else {
+        add_assignments(statement.sql, write, names);
+        add_row_conditions(statement.sql, write, names, write.columns.size());
+    }
     add_ending(statement, write, names);
     return statement;
 }
@@ -213,12 +250,18 @@ remote::Statement write_read_back(const RowWrite& row, Text counter) {
     const dialects::Dialect& dialect = names.dialect();
     remote::Statement statement{.locks_rows = true};
     const Text outputs = add_outputs(statement, row, names);
-    const Text condition = counter != nullptr
-                               ? concat(dialect.quoted(counter), " = ", dialects::write_habits(dialect).counted_value)
-                               : join_text(row_conditions(row, names, 0), " AND ");
     // An UPDATE that changes nothing leaves the row as the transaction's snapshot has it. A lock reads the latest.
-    const Text lock = row.command == CMD_UPDATE && dialect.lock != nullptr ? dialect.lock : "";
-    statement.sql = concat("SELECT ", outputs, " FROM ", names.table(), " WHERE ", condition, lock);
+    const bool locks = row.command == CMD_UPDATE;
+    statement.sql = concat("SELECT ", outputs, " FROM ", names.table());
+    if (locks && dialect.lock_hints[LockWaitBlock] != nullptr)
+        statement.sql.append(dialect.lock_hints[LockWaitBlock]);
+    if (counter != nullptr)
+        statement.sql.append(
+            concat(" WHERE ", dialect.quoted(counter), " = ", dialects::write_habits(dialect).counted_value));
+    else
+        add_row_conditions(statement.sql, row, names, 0);
+    if (locks && dialect.lock != nullptr)
+        statement.sql.append(dialect.lock);
     return statement;
 }
 
@@ -252,13 +295,9 @@ RemoteSql write_insert(const RowWrite& write, const Rel* rows, const Vec<Col>& v
         return {.refusal = "the source reads a value in another form than it stores it"};
     RemoteSql written = write_sql(rows, values, site, true);
     remote::Statement insert = opening(write, names);
-    const auto shifted = [&](auto place) {
-        place.offset += static_cast<int>(strlen(insert.sql)) + 1;
-        return place;
-    };
-    insert.tables.append(written.statement.tables.map(shifted));
-    insert.slots = written.statement.slots.map(shifted);
-    insert.sql = concat(insert.sql, " ", written.statement.sql);
+    insert.sql.append(" ");
+    insert.sql.append(written.statement.sql);
+    insert.tables.append(written.statement.tables);
     add_ending(insert, write, names);
     written.statement = insert;
     return written;

@@ -94,3 +94,18 @@ def test_what_the_documented_dialects_must_not_be_sent(hub):
     assert "FETCH" not in sent_to("sqlserver", "SELECT id FROM t ORDER BY id LIMIT (SELECT 0)")
     assert "LIMIT" not in sent_to("spark", "SELECT id FROM t ORDER BY id LIMIT 3000000000")
     assert "CAST(X'247b787d' AS STRING)" in sent_to("spark", "SELECT id FROM t WHERE region = '${x}'")
+
+
+@pytest.mark.parametrize("clause, more", [("UPDATE", ""), ("SHARE", ""), ("UPDATE SKIP LOCKED", ", READPAST"),
+                                          ("UPDATE NOWAIT", ", NOWAIT")])
+def test_sql_server_locks_rows_by_a_hint_after_the_alias(hub, clause, more):
+    declare(hub, "sqlserver")
+    sent = remote_sql(hub, f"SELECT id FROM t WHERE quantity = 1 FOR {clause}")
+    assert f" r1 WITH (UPDLOCK, ROWLOCK{more}) WHERE " in sent and " FOR " not in sent
+
+
+def test_sql_server_locks_the_rows_that_it_changes_one_by_one(hub):
+    declare(hub, "sqlserver")
+    assert "WITH (" not in remote_sql(hub, "SELECT id FROM t")
+    for write in ("UPDATE t SET quantity = 1 WHERE random() < 1", "DELETE FROM t WHERE random() < 1"):
+        assert any(sql.endswith(" r1 WITH (UPDLOCK, ROWLOCK)") for sql in hub.plan(write).remote_sql)

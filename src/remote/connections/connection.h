@@ -22,7 +22,7 @@ struct Job : Request {
     bool has_moved = false;
     bool is_left_running = false;              // though abandoned
     std::shared_ptr<const Job> snapshot_check; // ahead of this job, which fails with it (see snapshots.h)
-    std::vector<std::string> tables;           // that it reads, if it may have to try elsewhere
+    Step locking{Step::lock_tables};           // of the tables that it reads, if it may have to try elsewhere
     // Called in place of finishing, if the read gave up waiting for a lock.
     void (*try_elsewhere)(Connection& from, const std::shared_ptr<Job>& job) = nullptr;
 

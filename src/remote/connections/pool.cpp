@@ -183,7 +183,7 @@ void try_with_holder(Connection& from, const std::shared_ptr<Job>& job) {
     // A follower has that snapshot already.
     if (!from.transaction.importer && next.transaction.is_open && next.transaction.has_one_snapshot()) {
         try {
-            job->snapshot_check = check_snapshot(next, job->tables);
+            job->snapshot_check = check_snapshot(next, job->locking);
         } catch (...) {
             job->fail(pg::current_error());
             return job->work.reset();
@@ -335,7 +335,7 @@ void submit_read(const std::shared_ptr<const Login>& login, const std::shared_pt
     const bool was_open = transaction.is_open;
     job->may_pause = any_query_with(current_snapshot(), [](const OpenQuery& query) { return query.may_pause; });
     if (!was_open && holder_of_locks(connection) != nullptr)
-        job->tables = tables_to_lock(statement);
+        job->locking = locking_step(statement);
     if (!was_open && statement.is_alone && !IsolationUsesXactSnapshot()) {
         job->scope = Request::alone;
         return submit_beside_others(connection, job);

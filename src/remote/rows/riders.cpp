@@ -59,7 +59,7 @@ void board_rider(Endpoint endpoint, const std::shared_ptr<Job>& job) {
     if (found == waiting.end())
         return;
     Rider* rider = *found;
-    job->rider_sql = rider->statement.sql;
+    job->rider_sql = pg::call([&] { return rider->statement.sql.text(); });
     job->rider_width = rider->statement.columns.size();
     rider->carrier = new std::shared_ptr<Job>(job);
     waiting.erase(found);

@@ -179,13 +179,11 @@ void take_snapshot(Endpoint endpoint, const Statement& fragment) {
     if (fragment.is_verbatim || fragment.tables.empty() ||
         !pg::entry([&] { return login_for(endpoint)->kind->driver().has_snapshots(); }))
         return;
-    constexpr Text head = "SELECT 1 FROM ";
     const TableUse& use = fragment.tables[0];
-    const Statement touch{.sql = concat(head, pnstrdup(fragment.sql + use.offset, use.length), " r1 WHERE 1 = 0"),
-                          .columns = {{INT4OID, -1, nullptr}},
-                          .tables = {{use.relid, static_cast<int>(strlen(head)), use.length}},
-                          .expected_rows = 0,
-                          .is_part_of_query = true};
+    Statement touch{
+        .sql = "SELECT 1 FROM ", .columns = {{INT4OID, -1, nullptr}}, .expected_rows = 0, .is_part_of_query = true};
+    touch.add_table({.relid = use.relid, .sql = use.sql, .alias = "r1", .is_subquery = use.is_subquery});
+    touch.sql.append(" r1 WHERE 1 = 0");
     Vec<Row> none;
     try_fetch_all(endpoint, touch, none);
 }

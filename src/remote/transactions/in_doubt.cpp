@@ -106,9 +106,10 @@ Text finish(const Access& access, const InDoubt& found) {
 
 // False, with one entry that says why, if the source could not be asked.
 bool list(const Access& access, Vec<InDoubt>& found) {
-    const Statement statement{.sql = driver_of(access.endpoint.server).two_phase_commit()->listing_sql,
-                              .parameters = {{TEXTOID, CStringGetTextDatum(name_prefix()), false}},
-                              .columns = {{TEXTOID, -1, nullptr}, {TIMESTAMPTZOID, -1, nullptr}}};
+    const Statement statement{
+        .sql = Sql::with_placeholders(driver_of(access.endpoint.server).two_phase_commit()->listing_sql),
+        .parameters = {{TEXTOID, CStringGetTextDatum(name_prefix()), false}},
+        .columns = {{TEXTOID, -1, nullptr}, {TIMESTAMPTZOID, -1, nullptr}}};
     const Vec<Vec<Parameter>> parameter_sets{statement.parameters};
     found = {};
     Text problem = nullptr;

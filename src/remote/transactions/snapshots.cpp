@@ -19,16 +19,26 @@ bool is_described(const SnapshotData* snapshot) {
     return any_query_with(snapshot, [](const OpenQuery&) { return true; });
 }
 
-void add_tables(std::set<std::string>& tables, const Statement& statement) {
+struct TablesToLock {
+    std::set<std::string> all;
+    std::set<std::string> queries;
+
+    Step step() const { return {.kind = Step::lock_tables, .tables = {all.begin(), all.end()}, .queries = queries}; }
+};
+
+void add_tables(TablesToLock& tables, const Statement& statement) {
     if (statement.is_verbatim)
         return;
-    for (const TableUse& use : statement.tables)
-        tables.emplace(statement.sql + use.offset, use.length);
+    for (const TableUse& use : statement.tables) {
+        tables.all.emplace(use.sql);
+        if (use.is_subquery)
+            tables.queries.emplace(use.sql);
+    }
 }
 
 // PostgreSQL locks all the tables of a statement before it takes the snapshot, and so must the source.
 void lock_tables(Connection& connection, const SnapshotData* snapshot, const Statement& first) {
-    std::set<std::string> tables;
+    TablesToLock tables;
     add_tables(tables, first);
     for (const OpenQuery* query : OpenQueries::all()) {
         if (query->snapshot != snapshot)
@@ -38,9 +48,8 @@ void lock_tables(Connection& connection, const SnapshotData* snapshot, const Sta
                 login_for(read.endpoint)->mapping == connection.login().mapping)
                 add_tables(tables, *read.statement);
     }
-    if (!tables.empty())
-        connection.transaction.pending_steps.push_back(
-            {.kind = Step::lock_tables, .tables = {tables.begin(), tables.end()}});
+    if (!tables.all.empty())
+        connection.transaction.pending_steps.push_back(tables.step());
 }
 
 void hold_snapshot_for(Connection& writer, SnapshotData* snapshot) {
@@ -82,13 +91,13 @@ pg::Error outdated_snapshot_error(const Login& login) {
             "Run the transaction again, close open cursors first, or use REPEATABLE READ."};
 }
 
-std::vector<std::string> tables_to_lock(const Statement& statement) {
-    std::set<std::string> tables;
+Step locking_step(const Statement& statement) {
+    TablesToLock tables;
     add_tables(tables, statement);
-    return {tables.begin(), tables.end()};
+    return tables.step();
 }
 
-std::shared_ptr<const Job> check_snapshot(Connection& connection, const std::vector<std::string>& tables) {
+std::shared_ptr<const Job> check_snapshot(Connection& connection, const Step& locking) {
     const auto check = std::make_shared<Job>();
     const Text sql = habits_of(connection).snapshot_check;
     if (sql == nullptr) {
@@ -99,8 +108,8 @@ std::shared_ptr<const Job> check_snapshot(Connection& connection, const std::vec
     check->work = connection.login().kind->driver().prepare(connection.login(), {sql}, no_parameters, false);
     check->scope = Request::shielded;
     check->has_moved = true; // so that it stays
-    if (!tables.empty())
-        check->steps.push_back({.kind = Step::lock_tables, .tables = tables});
+    if (!locking.tables.empty())
+        check->steps.push_back(locking);
     connection.enqueue(check);
     return check;
 }

@@ -18,11 +18,11 @@ void join_transaction(Connection& connection, Job& job, const Statement& stateme
 void check_snapshot_for_newcomer(Connection& connection, Job& job);
 
 // Queues the check, after locking the tables. The job that is returned fails if the snapshot may be outdated.
-std::shared_ptr<const Job> check_snapshot(Connection& connection, const std::vector<std::string>& tables);
+std::shared_ptr<const Job> check_snapshot(Connection& connection, const Step& locking);
 pg::Error outdated_snapshot_error(const Login& login);
 
-// Each a quoted name or a parenthesized query.
-std::vector<std::string> tables_to_lock(const Statement& statement);
+// Locks the tables that the statement reads.
+Step locking_step(const Statement& statement);
 
 // Where a source cannot hold snapshots, a later statement may end the transaction. Its queries can then read no more.
 // False if that is not needed, or they cannot be told.

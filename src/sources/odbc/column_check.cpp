@@ -1,7 +1,6 @@
 #include "sources/odbc/column_check.h"
 
 #include <algorithm>
-#include <map>
 #include <sstream>
 
 #include "catalog/tables.h"
@@ -23,13 +22,9 @@ void add_to_list(std::string& list, const std::string& item) {
 // Puts the probes of sources/postgres/table_check.h side by side, in a form whose values tell the types.
 class PostgresCheck : public ColumnCheck {
 public:
-    explicit PostgresCheck(const remote::Expansion& statement) : sql_(statement.sql) {
-        for (const remote::TableUse& use : statement.tables)
-            tables_.emplace_back(use, sql_);
-        std::erase_if(tables_, [](const libpq::TableCheck& table) { return table.probe().empty(); });
-        std::ranges::sort(tables_, std::greater(), &libpq::TableCheck::offset);
+    explicit PostgresCheck(const remote::Expansion& statement) : sql_(statement.sql, statement.tables) {
         std::string outputs, inputs;
-        for (const libpq::TableCheck& table : tables_) {
+        for (const libpq::TableCheck& table : sql_.tables()) {
             std::string fields;
             for (int field = 0; field < table.typed_fields() + table.collation_fields(); ++field) {
                 const std::string name = 'c' + std::to_string(probe.width++);
@@ -41,20 +36,19 @@ public:
         for (const remote::TableUse& use : statement.tables)
             for (const AttrNumber number : use.columns)
                 probe.declared += ' ' + std::to_string(pg::call([&] { return get_atttype(use.relid, number); }));
-        probe.sql = tables_.empty() ? "" : "SELECT " + outputs + " FROM " + inputs;
+        probe.sql = sql_.tables().empty() ? "" : "SELECT " + outputs + " FROM " + inputs;
         probe.has_row = true;
     }
 
     std::string adapted(const TextRow& answer) const override {
-        std::string sql = sql_;
         const std::string* fields = answer.data();
-        for (const libpq::TableCheck& table : tables_) {
+        const std::string sql = sql_.text([&](const libpq::TableCheck& table) {
             const libpq::Shape shape = table.read_shape([&](int field) { return atooid(fields[field].c_str()); },
                                                         [&](int field) { return fields[field].c_str(); });
-            table.adapt(sql, shape, {{"loose", true}});
             fields += table.typed_fields() + table.collation_fields();
-        }
-        return sql == sql_ ? "" : sql;
+            return table.adapted(shape, {{"loose", true}});
+        });
+        return sql == sql_.unadapted() ? "" : sql;
     }
 
 private:
@@ -70,8 +64,7 @@ private:
                "AND pg_catalog.to_json(l) ->> 'collisdeterministic' = 'false' LIMIT 1) END";
     }
 
-    std::string sql_;
-    std::vector<libpq::TableCheck> tables_; // from the last to the first, as replacing one moves those after it
+    libpq::CheckedSql sql_;
 };
 
 // The other sources are read through forms that the writer has put around each column, so a conversion goes inside
@@ -81,20 +74,19 @@ public:
     std::string adapted(const TextRow& answer) const final {
         judge_rest(std::span(answer).subspan(columns_.size()));
         std::string sql;
-        for (size_t position = 0, end = 0; position < sql_.size(); position = end) {
-            const auto query = queries_.find(position);
-            const auto column = std::ranges::find_if(columns_, [&](const Declared& one) {
-                return sql_.compare(position, one.reference.size(), one.reference) == 0 &&
-                       sql_[position + one.reference.size()] != dialect_.quote;
-            });
-            const bool is_column = query == queries_.end() && column != columns_.end();
-            end = is_column                 ? position + column->reference.size()
-                  : query != queries_.end() ? query->second
-                                            : skip_token(sql_, position, dialect_.quote);
-            sql += is_column ? converted(*column, answer[column - columns_.begin()], std::string_view(sql_).substr(end))
-                             : sql_.substr(position, end - position);
+        bool is_changed = false;
+        for (const Piece& piece : pieces_) {
+            const auto column =
+                piece.is_column ? std::ranges::find(columns_, piece.text, &Declared::reference) : columns_.end();
+            if (column == columns_.end()) {
+                sql += piece.text;
+                continue;
+            }
+            const std::string text = converted(*column, answer[column - columns_.begin()], piece);
+            is_changed |= text != piece.text;
+            sql += text;
         }
-        return sql == sql_ ? "" : sql;
+        return is_changed ? sql : "";
     }
 
 protected:
@@ -109,20 +101,21 @@ protected:
         std::string reference; // as the statement names it
     };
 
-    DialectCheck(const dialects::Dialect& dialect, const remote::Expansion& statement)
-        : dialect_(dialect), sql_(statement.sql) {
-        for (const remote::TableUse& use : statement.tables)
-            if (sql_[use.offset] == '(')
-                queries_[use.offset] = use.offset + use.length;
+    // A part of the statement, in memory of its own.
+    struct Piece {
+        std::string text;
+        bool is_column;
+        bool is_loosely_tested;
+    };
+
+    DialectCheck(const dialects::Dialect& dialect, const remote::Expansion& statement) : dialect_(dialect) {
+        for (const remote::Part& part : statement.sql.parts)
+            pieces_.push_back({part.text, part.kind == remote::Part::Kind::column, part.is_loosely_tested});
     }
 
     // Adds the table's columns of these families to those that the probe's answer describes, and gives them.
     std::span<const Declared> add_columns(const remote::TableUse& use, std::initializer_list<Family> families) {
         const catalog::RemoteTable* table = pg::call([&] { return catalog::remote_table(use.relid); });
-        // An alias follows each table but the target of a write.
-        const size_t alias = use.offset + use.length + 1;
-        const std::string qualifier =
-            use.is_target ? quoted(table->table_name) : sql_.substr(alias, sql_.find_first_of(" ,)", alias) - alias);
         const size_t before = columns_.size();
         for (const AttrNumber number : use.columns) {
             if (number <= 0)
@@ -138,15 +131,15 @@ protected:
                 continue;
             const Text name = table->column_names[number - 1];
             columns_.push_back({use.relid, number, type, typmod, family, table->query != nullptr, name,
-                                qualifier + '.' + quoted(name)});
+                                std::string(use.alias) + '.' + quoted(name)});
             probe.declared += ' ' + std::to_string(type) + '.' + std::to_string(typmod);
         }
         probe.width = static_cast<int>(columns_.size());
         return std::span(columns_).subspan(before);
     }
 
-    // What to write for the column, given its type at the source and the SQL that follows it.
-    virtual std::string converted(const Declared& column, const std::string& type, std::string_view rest) const = 0;
+    // What to write for the column, at this place, given its type at the source.
+    virtual std::string converted(const Declared& column, const std::string& type, const Piece& place) const = 0;
 
     // Throws unless all is well with what the probe describes after the columns.
     virtual void judge_rest(std::span<const std::string> /*types*/) const {}
@@ -156,11 +149,10 @@ protected:
     }
 
     const dialects::Dialect& dialect_;
-    const std::string sql_;
 
 private:
     std::vector<Declared> columns_;
-    std::map<size_t, size_t> queries_; // where the users' own SQL begins and ends
+    std::vector<Piece> pieces_;
 };
 
 // SQLite compares by the affinity that a column's type name gives it, and can convert whatever it holds.
@@ -169,7 +161,7 @@ public:
     explicit SqliteCheck(const remote::Expansion& statement) : DialectCheck(dialects::sqlite, statement) {
         std::string types, ends;
         for (const remote::TableUse& use : statement.tables) {
-            const std::string table = sql_.substr(use.offset, use.length);
+            const std::string table = use.sql;
             for (const Declared& column : add_columns(use, {Family::integer, Family::text, Family::padded})) {
                 const std::string select = "SELECT t." + quoted(column.name.c_str()) + " FROM " + table + " t";
                 add_to_list(types, "braid_declared_type(" + literal(select.c_str()) + ')');
@@ -191,7 +183,7 @@ private:
     }
 
     // `type` is a dot and the type's name, or empty for a column that is missing.
-    std::string converted(const Declared& column, const std::string& type, std::string_view rest) const override {
+    std::string converted(const Declared& column, const std::string& type, const Piece& place) const override {
         const auto has = [&](std::initializer_list<Text> words) {
             return std::ranges::any_of(words, [&](Text word) { return strcasestr(type.c_str(), word) != nullptr; });
         };
@@ -205,7 +197,7 @@ private:
                        ? "iif(" + whole + " = " + value + ", " + whole + ", " + value + ')'
                        : value;
         // The source's own test for equality stands beside the exact one, and may go on using an index.
-        const bool is_loose_test = has_affinity && (rest.starts_with(" = ") || rest.starts_with(" IN "));
+        const bool is_loose_test = has_affinity && place.is_loosely_tested;
         return is_text || type.empty() || is_loose_test ? value : "CAST(" + value + " AS TEXT)";
     }
 };
@@ -233,7 +225,7 @@ public:
                 }
             }
             if (!columns.empty())
-                add_to_list(inputs, sql_.substr(use.offset, use.length) + ' ' + alias);
+                add_to_list(inputs, std::string(use.sql) + ' ' + alias);
         }
         for (size_t index = 0; index < coarse_.size(); ++index, ++probe.width) {
             add_to_list(outputs, fractions[index]);
@@ -277,7 +269,7 @@ private:
                pg::call([&] { return catalog::remote_indexes(use.relid).empty(); });
     }
 
-    std::string converted(const Declared& column, const std::string& type, std::string_view /*rest*/) const override {
+    std::string converted(const Declared& column, const std::string& type, const Piece& /*place*/) const override {
         int code = 0;
         int scale = 0;
         std::istringstream(type) >> code >> scale;

@@ -16,19 +16,19 @@ Vec<Statement> split_by_keys(remote::Endpoint endpoint, const Statement& stateme
     const dialects::Dialect& dialect = remote::dialect_of(endpoint);
     const Vec<AttrNumber> key = catalog::declarations(table.relid)->primary_key;
     const remote::TableUse& use = statement.tables[0];
-    const std::string_view rest = statement.sql + use.offset + use.length;
     const int64 count = remote::count_parts(endpoint, statement, assumed_workers, 0);
-    if (!dialect.has_key_ranges || count < 2 || key.empty() || (rest != " r1" && !rest.starts_with(" r1 WHERE ")) ||
+    if (!dialect.has_key_ranges || count < 2 || key.empty() || statement.sql.count(remote::Part::Kind::from) == 0 ||
         dialects::family_of(get_atttype(table.relid, key[0])) != dialects::Family::integer ||
         !catalog::remote_indexes(table.relid).any([&](const Vec<AttrNumber>& index) { return index[0] == key[0]; }))
         return {};
 
-    const Text column = concat("r1.", dialect.quoted(table.column_names[key[0] - 1]));
+    const Text column = concat(use.alias, ".", dialect.quoted(table.column_names[key[0] - 1]));
+    const remote::Sql estimate = remote::Sql::with_placeholders(
+        "SELECT table_rows FROM information_schema.tables "
+        "WHERE table_schema = IF($1 = '', DATABASE(), $1) AND table_name = $2 AND engine = 'InnoDB'");
     const Statement survey{
-        .sql =
-            concat("SELECT MIN(", column, "), MAX(", column, "), (SELECT table_rows FROM information_schema.tables ",
-                   "WHERE table_schema = IF($1 = '', DATABASE(), $1) AND table_name = $2 AND engine = 'InnoDB') FROM ",
-                   pnstrdup(statement.sql + use.offset, use.length), " r1"),
+        .sql = remote::joined("SELECT MIN(", column, "), MAX(", column, "), (", estimate, ") FROM ", use.sql, " ",
+                              use.alias),
         .parameters = {{TEXTOID, CStringGetTextDatum(table.schema_name != nullptr ? table.schema_name : ""), false},
                        {TEXTOID, CStringGetTextDatum(table.table_name), false}},
         .columns = {{INT8OID, -1}, {INT8OID, -1}, {FLOAT8OID, -1}},
@@ -45,10 +45,12 @@ Vec<Statement> split_by_keys(remote::Endpoint endpoint, const Statement& stateme
     Vec<Statement> parts;
     for (int64 part = 0; part < count; ++part) {
         parts.push(statement);
-        parts.back().sql =
-            concat(statement.sql, rest == " r1" ? " WHERE " : " AND ",
-                   part == 0 ? concat("(", column, " IS NULL OR ", is_before(1), ")") : concat("NOT ", is_before(part)),
-                   part > 0 && part + 1 < count ? concat(" AND ", is_before(part + 1)) : "");
+        if (part == 0)
+            parts.back().add_condition(concat("(", column, " IS NULL OR ", is_before(1), ")"));
+        else
+            parts.back().add_condition(concat("NOT ", is_before(part)));
+        if (part > 0 && part + 1 < count)
+            parts.back().add_condition(is_before(part + 1));
     }
     return parts;
 }

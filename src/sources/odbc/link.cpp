@@ -28,14 +28,10 @@ bool send(const Handle& statement, const std::string& sql, const TextRow& names 
     return statement.check(SQLExecDirect(handle, as_sql(sql), SQL_NTS));
 }
 
-bool send_keys(const Handle& statement, std::vector<Lookup::Key>& keys) {
-    SQLUSMALLINT number = 0;
-    for (Lookup::Key& key : keys)
-        statement.check(key.is_number ? SQLBindParameter(statement.get(), ++number, SQL_PARAM_INPUT, SQL_C_SBIGINT,
-                                                         SQL_BIGINT, 0, 0, &key.number, 0, nullptr)
-                                      : SQLBindParameter(statement.get(), ++number, SQL_PARAM_INPUT, SQL_C_CHAR,
-                                                         SQL_VARCHAR, key.string.size(), 0, key.string.data(),
-                                                         std::ssize(key.string) + 1, nullptr));
+bool send_keys(const Handle& statement, std::vector<int64>& keys) {
+    for (size_t index = 0; index < keys.size(); ++index)
+        statement.check(SQLBindParameter(statement.get(), index + 1, SQL_PARAM_INPUT, SQL_C_SBIGINT, SQL_BIGINT, 0, 0,
+                                         &keys[index], 0, nullptr));
     return statement.check(SQLExecute(statement.get()));
 }
 
@@ -261,13 +257,13 @@ int64 Link::execute(const std::string& sql) {
     return count;
 }
 
-bool Link::try_read(const std::string& sql, int64 most_rows, const Inspection& inspection) {
+bool Link::try_read(Lookup lookup, int64 most_rows, const Inspection& inspection) {
+    const std::string& sql = lookup.sql;
     const bool may_prepare = address_.library == Library::mariadb && sql.size() <= longest_lookup;
-    Lookup lookup = may_prepare ? without_keys(sql, dialect_->quote) : Lookup{};
-    const Handle* kept = lookup.keys.empty() ? nullptr : prepared(lookup.sql);
+    const Handle* kept = may_prepare && !lookup.keys.empty() ? prepared(lookup.without_keys) : nullptr;
     // A statement that is left in the middle of its result is not used again.
-    std::unique_ptr<Handle> statement =
-        kept != nullptr ? std::move(lookups_[lookup.sql]) : std::make_unique<Handle>(SQL_HANDLE_STMT, &connection_);
+    std::unique_ptr<Handle> statement = kept != nullptr ? std::move(lookups_[lookup.without_keys])
+                                                        : std::make_unique<Handle>(SQL_HANDLE_STMT, &connection_);
     bool is_read = false;
     run(statement->get(), sql, [&] {
         if (kept != nullptr)
@@ -283,7 +279,7 @@ bool Link::try_read(const std::string& sql, int64 most_rows, const Inspection& i
     });
     // Unlike closing the cursor, this takes no round trip.
     if (kept != nullptr && SQLMoreResults(statement->get()) == SQL_NO_DATA)
-        lookups_[lookup.sql] = std::move(statement);
+        lookups_[lookup.without_keys] = std::move(statement);
     return is_read;
 }
 

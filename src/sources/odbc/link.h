@@ -52,7 +52,7 @@ public:
     int64 execute(const std::string& sql);
     // False, with no row passed on, if the inspection fails or the driver holds more than `most_rows`.
     // A lookup that comes again with other keys is prepared.
-    bool try_read(const std::string& sql, int64 most_rows, const Inspection& inspection);
+    bool try_read(Lookup lookup, int64 most_rows, const Inspection& inspection);
     std::vector<TextRow> ask(const std::string& sql, int width);
     TextRow describe(const std::string& sql, int width); // see describe_last_columns
 

@@ -69,9 +69,7 @@ void Runner::run_script(Task& task) {
     } catch (const pg::Error& error) {
         task.error = error;
     }
-    const std::string& first = script.statements[0];
-    if (transaction_.is_open() && dialect.commits_around_ddl &&
-        (first.starts_with("CREATE ") || first.starts_with("DROP ")))
+    if (transaction_.is_open() && dialect.commits_around_ddl && script.is_ddl)
         transaction_.begin_again(task);
     if (is_shielded)
         transaction_.step({task.error ? Step::rollback_to : Step::release, "reading"}, task);
@@ -139,7 +137,7 @@ Runner::Probing Runner::probing_for(const Task& task) const {
     const bool is_known = known != checks_.end();
     if (is_known && transaction_.is_open() && known->second.transaction == transaction_.number())
         return Probing::none;
-    if (!script.described_lookup.empty())
+    if (!script.described_lookup.sql.empty())
         return Probing::along;
     const bool is_alone = !transaction_.is_open() && task.rider_sql.empty();
     return link_.dialect().is_postgres && script.is_lookup && is_known && is_alone ? Probing::along : Probing::first;
@@ -167,18 +165,19 @@ std::string Runner::judged(Task& task, const TextRow& answer) {
 // False if the statement must be run after all: as `adapted`, or in a way that does not fill the driver.
 bool Runner::try_lookup(Task& task, Probing probing, std::string& adapted) {
     const Script& script = *task.script;
-    std::string sql = script.statements[0];
+    Lookup lookup = probing == Probing::along ? script.described_lookup : script.lookup;
     Inspection inspection;
     if (probing == Probing::along) {
-        sql = script.described_lookup;
         inspection = [&](const Handle& result) {
             adapted = judged(task, describe_last_columns(result, script.probe.width));
             return adapted.empty();
         };
     }
     if (!link_.holds_whole_results())
-        return link_.try_read(sql, PG_INT64_MAX, inspection);
-    return link_.try_read(sql + limit_clause(script), script.rows_at_once, inspection);
+        return link_.try_read(std::move(lookup), PG_INT64_MAX, inspection);
+    lookup.sql += limit_clause(script);
+    lookup.without_keys += limit_clause(script);
+    return link_.try_read(std::move(lookup), script.rows_at_once, inspection);
 }
 
 // The probe and the statement share one transaction. A changed type may fail the statement before its probe is seen.
@@ -189,7 +188,7 @@ bool Runner::try_postgres_lookup(const Script& script) {
     };
     try {
         const std::string both = script.probe.sql + "; " + limited_for_postgres(script.statements[0], script);
-        return link_.try_read(both, script.rows_at_once, is_unchanged);
+        return link_.try_read({both}, script.rows_at_once, is_unchanged);
     } catch (const pg::Error& error) {
         if (ERRCODE_TO_CATEGORY(error.sqlstate) != ERRCODE_SYNTAX_ERROR_OR_ACCESS_RULE_VIOLATION)
             throw;
@@ -199,7 +198,7 @@ bool Runner::try_postgres_lookup(const Script& script) {
 
 void Runner::read_from_postgres(const std::string& sql, Task& task) {
     const Script& script = *task.script;
-    if (!script.is_large && link_.try_read(limited_for_postgres(sql, script), script.rows_at_once, nullptr))
+    if (!script.is_large && link_.try_read({limited_for_postgres(sql, script)}, script.rows_at_once, nullptr))
         return;
     const int64 rows = std::min(script.rows_at_once, rows_of_a_fetch);
     open_own_transaction(task);

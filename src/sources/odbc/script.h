@@ -34,6 +34,13 @@ struct Probe {
     bool has_row = false; // if not, the answer is the description of the result
 };
 
+// A read that is expected to fit the driver's memory.
+struct Lookup {
+    std::string sql;
+    std::string without_keys = {}; // with a ? for each of the keys
+    std::vector<int64> keys = {};
+};
+
 struct Script {
     const dialects::Dialect* dialect;
     std::vector<std::string> statements; // one for each set of parameters
@@ -41,11 +48,13 @@ struct Script {
     TextRow names;        // the arguments of a catalog function
     std::string settings; // of the hub's session, for PostgreSQL
     Probe probe;
-    std::string described_lookup; // a lookup with the probe's columns after its own
+    Lookup lookup;
+    Lookup described_lookup; // a lookup with the probe's columns after its own
     std::vector<LockedTable> locked_tables;
     int64 rows_at_once = 0; // that a driver may hold in memory, by their estimated width; 0 unless a plain read
     double expected_rows = 1;
     bool is_lookup = false; // a scan of one table that tests for equality, and is expected to fit the driver
+    bool is_ddl = false;
     bool returns_written_rows = false;
     bool is_verbatim = false;        // a user's own statement
     bool is_large = false;           // a read that is worth a cursor

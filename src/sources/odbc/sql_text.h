@@ -1,26 +1,12 @@
-// Small steps through SQL. What Braid writes has no comments and no backslash escapes.
+// Small steps through SQL that a user or a source has written, and through a dialect's forms.
 #pragma once
 
 #include <string>
-#include <vector>
 
 namespace braid::odbc {
 
 // The position after the string or the quoted name that begins here, or else after this character.
 size_t skip_token(std::string_view sql, size_t position, char quote);
-
-// A statement with a ? for each whole number and each string that it compares for equality.
-struct Lookup {
-    struct Key {
-        bool is_number;
-        int64_t number;
-        std::string string;
-    };
-    std::string sql;
-    std::vector<Key> keys;
-};
-
-Lookup without_keys(std::string_view sql, char quote);
 
 // Of a user's statement, after any comments. Empty if something else comes first.
 std::string first_word(std::string_view sql);

@@ -43,9 +43,10 @@ bool TableLocks::lock_by_name(const std::string& names, Task& task) {
     return state.empty() || task.error;
 }
 
-bool TableLocks::take(const std::vector<std::string>& tables, Task& task, bool is_snapshot_new) {
+bool TableLocks::take(const remote::Step& step, Task& task, bool is_snapshot_new) {
+    const std::vector<std::string>& tables = step.tables;
     const auto must_be_read = [&](const std::string& table) {
-        return table.starts_with('(') || unlockable_.contains(table);
+        return step.queries.contains(table) || unlockable_.contains(table);
     };
     std::string names;
     for (const std::string& table : tables)

@@ -13,7 +13,7 @@ public:
 
     // False if the transaction must begin again, as a table is newer than its snapshot. A wait that is cut short
     // becomes the task's error. Throws a Failure if the link is lost.
-    bool take(const std::vector<std::string>& tables, Task& task, bool is_snapshot_new);
+    bool take(const remote::Step& step, Task& task, bool is_snapshot_new);
 
 private:
     std::string attempt(const std::string& sql, Task& task);

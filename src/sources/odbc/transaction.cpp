@@ -79,7 +79,7 @@ void Transaction::lock_tables(const Step& step, Task& task) {
     const bool is_snapshot_new = std::ranges::count(task.steps, Step::begin, &Step::kind) > 0 &&
                                  beginning.isolation != Isolation::read_committed;
     for (int attempt = 0; attempt <= libpq::most_new_beginnings; ++attempt) {
-        if (locks_.take(step.tables, task, is_snapshot_new))
+        if (locks_.take(step, task, is_snapshot_new))
             return;
         end(false);
         begin(beginning);

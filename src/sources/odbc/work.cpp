@@ -1,6 +1,8 @@
 #include "sources/odbc/work.h"
 
 #include <algorithm>
+#include <array>
+#include <charconv>
 #include <cmath>
 
 #include "catalog/system_scan.h"
@@ -78,11 +80,7 @@ remote::Expansion with_text_results(remote::Expansion statement, const Vec<remot
     if (!is_changed)
         return statement;
     const Text head = concat("WITH r (", join_text(names, ", "), ") AS (");
-    return {concat(head, statement.sql, "\n) SELECT ", join_text(outputs, ", "), " FROM r"),
-            statement.tables.map([&](remote::TableUse use) {
-                use.offset += static_cast<int>(strlen(head));
-                return use;
-            })};
+    return {remote::joined(head, statement.sql, "\n) SELECT ", join_text(outputs, ", "), " FROM r"), statement.tables};
 }
 
 Text hub_settings(const remote::Statement& statement, const Vec<Vec<remote::Parameter>>& parameter_sets) {
@@ -127,16 +125,35 @@ double rows_at_once(const remote::TableUse& use, const Script& script) {
     return 1 + bytes_at_once / (row_bytes + driver_bytes_of_a_row);
 }
 
-// Of a plain scan, which is `SELECT outputs FROM table alias WHERE conditions`.
-void note_lookup(Script& script, const remote::Expansion& statement) {
-    constexpr std::string_view from = " FROM ";
-    const remote::TableUse& use = statement.tables[0];
-    const std::string_view sql = statement.sql;
-    script.is_lookup = sql.find(" = ", use.offset + use.length) != std::string_view::npos;
-    if (!script.is_lookup || script.probe.columns.empty() || !sql.substr(0, use.offset).ends_with(from))
-        return;
-    const std::string described = std::string(sql).insert(use.offset - from.size(), ", " + script.probe.columns);
-    script.described_lookup = in_utf8(described.c_str());
+// Empty unless the part is a key, and a whole number that a driver can bind.
+std::optional<int64> number_of(const remote::Part& part) {
+    if (part.kind != remote::Part::Kind::key)
+        return std::nullopt;
+    const std::string_view value = part.value;
+    int64 number = 0;
+    const auto [end, error] = std::from_chars(value.begin(), value.end(), number);
+    return error == std::errc() && end == value.end() ? std::optional(number) : std::nullopt;
+}
+
+// `more_outputs` go after the statement's own.
+Lookup lookup_of(const remote::Sql& sql, const std::string& more_outputs) {
+    Lookup lookup;
+    for (const remote::Part& part : sql.parts) {
+        const std::string text = part.kind == remote::Part::Kind::from ? more_outputs + part.text : part.text;
+        const std::optional<int64> key = number_of(part);
+        lookup.sql += text;
+        lookup.without_keys += key ? "?" : text;
+        if (key)
+            lookup.keys.push_back(*key);
+    }
+    return {in_utf8(lookup.sql.c_str()), in_utf8(lookup.without_keys.c_str()), lookup.keys};
+}
+
+void note_lookup(Script& script, const remote::Sql& sql) {
+    script.is_lookup = true;
+    script.lookup = lookup_of(sql, "");
+    if (!script.probe.columns.empty() && sql.count(remote::Part::Kind::from) > 0)
+        script.described_lookup = lookup_of(sql, ", " + script.probe.columns);
 }
 
 // Without a lock, the hub would overwrite what another session has changed since it read the row.
@@ -147,7 +164,8 @@ void note_locks(Script& script, const remote::Statement& statement) {
     for (const remote::TableUse& use : statement.tables) {
         const catalog::RemoteTable* table = pg::call([&] { return catalog::remote_table(use.relid); });
         const std::string label = pg::call([&] { return get_rel_name(use.relid); });
-        if (!has_locks)
+        const bool takes_hint = dialect.lock_hints[0] != nullptr && !use.is_subquery; // only a named table does
+        if (!has_locks && !takes_hint)
             throw pg::Error(ERRCODE_FEATURE_NOT_SUPPORTED, "cannot lock rows of foreign table \"" + label + '"',
                             std::string("The dialect \"") + dialect.name + "\" has no clause that locks rows.",
                             "Leave out FOR UPDATE, or write an UPDATE or DELETE that the source can run whole.");
@@ -169,11 +187,13 @@ void require_statement_with_rows(std::string_view sql) {
 }
 
 TextRow catalog_arguments(const remote::Statement& statement) {
+    const auto is_called = [&](Text function) { return same_text(statement.sql.parts[0].text, function); };
+    if (statement.sql.parts.size() != 1 ||
+        std::ranges::none_of(std::array{list_tables, list_columns, list_primary_key, list_indexes}, is_called))
+        return {};
     TextRow names;
-    for (const Text call : {list_tables, list_columns, list_primary_key, list_indexes})
-        for (const remote::Parameter& name :
-             same_text(statement.sql, call) ? statement.parameters : Vec<remote::Parameter>())
-            names.push_back(name.is_null ? "" : in_utf8(pg::call([&] { return TextDatumGetCString(name.value); })));
+    for (const remote::Parameter& name : statement.parameters)
+        names.push_back(name.is_null ? "" : in_utf8(pg::call([&] { return TextDatumGetCString(name.value); })));
     return names;
 }
 
@@ -196,8 +216,8 @@ void note_size(Script& script, const remote::Statement& statement, const remote:
     if (!expanded.tables.empty())
         script.rows_at_once = static_cast<int64>(most_rows);
     script.is_large = statement.expected_rows > std::min(most_rows, rows_of_a_large_result);
-    if (is_scan && !script.is_large)
-        note_lookup(script, expanded);
+    if (is_scan && statement.tests_equality && !script.is_large)
+        note_lookup(script, expanded.sql);
     script.reads_large_tables = pg::call([&] {
         return statement.tables.any([](const auto& use) { return size_of(use.relid).rows >= rows_of_a_large_table; });
     });
@@ -216,6 +236,7 @@ std::unique_ptr<Work> make_work(const dialects::Dialect& dialect, const remote::
     work->script = script;
     script->names = catalog_arguments(statement);
     script->settings = dialect.is_postgres ? pg::call([&] { return hub_settings(statement, parameter_sets); }) : "";
+    script->is_ddl = statement.is_ddl;
     script->expected_rows = statement.expected_rows;
     script->is_verbatim = statement.is_verbatim && !statement.tables.empty();
     const Text server = pg::call([&] { return server_of(statement); });
@@ -225,7 +246,7 @@ std::unique_ptr<Work> make_work(const dialects::Dialect& dialect, const remote::
         work->is_text.push_back(script->columns.back().form == Form::text);
     }
     if (script->is_verbatim && is_mysql_family(dialect))
-        require_statement_with_rows(statement.sql);
+        require_statement_with_rows(statement.tables[0].sql);
     if (statement.locks_rows)
         note_locks(*script, statement);
     script->returns_written_rows = writes && !statement.columns.empty();
@@ -236,7 +257,7 @@ std::unique_ptr<Work> make_work(const dialects::Dialect& dialect, const remote::
     remote::Expansion expanded{};
     for (const Vec<remote::Parameter>& parameters : parameter_sets) {
         expanded = pg::call([&] { return remote::expand(dialect, statement, parameters); });
-        script->statements.push_back(in_utf8(pg::call([&] { return as_sent(expanded).sql; })));
+        script->statements.push_back(in_utf8(pg::call([&] { return as_sent(expanded).sql.text(); })));
     }
     if (statement.is_verbatim || parameter_sets.size() != 1)
         return work;

@@ -52,7 +52,7 @@ public:
         auto work = std::make_unique<Work>();
         work->mode = Work::Mode::copy_in;
         work->settings = current_settings_with(pg::call([&] { return notations(); }));
-        work->sql = "COPY " + table_ + " (" + names_ + ") FROM STDIN";
+        work->sql = CheckedSql("COPY " + table_ + " (" + names_ + ") FROM STDIN");
         work->copy_probe = "SELECT " + names_ + " FROM " + table_;
         for (const Column& column : columns_)
             work->columns.push_back({column.is_binary ? column.type : InvalidOid});

@@ -61,7 +61,7 @@ void Exchange::send_work() {
     source_.apply_settings(*work_, request_, failure_handler());
     if (must_learn)
         return send_learning_flight();
-    for (const TableCheck& table : work_->tables)
+    for (const TableCheck& table : work_->sql.tables())
         check_table(table);
     send_statement();
 }
@@ -100,7 +100,7 @@ bool Exchange::undo_shield() {
 
 // The probes' locks keep the shapes true until the statement has run.
 void Exchange::send_learning_flight() {
-    for (const TableCheck& table : work_->tables) {
+    for (const TableCheck& table : work_->sql.tables()) {
 
         const auto learn = [this, &table](const PGresult* result) {
             if (is_outdated_plan(result))
@@ -442,7 +442,7 @@ bool Exchange::succeeded(const PGresult* result) {
     pg::Error error = error_of(result, source_.connection.server_name());
     if (error.sqlstate == ERRCODE_UNDEFINED_PSTATEMENT) // something at the source has run DEALLOCATE
         source_.has_changed = true;
-    const std::string& sql = sql_.empty() ? work_->sql : sql_;
+    const std::string sql = sql_.empty() ? work_->sql.unadapted() : sql_;
     const int shown = pg_mbcliplen(sql.data(), static_cast<int>(sql.size()), longest_sql_shown);
     error.context += ": " + sql.substr(0, shown);
     if (!failure_)

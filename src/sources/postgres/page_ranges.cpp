@@ -23,7 +23,7 @@ WHERE nspname = $1::name AND relname = $2::name AND amname = 'heap' AND NOT relh
 
 Vec<Statement> split_by_pages(remote::Endpoint endpoint, const Statement& statement,
                               const catalog::RemoteTable& table) {
-    const Statement survey{.sql = survey_sql,
+    const Statement survey{.sql = remote::Sql::with_placeholders(survey_sql),
                            .parameters = {{TEXTOID, CStringGetTextDatum(table.schema_name), false},
                                           {TEXTOID, CStringGetTextDatum(table.table_name), false}},
                            .columns = {{INT8OID, -1}, {FLOAT8OID, -1}, {INT8OID, -1}, {INT8OID, -1}},

@@ -117,11 +117,12 @@ void Source::apply_settings(const Work& work, const remote::Request& request, Ha
 }
 
 bool Source::knows_shapes(const Work& work) const {
-    return std::ranges::all_of(work.tables, [&](const TableCheck& table) { return shapes.contains(table.probe()); });
+    return std::ranges::all_of(work.sql.tables(),
+                               [&](const TableCheck& table) { return shapes.contains(table.probe()); });
 }
 
 bool Source::prints_object_names(const Work& work) const {
-    for (const TableCheck& table : work.tables)
+    for (const TableCheck& table : work.sql.tables())
         for (const ColumnShape& column : shapes.at(table.probe()))
             if (pg::call([&] { return pg::is_object_name(column.type); }))
                 return true;
@@ -134,7 +135,7 @@ bool Source::ask_about_collations(const Work& work, const Handler& on_error) {
     if (PQserverVersion(connection.get()) < first_version_with_loose_collations)
         return false;
     std::set<std::string> names;
-    for (const TableCheck& table : work.tables)
+    for (const TableCheck& table : work.sql.tables())
         for (const ColumnShape& column : shapes.at(table.probe()))
             if (!column.collation.empty() && column.collation != "\"default\"" &&
                 !is_loose_collation.contains(column.collation))
@@ -154,10 +155,8 @@ bool Source::ask_about_collations(const Work& work, const Handler& on_error) {
 }
 
 std::string Source::adapted_sql(const Work& work) const {
-    std::string sql = work.sql;
-    for (const TableCheck& table : work.tables)
-        table.adapt(sql, shapes.at(table.probe()), is_loose_collation);
-    return sql;
+    return work.sql.text(
+        [&](const TableCheck& table) { return table.adapted(shapes.at(table.probe()), is_loose_collation); });
 }
 
 void Source::forget_if_needed() {

@@ -91,8 +91,7 @@ void send_plain_step(Source& source, remote::Request& request, const Step& step)
 } // namespace
 
 bool Steps::need_introduction() const {
-    return std::ranges::any_of(request_.steps,
-                               [](const Step& step) { return std::ranges::any_of(step.tables, is_query); });
+    return std::ranges::any_of(request_.steps, [](const Step& step) { return !step.queries.empty(); });
 }
 
 std::optional<size_t> Steps::beginning() const {

@@ -70,9 +70,8 @@ std::string remote_type_name(Oid type) {
                      std::string(pg::call([&] { return format_type_extended(type, -1, FORMAT_TYPE_ALLOW_INVALID); }));
 }
 
-TableCheck::TableCheck(const remote::TableUse& use, const std::string& sql)
-    : relid_(use.relid), offset_(use.offset), is_target_(use.is_target), pages_(use.pages),
-      table_(sql.substr(use.offset, use.length)) {
+TableCheck::TableCheck(const remote::TableUse& use)
+    : relid_(use.relid), is_target_(use.is_target), pages_(use.pages), table_(use.sql) {
     const catalog::RemoteTable* table = pg::call([&] { return catalog::remote_table(relid_); });
     std::string values, collations;
     std::string layout; // shapes are remembered by the probe's text, so it shows which columns it leaves out
@@ -132,7 +131,7 @@ std::string TableCheck::conversion(const Column& column, Oid remote_type) const 
     throw type_mismatch(relid_, column.number, column.type, remote_type_name(remote_type));
 }
 
-void TableCheck::adapt(std::string& sql, const Shape& shape, const LooseCollations& collations) const {
+std::string TableCheck::adapted(const Shape& shape, const LooseCollations& collations) const {
     std::vector<std::string> suffixes;
     for (size_t index = 0; index < columns_.size(); ++index) {
         const auto collation = collations.find(shape[index].collation);
@@ -144,7 +143,7 @@ void TableCheck::adapt(std::string& sql, const Shape& shape, const LooseCollatio
         suffixes.push_back(conversion(columns_[index], shape[index].type) + (is_loose ? " COLLATE \"default\"" : ""));
     }
     if (is_whole() && std::ranges::all_of(suffixes, &std::string::empty))
-        return;
+        return table_;
     std::string subquery = "(SELECT ";
     for (size_t index = 0; index < columns_.size(); ++index) {
         const std::string& name = columns_[index].quoted_name;
@@ -155,7 +154,7 @@ void TableCheck::adapt(std::string& sql, const Shape& shape, const LooseCollatio
         subquery += " WHERE t.ctid >= '(" + std::to_string(pages_.first) + ",0)'";
     if (pages_.end >= 0)
         subquery += " AND t.ctid < '(" + std::to_string(pages_.end) + ",0)'";
-    sql.replace(offset_, table_.size(), subquery + ')');
+    return subquery + ')';
 }
 
 std::string TableCheck::describe_change(const Shape& before, const Shape& after) const {
@@ -164,6 +163,31 @@ std::string TableCheck::describe_change(const Shape& before, const Shape& after)
         if (OidIsValid(columns_[index].type) && (after.empty() || before[index] != after[index]))
             labels.append(labels.empty() ? "" : " or ").append(label(relid_, columns_[index].number));
     return labels;
+}
+
+CheckedSql::CheckedSql(const remote::Sql& sql, const Vec<remote::TableUse>& uses, const PartText& text_of) {
+    const remote::TableUse* use = uses.begin();
+    for (const remote::Part& part : sql.parts) {
+        if (part.kind != remote::Part::Kind::table) {
+            pieces_.back() += text_of(part);
+            continue;
+        }
+        TableCheck table(*use);
+        ++use;
+        if (table.probe().empty()) {
+            pieces_.back() += part.text;
+            continue;
+        }
+        tables_.push_back(std::move(table));
+        pieces_.emplace_back();
+    }
+}
+
+std::string CheckedSql::text(const std::function<std::string(const TableCheck&)>& text_of) const {
+    std::string sql;
+    for (size_t index = 0; index < tables_.size(); ++index)
+        sql.append(pieces_[index]).append(text_of(tables_[index]));
+    return sql + pieces_.back();
 }
 
 } // namespace braid::libpq

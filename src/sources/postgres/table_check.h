@@ -37,12 +37,9 @@ pg::Error type_mismatch(Oid relid, AttrNumber column, Oid declared, const std::s
 
 class TableCheck {
 public:
-    TableCheck(const remote::TableUse& use, const std::string& sql);
+    explicit TableCheck(const remote::TableUse& use);
 
-    bool is_query() const { return table_.starts_with('('); }
-    size_t offset() const { return offset_; }
-    void follow_edit(size_t at, ptrdiff_t growth) { offset_ += offset_ > at ? growth : 0; }
-
+    const std::string& table() const { return table_; }
     bool is_whole() const { return pages_.first == 0 && pages_.end < 0; }
 
     // Empty if there is nothing to check.
@@ -52,8 +49,8 @@ public:
     int collation_fields() const;
     Shape read_shape(const std::function<Oid(int field)>& type_of, const std::function<Text(int field)>& text_of) const;
 
-    // Replaces the table in `sql` if it must be. Throws if a column cannot be converted.
-    void adapt(std::string& sql, const Shape& shape, const LooseCollations& collations) const;
+    // What to write for the table. Throws if a column cannot be converted.
+    std::string adapted(const Shape& shape, const LooseCollations& collations) const;
 
     // Names the columns that differ, or all of them if `after` is empty.
     std::string describe_change(const Shape& before, const Shape& after) const;
@@ -69,12 +66,31 @@ private:
     std::string conversion(const Column& column, Oid remote_type) const;
 
     Oid relid_;
-    size_t offset_;
     bool is_target_;
     remote::PageRange pages_;
     std::string table_;
     std::vector<Column> columns_;
     std::string probe_;
+};
+
+// A statement's text, cut at the tables that have something to check.
+class CheckedSql {
+public:
+    CheckedSql() = default;
+    explicit CheckedSql(std::string sql) : pieces_{std::move(sql)} {}
+    // `text_of` gives the text of each part that is no table. By default, that is its own.
+    using PartText = std::function<std::string(const remote::Part&)>;
+    CheckedSql(const remote::Sql& sql, const Vec<remote::TableUse>& uses,
+               const PartText& text_of = &remote::Part::text);
+
+    const std::vector<TableCheck>& tables() const { return tables_; }
+    std::string unadapted() const { return text(&TableCheck::table); }
+    // Asks for the text of each of the tables, in their order.
+    std::string text(const std::function<std::string(const TableCheck&)>& text_of) const;
+
+private:
+    std::vector<TableCheck> tables_;
+    std::vector<std::string> pieces_{""}; // one before each table, and the rest
 };
 
 } // namespace braid::libpq

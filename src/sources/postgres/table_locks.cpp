@@ -45,9 +45,14 @@ void TableLocks::send(size_t step, bool is_snapshot_new) {
     sent_step_ = step;
     const std::vector<std::string>& tables = request_.steps[step].tables;
     std::vector<std::string> by_name, by_reading;
-    for (const std::string& table : tables)
-        if (!source_.locked_tables.contains(table) && !unreadable_.contains(table))
-            (is_query(table) || source_.unlockable_tables.contains(table) ? by_reading : by_name).push_back(table);
+    for (const std::string& table : tables) {
+        if (source_.locked_tables.contains(table) || unreadable_.contains(table))
+            continue;
+        if (is_query(table) || source_.unlockable_tables.contains(table))
+            by_reading.push_back(table);
+        else
+            by_name.push_back(table);
+    }
     if (by_name.empty() && by_reading.empty())
         return;
 
@@ -71,7 +76,7 @@ void TableLocks::send(size_t step, bool is_snapshot_new) {
 }
 
 void TableLocks::send_reads(const std::vector<std::string>& tables, bool is_snapshot_new) {
-    if (std::ranges::any_of(tables, is_query)) {
+    if (std::ranges::any_of(tables, [this](const std::string& table) { return is_query(table); })) {
         source_.has_plain_search_path = false;
         source_.pipeline.run_vital("SELECT " + set_locally("search_path", source_.users_search_path));
     }

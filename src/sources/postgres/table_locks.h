@@ -13,11 +13,6 @@ namespace braid::libpq {
 // How long a read waits for a lock before it asks whether its own session is in the way.
 constexpr std::chrono::milliseconds patience_beside_others{1000};
 
-// Of the tables of a step.
-inline bool is_query(const std::string& table) {
-    return table.starts_with('(');
-}
-
 // The hub's, when the request was made; zero if there is none.
 std::chrono::milliseconds lock_timeout_of(const remote::Request& request);
 
@@ -43,6 +38,7 @@ public:
     void undo();
 
 private:
+    bool is_query(const std::string& table) const { return request_.steps[sent_step_].queries.contains(table); }
     Handler on_failure(std::function<void()> give_up);
     void send_reads(const std::vector<std::string>& tables, bool is_snapshot_new);
 

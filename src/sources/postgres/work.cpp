@@ -17,6 +17,8 @@ extern "C" {
 namespace braid::libpq {
 namespace {
 
+using Kind = remote::Part::Kind;
+
 // COPY takes one more round trip, and saves libpq about 0.2 microseconds a row.
 constexpr double rows_worth_copy = 5000;
 constexpr double rows_of_a_lookup = 1000;
@@ -58,32 +60,26 @@ bool is_large(const remote::Parameter& parameter) {
     });
 }
 
-// Fill slots from the last to the first.
-void fill(Work& work, const remote::Slot& slot, const std::string& value) {
-    const std::string text = value + slot.cast;
-    work.sql.replace(slot.offset, slot.length, text);
-    for (TableCheck& table : work.tables)
-        table.follow_edit(slot.offset, std::ssize(text) - slot.length);
-}
-
 // Lookups that differ only in their keys can then share a prepared statement.
-void take_out_keys(Work& work, const Vec<remote::Slot>& slots) {
-    Parameters& parameters = work.parameter_sets.front();
-    for (int index = slots.size() - 1; index >= 0 && slots.size() <= most_keys; --index) {
-        if (slots[index].parameter >= 0)
-            continue;
-        parameters.types.push_back(InvalidOid);
-        parameters.values.emplace_back(slots[index].value);
-        fill(work, slots[index], '$' + std::to_string(parameters.values.size()));
-    }
+CheckedSql with_keys_as_parameters(const remote::Statement& statement, Parameters& parameters) {
+    return {statement.sql, statement.tables, [&](const remote::Part& part) -> std::string {
+                if (part.kind != Kind::key)
+                    return part.text;
+                parameters.types.push_back(InvalidOid);
+                parameters.values.emplace_back(part.value);
+                return '$' + std::to_string(parameters.values.size()) + part.cast;
+            }};
 }
 
 // COPY takes no parameters. A large value is cheaper to send in binary than to write out and parse.
-bool is_worth_writing_out(const Vec<remote::Slot>& slots, const Vec<remote::Parameter>& parameters) {
-    for (int index = 0; index < parameters.size(); ++index)
-        if (!slots.any([&](const remote::Slot& slot) { return slot.parameter == index; }) ||
-            is_large(parameters[index]))
+bool is_worth_writing_out(const remote::Sql& sql, const Vec<remote::Parameter>& parameters) {
+    for (int index = 0; index < parameters.size(); ++index) {
+        const bool has_part = sql.parts.any([&](const remote::Part& part) {
+            return part.kind == Kind::parameter && part.parameter.number == index + 1;
+        });
+        if (!has_part || is_large(parameters[index]))
             return false;
+    }
     return true;
 }
 
@@ -97,13 +93,13 @@ std::string literal_of(const remote::Parameter& parameter) {
     return literal(text);
 }
 
-void write_out_parameters(Work& work, const Vec<remote::Slot>& slots, const Vec<remote::Parameter>& parameters) {
+CheckedSql with_parameters_written_out(const remote::Statement& statement, const Vec<remote::Parameter>& parameters) {
     std::vector<std::string> literals;
     for (const remote::Parameter& parameter : parameters)
         literals.push_back(literal_of(parameter));
-    for (int index = slots.size() - 1; index >= 0; --index)
-        if (slots[index].parameter >= 0)
-            fill(work, slots[index], literals.at(slots[index].parameter));
+    return {statement.sql, statement.tables, [&](const remote::Part& part) -> std::string {
+                return part.kind == Kind::parameter ? literals.at(part.parameter.number - 1) : part.text;
+            }};
 }
 
 } // namespace
@@ -140,26 +136,21 @@ std::string_view encoded(FmgrInfo& function, Datum value, bool is_binary) {
 std::unique_ptr<Work> make_work(const remote::Statement& statement, const Vec<Vec<remote::Parameter>>& parameter_sets,
                                 bool writes) {
     auto work = std::make_unique<Work>();
-    work->sql = statement.sql;
     work->settings = current_settings_with(pg::call([&] {
         return settings_for_values(statement, parameter_sets, [](Oid type) { return !pg::is_portable_type(type); });
     }));
-    work->has_users_sql = work->is_verbatim = statement.is_verbatim;
+    work->is_verbatim = statement.is_verbatim;
+    work->has_users_sql =
+        statement.is_verbatim || statement.tables.any([](const remote::TableUse& use) { return use.is_subquery; });
     work->is_text.assign(statement.columns.size(), statement.is_verbatim);
     for (const remote::ResultColumn& column : statement.columns)
         work->columns.push_back({is_portable(column.type) ? column.type : TEXTOID, column.name ? column.name : ""});
-    for (const remote::TableUse& use : statement.tables) {
-        work->tables.emplace_back(use, work->sql);
-        work->has_users_sql = work->has_users_sql || work->tables.back().is_query();
-    }
-    std::erase_if(work->tables, [](const TableCheck& table) { return table.probe().empty(); });
-    std::ranges::sort(work->tables, std::greater(), &TableCheck::offset);
 
     const Vec<remote::Parameter> none;
     const Vec<remote::Parameter>& first = parameter_sets.empty() ? none : parameter_sets[0];
     const bool is_large_read = !writes && !statement.is_verbatim && statement.expected_rows >= rows_worth_copy;
-    if (statement.reads_held_snapshot || (is_large_read && is_worth_writing_out(statement.slots, first))) {
-        write_out_parameters(*work, statement.slots, first);
+    if (statement.reads_held_snapshot || (is_large_read && is_worth_writing_out(statement.sql, first))) {
+        work->sql = with_parameters_written_out(statement, first);
         work->parameter_sets.emplace_back();
         work->mode = is_large_read ? Work::Mode::copy_out : Work::Mode::extended;
         return work;
@@ -168,8 +159,11 @@ std::unique_ptr<Work> make_work(const remote::Statement& statement, const Vec<Ve
         work->parameter_sets.push_back(encode_all(parameters));
     const bool runs_with_a_plan = !statement.tables.empty() || statement.leads_reads;
     work->is_small = statement.expected_rows <= rows_of_a_lookup && runs_with_a_plan && !has_array(first);
-    if (work->is_small && parameter_sets.size() == 1)
-        take_out_keys(*work, statement.slots);
+    const bool has_few_keys = statement.sql.count(Kind::key) + statement.sql.count(Kind::parameter) <= most_keys;
+    if (work->is_small && has_few_keys && !statement.needs_own_plan && parameter_sets.size() == 1)
+        work->sql = with_keys_as_parameters(statement, work->parameter_sets.front());
+    else
+        work->sql = CheckedSql(statement.sql, statement.tables);
     return work;
 }
 

@@ -21,10 +21,9 @@ struct Work : remote::Work {
     enum class Mode { extended, copy_out, copy_in };
 
     Mode mode = Mode::extended;
-    std::string sql;
+    CheckedSql sql;
     std::vector<Parameters> parameter_sets;
     std::vector<ExpectedColumn> columns;
-    std::vector<TableCheck> tables; // from the last to the first, so that replacing one leaves the next offset right
     std::string copy_data;
     std::string copy_probe; // a query whose columns are those that copy_data fills
 

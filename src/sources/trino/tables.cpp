@@ -52,8 +52,7 @@ std::string base_of(const std::string& type) {
     return open == std::string::npos ? type : type.substr(0, open) + type.substr(type.rfind(')') + 1);
 }
 
-TableRead::TableRead(const remote::TableUse& use, Text sql)
-    : table_(to_utf8(std::string(sql + use.offset, use.length).c_str())) {
+TableRead::TableRead(const remote::TableUse& use) : table_(to_utf8(use.sql)) {
     const catalog::RemoteTable* table = pg::call([&] { return catalog::remote_table(use.relid); });
     for (const AttrNumber number : use.columns) {
         Oid type = InvalidOid;

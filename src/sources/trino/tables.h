@@ -22,11 +22,10 @@ std::string base_of(const std::string& type);
 class TableRead {
 public:
     // On the backend's thread; the other functions run on any.
-    TableRead(const remote::TableUse& use, Text sql);
+    explicit TableRead(const remote::TableUse& use);
 
     // As the statement names it.
     const std::string& table() const { return table_; }
-    bool is_query() const { return table_.starts_with('('); }
 
     // What to write in its place, given the rows' source and, if it is known, their shape.
     // Throws if a column is missing or cannot be converted without loss.

@@ -1,5 +1,3 @@
-#include <algorithm>
-
 #include "sources/trino/work.h"
 
 #include "dialects/trino.h"
@@ -32,20 +30,25 @@ private:
 
 Query::Query(const remote::Statement& statement, const Vec<remote::Parameter>& parameters, std::vector<Field> fields)
     : fields_(std::move(fields)) {
-    remote::Expansion expanded = pg::call([&] { return remote::expand(dialects::trino, statement, parameters); });
-    std::ranges::sort(expanded.tables, {}, &remote::TableUse::offset);
-    int done = 0;
-    for (const remote::TableUse& use : expanded.tables) {
-        has_query_table_ = has_query_table_ || statement.is_verbatim || expanded.sql[use.offset] == '(';
-        if (use.is_target || statement.is_verbatim)
-            continue;
-        pieces_.push_back(to_utf8(std::string(expanded.sql + done, use.offset - done).c_str()));
-        tables_.emplace_back(use, expanded.sql);
-        done = use.offset + use.length;
+    const remote::Expansion expanded = pg::call([&] { return remote::expand(dialects::trino, statement, parameters); });
+    has_query_table_ =
+        expanded.tables.any([&](const remote::TableUse& use) { return statement.is_verbatim || use.is_subquery; });
+    const remote::TableUse* use = expanded.tables.begin();
+    pieces_.emplace_back();
+    for (const remote::Part& part : expanded.sql.parts) {
+        const bool is_table = part.kind == remote::Part::Kind::table;
+        if (is_table && !use->is_target && !statement.is_verbatim) {
+            tables_.emplace_back(*use);
+            pieces_.emplace_back();
+        } else {
+            pieces_.back() += to_utf8(part.text);
+        }
+        if (is_table)
+            ++use;
     }
-    pieces_.push_back(to_utf8(expanded.sql + done));
-    if (strlen(statement.sql) <= quoted_sql_bytes)
-        context_ = "remote SQL: " + to_utf8(statement.sql);
+    const Text shown = pg::call([&] { return statement.sql.text(); });
+    if (strlen(shown) <= quoted_sql_bytes)
+        context_ = "remote SQL: " + to_utf8(shown);
 }
 
 std::string Query::text(const Source& source) const {

@@ -44,7 +44,8 @@ BRAID_SQL_FUNCTION(braid_create_source_index) {
     });
     remote::execute(endpoint,
                     {.sql = concat("CREATE INDEX ON ", dialect.qualified(table->schema_name, table->table_name), " (",
-                                   join_text(columns, ", "), ")")},
+                                   join_text(columns, ", "), ")"),
+                     .is_ddl = true},
                     remote::Purpose::housekeeping);
     pg::run_sql(concat("ANALYZE ", catalog::qualified_name(relid)));
     PG_RETURN_VOID();

@@ -57,8 +57,8 @@ bool is_made_here(Text name) {
     return made != nullptr && made->any([&](const Made& one) { return same_text(one.table.name, name); });
 }
 
-int64 execute_at(remote::Endpoint endpoint, Text sql) {
-    return sql == nullptr ? 0 : remote::execute(endpoint, {.sql = sql}, remote::Purpose::housekeeping);
+void define_at(remote::Endpoint endpoint, Text ddl) {
+    remote::execute(endpoint, {.sql = ddl, .is_ddl = true}, remote::Purpose::housekeeping);
 }
 
 class SourceStorage {
@@ -76,7 +76,7 @@ public:
 
     void drop(Text name) const {
         if (name[0] != '\0')
-            execute(concat("DROP TABLE IF EXISTS ", qualified(name)));
+            define_at(endpoint_, concat("DROP TABLE IF EXISTS ", qualified(name)));
     }
 
     void replace(const Definition& definition, const Replacement& replacement, State& state) const {
@@ -91,7 +91,9 @@ public:
 private:
     Text qualified(Text name) const { return dialect_.qualified(table_->schema_name, name); }
 
-    int64 execute(Text sql) const { return execute_at(endpoint_, sql); }
+    int64 execute(Text sql) const {
+        return sql == nullptr ? 0 : remote::execute(endpoint_, {.sql = sql}, remote::Purpose::housekeeping);
+    }
 
     remote::LoadTarget target(Text name) const {
         remote::LoadTarget load{qualified(name)};
@@ -145,8 +147,8 @@ private:
         strlcpy(one.table.name, name, sizeof one.table.name);
         strlcpy(one.table.qualified_name, qualified(name), sizeof one.table.qualified_name);
         note_made(one);
-        execute(concat("CREATE TABLE ", qualified(name), " (", join_text(columns, ", "), ") ",
-                       definition.table_options != nullptr ? definition.table_options : ""));
+        define_at(endpoint_, concat("CREATE TABLE ", qualified(name), " (", join_text(columns, ", "), ") ",
+                                    definition.table_options != nullptr ? definition.table_options : ""));
     }
 
     void create_indexes(Text name, const Definition& definition) const {
@@ -156,8 +158,8 @@ private:
         for (int index = 0; index < indexes.size(); ++index) {
             const Vec<Text> parts =
                 indexes[index].map([&](Text column) { return index_part(dialect_, relid_, column); });
-            execute(concat("CREATE INDEX ", dialect_.quoted(psprintf("%s_%d", name, index + 1)), " ON ",
-                           qualified(name), " (", join_text(parts, ", "), ")"));
+            define_at(endpoint_, concat("CREATE INDEX ", dialect_.quoted(psprintf("%s_%d", name, index + 1)), " ON ",
+                                        qualified(name), " (", join_text(parts, ", "), ")"));
         }
     }
 
@@ -233,7 +235,7 @@ void drop_if_abandoned(const NewTable& table) {
     const State* state = read_state(table.relid);
     if (state == nullptr || !(same_text(table.name, state->location) || same_text(table.name, state->replaced)))
         as_role(table.owner, [&] {
-            execute_at({table.server, table.owner}, concat("DROP TABLE IF EXISTS ", table.qualified_name));
+            define_at({table.server, table.owner}, concat("DROP TABLE IF EXISTS ", table.qualified_name));
         });
 }
 

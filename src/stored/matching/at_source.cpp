@@ -80,7 +80,7 @@ bool is_known_to_be(bool wanted, Text sql, const Meaning& meaning, remote::Endpo
     }
     Vec<remote::Row> rows;
     const remote::Statement question{
-        .sql = sql,
+        .sql = remote::Sql::with_placeholders(sql),
         .parameters = {{TEXTOID, CStringGetTextDatum(concat("[", join_text(names, ","), "]")), false}},
         .columns = {{BOOLOID, -1, nullptr}},
         .may_be_abandoned = true};

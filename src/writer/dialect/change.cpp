@@ -9,7 +9,7 @@ namespace braid {
 void DialectPrinter::stored_value(const Expr* expr) {
     const bool is_scaled = dialect_.scales_decimals && dialects::family_of(type_of(expr)) == dialects::Family::decimal;
     if (IsA(expr, Const) || is_for_hub(expr))
-        return put(psprintf("$%d", parameter_number(expr)));
+        return put(remote::parameter_mark({parameter_number(expr)}));
     if (!is_stored_as_read(dialect_, type_of(expr)))
         return refuse("the source reads a value in another form than it stores it");
     const int scale = is_scaled ? extents_.of(expr).scale : 0;
@@ -25,7 +25,7 @@ void DialectPrinter::change_statement(const Change& change, const From* target) 
     for (const Col column : target->columns)
         bindings_.push(table_binding(target->leaf, *remote, column, qualifier));
     put(change.command == CMD_UPDATE ? "UPDATE " : "DELETE FROM ");
-    table(target);
+    table(target, qualifier);
     tables_.back().is_target = true;
     for (int index = 0; index < change.values.size(); ++index) {
         put(index == 0 ? " SET " : ", ", dialect_.quoted(remote->column_names[change.attributes[index] - 1]), " = ");

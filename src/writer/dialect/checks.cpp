@@ -64,7 +64,7 @@ Cols computed_columns(const Select* select, bool is_fetched) {
 
 const StoredColumn* DialectPrinter::stored_as(Col column) const {
     const TableColumn* binding = column != 0 ? table_column(var(column)) : nullptr;
-    return binding != nullptr ? &binding->origin : nullptr;
+    return binding != nullptr ? &binding->stored : nullptr;
 }
 
 bool DialectPrinter::try_fetched(const Expr* expr) {
@@ -76,9 +76,9 @@ bool DialectPrinter::try_fetched(const Expr* expr) {
     return true;
 }
 
-Vec<Text> DialectPrinter::checks_of(Cols columns) const {
+Vec<Sql> DialectPrinter::checks_of(Cols columns) const {
     const Cols limited = current_ != nullptr && current_ == topmost_ ? columns - equated_columns(current_) : Cols();
-    Vec<Text> checks;
+    Vec<Sql> checks;
     for (const Col column : columns) {
         const StoredColumn* stored = stored_as(column);
         const dialects::Type* type = stored != nullptr ? dialect_.type(family_of(stored->type)) : nullptr;
@@ -92,7 +92,7 @@ Vec<Text> DialectPrinter::checks_of(Cols columns) const {
 void DialectPrinter::check_tested(const Expr* term, Cols& checked) {
     const Cols fresh = columns_in(term) - checked;
     checked |= fresh;
-    for (const Text check : checks_of(fresh))
+    for (const Sql& check : checks_of(fresh))
         put(check, " AND ");
     note_tested(fresh);
 }
@@ -106,7 +106,6 @@ void DialectPrinter::note_tested(Cols columns) {
 }
 
 void DialectPrinter::where_clause(const Select* select, Outputs outputs) {
-    condition_clause(" WHERE ", select->where);
     Cols unchecked = computed_columns(select, outputs == Outputs::result);
     if (dialect_.shown_digits != nullptr) // a grouping or a sort would see hidden digits, as a condition does
         note_tested(unchecked);
@@ -114,17 +113,22 @@ void DialectPrinter::where_clause(const Select* select, Outputs outputs) {
         unchecked = unchecked - columns_in(term);
     for (const From* item : select->from)
         unchecked = unchecked - columns_in(join_conditions(item));
-    const Vec<Text> checks = checks_of(unchecked);
-    if (!checks.empty())
-        put(select->where.empty() ? " WHERE " : " AND ", join_text(checks, " AND "));
+    const Vec<Sql> checks = checks_of(unchecked);
+    if (select->where.empty() && checks.empty())
+        return;
+    begin_where();
+    conditions(select->where);
+    if (!select->where.empty() && !checks.empty())
+        put(" AND ");
+    each_separated(checks, " AND ", [&](const Sql& check) { put(check); });
 }
 
 // What to add to `left op right`, where the hub gives `right`, which may be an array.
-Text DialectPrinter::narrowing(const Expr* left, Text op, const Expr* right) {
+Sql DialectPrinter::narrowing(const Expr* left, Text op, const Expr* right) {
     const StoredColumn* stored = stored_as(as_column(left));
     const Family family = family_of(type_of(left));
     if (stored == nullptr || dialect_.type(family)->narrowed == nullptr || same_text(op, "<>"))
-        return "";
+        return {};
     if (const Const* constant = AS(Const, right))
         return remote::narrowing(dialect_, family, stored->sql, op,
                                  {constant->consttype, constant->constvalue, constant->constisnull});

@@ -84,7 +84,8 @@ void DialectPrinter::having_clause(const Select* select) {
     const bool is_grouped_by_having = select->group.empty() && !select->outputs.empty();
     if (is_grouped_by_having && (!select->windows.empty() || !select->outputs.any(is_aggregated)))
         refuse_inexact("HAVING without an aggregate among the outputs");
-    condition_clause(" HAVING ", select->having);
+    put(" HAVING ");
+    conditions(select->having);
 }
 
 void DialectPrinter::limit_clause(const Select* select) {

@@ -56,18 +56,18 @@ Printer::Binding DialectPrinter::table_binding(const Rel* scan, const catalog::R
     const bool is_indexed = indexes.any([&](const Vec<AttrNumber>& index) { return index.contains(attribute); });
     const StoredColumn origin = attribute > 0 ? stored_column(stored, relid, attribute)
                                               : StoredColumn{stored, relid, attribute, declared.type, -1};
-    TableColumn* of_table = make<TableColumn>(
-        TableColumn{.stored = stored, .may_be_indexed = is_indexed || indexes.empty(), .origin = origin});
+    TableColumn* of_table =
+        make<TableColumn>(TableColumn{.may_be_indexed = is_indexed || indexes.empty(), .stored = origin});
     Binding binding{column, as_read(dialect_, origin), of_table};
 
     const bool is_tested = type != nullptr && type->valid != nullptr && filters_out_nulls(current_, column);
     const Extent extent = extents_.of_type(declared.type, declared.typmod);
     if (type != nullptr && type->seen != nullptr && !is_tested) {
-        binding.text = in_form(dialect_, type->seen, origin);
+        binding.sql = in_form(dialect_, type->seen, origin);
         of_table->is_wrapped = true;
     } else if (dialect_.shown_digits != nullptr && extent.scale >= dialect_.least_hiding_scale && indexes.empty()) {
         // What has an index is a table, and holds no more than it shows.
-        binding.text = dialects::filled(dialect_.shown_digits, {stored, psprintf("%d", extent.scale)});
+        binding.sql = remote::filled(dialect_.shown_digits, {origin.part(), psprintf("%d", extent.scale)});
     }
     return binding;
 }
@@ -78,9 +78,9 @@ const TableColumn* DialectPrinter::table_column(const Expr* expr) const {
 }
 
 // Null unless the expression is a table's column that the statement reads through its type's `seen` form.
-Text DialectPrinter::unwrapped_column(const Expr* expr) const {
+const StoredColumn* DialectPrinter::unwrapped_column(const Expr* expr) const {
     const TableColumn* column = table_column(expr);
-    return column != nullptr && column->is_wrapped ? column->stored : nullptr;
+    return column != nullptr && column->is_wrapped ? &column->stored : nullptr;
 }
 
 } // namespace braid

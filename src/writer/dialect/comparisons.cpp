@@ -1,4 +1,4 @@
-// Writes comparisons for a source that is not PostgreSQL. Its parameters become the marks of remote/expansion.h.
+// Writes comparisons for a source that is not PostgreSQL. Its parameters become the marks of remote/marks.h.
 //
 // The exact form of a column hides it from its indexes. So a test of the column as it is stored comes first, which may
 // let more rows pass, but never fewer.
@@ -55,29 +55,36 @@ dialects::Comparand DialectPrinter::comparand(const Expr* expr) const {
 }
 
 // `left` and then `rest`, which is an operator and a value.
-void DialectPrinter::tested(const Expr* left, Text rest, bool is_filter) {
-    const Text stored = unwrapped_column(left);
+void DialectPrinter::tested(const Expr* left, const Sql& rest, bool is_filter) {
+    const StoredColumn* stored = unwrapped_column(left);
     put("(");
     if (is_filter && stored != nullptr && dialect_.type(family_of(type_of(left)))->valid != nullptr)
-        put(stored, " ", rest, " AND ");
+        put(stored->part(), " ", rest, " AND ");
     keyed(left);
     put(" ", rest, ")");
 }
 
+// The left side of the source's own test for equality, which stands beside the exact one.
+void DialectPrinter::loosely_tested(const Expr* expr) {
+    const Expr* outer = std::exchange(loosely_tested_, bare(expr));
+    value(expr);
+    loosely_tested_ = outer;
+}
+
 // The same for a test of equality with `sought`, which is a value or an array.
-void DialectPrinter::seeking(const Expr* left, Text rest, const Expr* sought, bool is_filter) {
+void DialectPrinter::seeking(const Expr* left, const Sql& rest, const Expr* sought, bool is_filter) {
     const dialects::Type* type = dialect_.type(family_of(type_of(left)));
-    const Text stored = unwrapped_column(left);
+    const StoredColumn* stored = unwrapped_column(left);
     const bool is_plain_column = IsA(bare(left), Var) && stored == nullptr;
     const bool may_be_rounded = type->rounds_keys && comparand(left).scale != 0;
     if (is_plain_column && (type->key != nullptr || may_be_rounded)) {
         put("(");
-        value(left);
+        loosely_tested(left);
         put(" ", rest, " AND ");
         wrapped(may_be_rounded ? dialect_.opaque : type->key, left);
         put(" ", rest, ")");
     } else if (is_filter && stored != nullptr && type->family == Family::uuid) {
-        put(psprintf("($uuids(%d %s) AND ", parameter_number(sought), stored));
+        put("(", remote::uuids_mark(stored->sql, parameter_number(sought)), " AND ");
         tested(left, rest, is_filter);
         put(")");
     } else {
@@ -89,20 +96,22 @@ void DialectPrinter::compare_with_value(const Expr* left, Text op, const Expr* r
     dialects::Comparand among = comparand(left);
     among.time = time;
     const Const* constant = AS(Const, right);
-    Text rest = nullptr;
-    if (constant == nullptr || depends_on_time_zone(family_of(type_of(right)), among.family))
-        rest = concat(op, " $", remote::mark_of(among, parameter_number(right)));
-    else if (constant->constisnull)
-        rest = concat(op, " NULL");
+    const bool waits_for_value = constant == nullptr || depends_on_time_zone(family_of(type_of(right)), among.family);
+    Sql rest;
+    if (waits_for_value)
+        rest = remote::comparison_mark(op, among, parameter_number(right));
     else
-        rest = dialects::comparison(dialect_, among, op, constant->consttype, constant->constvalue);
-    const Text looser = is_filter && time != LocalTime::of_change ? narrowing(left, op, right) : "";
-    put(*looser != '\0' ? "(" : "");
+        rest =
+            remote::comparison(dialect_, op, among, {constant->consttype, constant->constvalue, constant->constisnull});
+    Sql looser;
+    if (is_filter && time != LocalTime::of_change)
+        looser = narrowing(left, op, right);
+    put(looser.empty() ? "" : "(");
     if (same_text(op, "="))
         seeking(left, rest, right, is_filter);
     else
         tested(left, rest, is_filter);
-    put(looser, *looser != '\0' ? ")" : "");
+    put(looser, looser.empty() ? "" : ")");
 }
 
 // `left` is a timestamp. See dialects/clock_changes.h.
@@ -114,13 +123,13 @@ void DialectPrinter::compare_with_instant(const Expr* left, Text op, const Expr*
         compare_with_value(left, op, right, is_filter, time);
         put(")");
     };
-    put(psprintf("$when%d (", parameter_number(right)));
+    put(remote::when_mark(parameter_number(right)), " (");
     arm("<", LocalTime::by_old_clock);
     put(" OR ");
     arm(">=", LocalTime::by_new_clock);
-    put(") $else ");
+    put(") ", remote::else_mark(), " ");
     compare_with_value(left, op, right, is_filter, LocalTime::by_new_clock);
-    put(" $end");
+    put(" ", remote::end_mark());
 }
 
 void DialectPrinter::compare_columns(const Expr* left, Text op, const Expr* right, bool is_filter) {
@@ -145,7 +154,9 @@ void DialectPrinter::compare_columns(const Expr* left, Text op, const Expr* righ
         const bool has_letter = *name == 'r' || *name == 's';
         const Expr* side = name[has_letter ? 1 : 0] == '0' ? left : right;
         if (*name == 's' && unwrapped_column(side) != nullptr)
-            put(unwrapped_column(side));
+            put(unwrapped_column(side)->part());
+        else if (*name == 'r' && side == left)
+            loosely_tested(side);
         else if (has_letter)
             value(side);
         else
@@ -158,6 +169,8 @@ void DialectPrinter::comparison(const OpExpr* call, bool is_filter) {
     const Expr* left = nth<Expr>(call->args, 0);
     const Expr* right = nth<Expr>(call->args, 1);
     const bool is_ordered = !same_text(op, "=") && !same_text(op, "<>");
+    if (same_text(op, "="))
+        tests_equality_ = true;
     if (!reads_rows(left) && reads_rows(right)) {
         std::swap(left, right);
         op = !is_ordered ? op : concat(op[0] == '<' ? ">" : "<", op + 1);
@@ -193,25 +206,33 @@ void DialectPrinter::membership(const ScalarArrayOpExpr* call, bool is_filter) {
     if (refusal_ != nullptr)
         return;
 
-    is_filter &= call->useOr;
-    const Text looser = is_filter ? narrowing(left, "=", array) : "";
-    put(!call->useOr ? "(NOT " : *looser != '\0' ? "(" : "");
-    if (constant == nullptr || constant->constisnull || family == Family::instant) {
-        const int number = parameter_number(array);
-        put(psprintf("$when%d ", number));
-        seeking(left, concat("IN $list(", remote::mark_of(comparand(left), number), ")"), array, is_filter);
-        put(" $else (1 = 0) $end");
-    } else if (ARR_NDIM(DatumGetArrayTypeP(constant->constvalue)) == 0) {
-        put("(1 = 0)");
-    } else {
-        const Vec<Text> members = dialects::members(dialect_, comparand(left), constant->constvalue);
-        refuse(members.size() > dialect_.most_values ? "a list is too long for the source" : nullptr);
-        seeking(left,
-                members.empty() ? dialects::never(dialect_, comparand(left))
-                                : concat("IN (", join_text(members, ", "), ")"),
-                array, is_filter);
+    if (!call->useOr) {
+        put("(NOT ");
+        in_list(left, array, false);
+        return put(")");
     }
-    put(looser, !call->useOr || *looser != '\0' ? ")" : "");
+    const Sql looser = is_filter ? narrowing(left, "=", array) : Sql();
+    put(looser.empty() ? "" : "(");
+    in_list(left, array, is_filter);
+    put(looser, looser.empty() ? "" : ")");
+}
+
+void DialectPrinter::in_list(const Expr* left, const Expr* array, bool is_filter) {
+    const Const* constant = AS(Const, array);
+    // An instant has its place only at execution, as a cached plan outlives the time zone.
+    const bool holds_instants = family_of(get_base_element_type(type_of(array))) == Family::instant;
+    if (constant == nullptr || constant->constisnull || holds_instants) {
+        const int number = parameter_number(array);
+        put(remote::when_mark(number), " ");
+        seeking(left, remote::list_mark(comparand(left), number), array, is_filter);
+        return put(" ", remote::else_mark(), " (1 = 0) ", remote::end_mark());
+    }
+    if (ARR_NDIM(DatumGetArrayTypeP(constant->constvalue)) == 0) // false even for NULL
+        return put("(1 = 0)");
+    const Vec<Text> members = dialects::members(dialect_, comparand(left), constant->constvalue);
+    if (members.size() > dialect_.most_values)
+        refuse("a list is too long for the source");
+    seeking(left, dialects::membership(dialect_, comparand(left), members), array, is_filter);
 }
 
 // Only tried: keys become an array before they are written.

@@ -36,11 +36,11 @@ void DialectPrinter::null_test(const NullTest* test, bool is_filter) {
         return refuse_inexact("a test of a whole row");
     const TableColumn* column = table_column(test->arg);
     if (column != nullptr && type != nullptr && type->valid != nullptr && !is_in_having_) {
-        const Text valid = in_form(dialect_, type->valid, column->origin);
+        const Sql valid = in_form(dialect_, type->valid, column->stored);
         const Expr* earliest = is_filter ? start_of_gaps(current_, as_relabeled_column(test->arg), site_) : nullptr;
         if (test->nulltesttype == IS_NULL && earliest != nullptr)
-            return put(
-                psprintf("(%s IS NOT TRUE AND $gaps(%d %s))", valid, parameter_number(earliest), column->stored));
+            return put("(", valid, " IS NOT TRUE AND ",
+                       remote::gaps_mark(column->stored.sql, parameter_number(earliest)), ")");
         if (test->nulltesttype == IS_NULL)
             return put("(", valid, " IS NOT TRUE)");
         return is_filter ? put(valid) : put("(", valid, " IS TRUE)");
@@ -105,7 +105,9 @@ void DialectPrinter::spelled_subquery(const SubPlan* use) {
 void DialectPrinter::condition(const Expr* expr, bool is_filter) {
     if (!enter(expr))
         return;
+    const Nesting around = nest(Bracket::parenthesis);
     entered_condition(expr, is_filter);
+    nesting_ = around;
     leave();
 }
 
@@ -116,11 +118,11 @@ void DialectPrinter::entered_condition(const Expr* expr, bool is_filter) {
                                : nullptr;
     const bool is_value = !is_condition(expr) || is_for_hub(expr);
     if (only != nullptr && is_for_hub(only->expr) && !is_for_hub(expr)) { // the source sees one arm, and its indexes
-        put(psprintf("$when%d ", parameter_number(only->expr)));
+        put(remote::when_mark(parameter_number(only->expr)), " ");
         condition(only->result, is_filter);
-        put(" $else ");
+        put(" ", remote::else_mark(), " ");
         condition(cases->defresult, is_filter);
-        put(" $end");
+        put(" ", remote::end_mark());
     } else if (is_value) {
         wrapped(dialect_.has_boolean_values ? nullptr : "({0} <> 0)", expr);
     } else if (const BoolExpr* terms = AS(BoolExpr, expr)) {

@@ -155,7 +155,8 @@ void DialectPrinter::spelled_limit(const Expr* offset, const Expr* count) {
         else if (rows >= 0)
             literal(constant);
         else if (constant != nullptr || is_for_hub(number))
-            put(psprintf(*name == '0' ? "$count%d" : "$skip%d", parameter_number(number)));
+            put(*name == '0' ? remote::count_mark(parameter_number(number))
+                             : remote::skip_mark(parameter_number(number)));
         else
             refuse_inexact("a LIMIT that reads a table");
     });
@@ -165,17 +166,17 @@ void DialectPrinter::spelled_limit(const Expr* offset, const Expr* count) {
 void DialectPrinter::sent_rows(const Rel* rel, const Vec<Col>& columns) {
     put("(SELECT ");
     each_separated(columns, ", ", [&](Col column) { put(psprintf("NULL AS c%d", columns.index_of(column) + 1)); });
-    put(dialect_.no_table, " WHERE 1 = 0$rows(");
-    each_separated(columns, ", ", [&](Col column) {
+    Vec<remote::ParameterUse> arrays;
+    for (const Col column : columns) {
         const int number = parameter_number(rel->exprs[rel->columns.index_of(column)]);
         const Extent extent = extents_.of_type(type_of(column).type, type_of(column).typmod);
         const Family family = family_of(type_of(column).type);
         if (dialect_.rows == nullptr || !dialect_.compares(family) || !extents_.fits({extent.kind, extent.scale, 0}) ||
             (family == Family::padded && type_of(column).typmod < 0))
             refuse_inexact(concat("sending values of the type ", format_type_be(type_of(column).type)));
-        put(family == Family::decimal ? psprintf("%d.%d", number, extent.scale) : psprintf("%d", number));
-    });
-    put("))");
+        arrays.push({number, family == Family::decimal ? extent.scale : -1});
+    }
+    put(dialect_.no_table, " WHERE 1 = 0", remote::rows_mark(arrays), ")");
 }
 
 void DialectPrinter::try_join(const Rel* rel) {

@@ -1,6 +1,5 @@
 // Writes LIKE, and the looser tests that stand for lower(column) = value, for a source that is not PostgreSQL.
 
-#include "remote/expansion.h"
 #include "writer/dialect/prefilters.h"
 #include "writer/dialect/printer.h"
 
@@ -25,7 +24,7 @@ bool DialectPrinter::is_sendable_pattern(const Expr* pattern) const {
 void DialectPrinter::pattern(const Expr* string, dialects::Match match) {
     if (const Text known = constant_string(string))
         return put(dialects::pattern_literal(dialect_, match, known));
-    put("$pattern(", remote::mark_of(match, parameter_number(string)), ")");
+    put(remote::pattern_mark(match, parameter_number(string)));
 }
 
 // The exact test hides a column from its indexes. This one goes before it, and ends in AND.
@@ -35,8 +34,8 @@ void DialectPrinter::seek_prefix(const Expr* subject, const Expr* string, dialec
         return;
     const Text known = constant_string(string);
     if (known == nullptr)
-        return put("$prefix(", remote::mark_of(match, parameter_number(string)), " ", column->stored, ") AND ");
-    if (const Text condition = dialects::prefix_condition(dialect_, match, known, column->stored))
+        return put(remote::prefix_mark(column->stored.sql, match, parameter_number(string)), " AND ");
+    if (const Text condition = dialects::prefix_condition(dialect_, match, known, column->stored.sql))
         put(condition, " AND ");
 }
 

@@ -13,10 +13,9 @@ struct FoldedTest;
 
 // What is known of a column that the statement reads from a table, and not from a subquery.
 struct TableColumn {
-    Text stored;     // the column itself
     bool is_wrapped; // it is read through its type's `seen` form
     bool may_be_indexed;
-    StoredColumn origin;
+    StoredColumn stored;
 };
 
 class DialectPrinter final : public Printer {
@@ -47,10 +46,27 @@ private:
     // The outermost expression that is being written.
     struct Outermost {
         const Expr* expr = nullptr;
-        int offset = 0;
         int depth = 0;
         int64 parts_written = 0;
     };
+    // What the source's parser has open where the next expression begins.
+    struct Nesting {
+        int entries = 0;          // on its stack
+        int of_a_parenthesis = 1; // what one would add here
+    };
+    enum class Bracket { parenthesis, choice };
+    // Each gives the nesting to restore afterwards.
+    Nesting nest(Bracket bracket);
+    Nesting nest_in_form(Text form, Text placeholder);
+    template <typename Placeholder> void fill(Text form, Placeholder placeholder) {
+        Printer::fill(form, [&](Text name) {
+            if (const std::optional<Part> mark = remote::mark_in_form(name))
+                return put(*mark);
+            const Nesting around = nest_in_form(form, name);
+            placeholder(name);
+            nesting_ = around;
+        });
+    }
     bool enter(const Expr* expr);
     void leave();
 
@@ -59,6 +75,7 @@ private:
     void require_comparable(const Expr* expr, Oid collation, bool is_ordered);
     void value(const Expr* expr);
     void entered_value(const Expr* expr);
+    void column_value(const Var* var);
     void unwrapped_value(const Expr* expr);
     void wrapped(Text form, const Expr* expr);
     void keyed(const Expr* expr);
@@ -68,6 +85,7 @@ private:
     bool holds(dialects::When when, const Call& call) const;
     const dialects::Spelling* spelling_of(const Call& call) const;
     void spelled_call(const Expr* expr);
+    void choice_arms(const Vec<Expr*>& conditions, const Vec<Expr*>& results, int scale);
     void choice(const Expr* whole, const Vec<Expr*>& conditions, const Vec<Expr*>& results);
     void extreme(const MinMaxExpr* call);
 
@@ -80,11 +98,11 @@ private:
     // checks.cpp
     const StoredColumn* stored_as(Col column) const;
     bool try_fetched(const Expr* expr);
-    Vec<Text> checks_of(Cols columns) const;
+    Vec<Sql> checks_of(Cols columns) const;
     void note_tested(Cols columns);
     void check_tested(const Expr* term, Cols& checked);
     void where_clause(const Select* select, Outputs outputs) override;
-    Text narrowing(const Expr* left, Text op, const Expr* right);
+    Sql narrowing(const Expr* left, Text op, const Expr* right);
 
     // conditions.cpp
     static bool is_condition(const Expr* expr);
@@ -96,13 +114,15 @@ private:
 
     // comparisons.cpp
     dialects::Comparand comparand(const Expr* expr) const;
-    void tested(const Expr* left, Text rest, bool is_filter);
-    void seeking(const Expr* left, Text rest, const Expr* sought, bool is_filter);
+    void tested(const Expr* left, const Sql& rest, bool is_filter);
+    void loosely_tested(const Expr* expr);
+    void seeking(const Expr* left, const Sql& rest, const Expr* sought, bool is_filter);
     void compare_with_value(const Expr* left, Text op, const Expr* right, bool is_filter, dialects::LocalTime time);
     void compare_with_instant(const Expr* left, Text op, const Expr* right, bool is_filter);
     void compare_columns(const Expr* left, Text op, const Expr* right, bool is_filter);
     void comparison(const OpExpr* call, bool is_filter);
     void membership(const ScalarArrayOpExpr* call, bool is_filter);
+    void in_list(const Expr* left, const Expr* array, bool is_filter);
     void key_list(const Subquery* keys, const Expr* test);
 
     // columns.cpp
@@ -110,7 +130,7 @@ private:
     const Select* with_validity_tests(const Select* select, bool come_first) const;
     Binding table_binding(const Rel* scan, const catalog::RemoteTable& table, Col column, Text alias) const override;
     const TableColumn* table_column(const Expr* expr) const;
-    Text unwrapped_column(const Expr* expr) const;
+    const StoredColumn* unwrapped_column(const Expr* expr) const;
 
     // patterns.cpp
     bool is_sendable_pattern(const Expr* pattern) const;
@@ -139,6 +159,8 @@ private:
 
     Extents extents_;
     Outermost outermost_;
+    Nesting nesting_;
+    const Expr* loosely_tested_ = nullptr;
 };
 
 } // namespace braid

@@ -13,25 +13,24 @@ StoredColumn stored_column(Text sql, Oid relid, AttrNumber number) {
     return column;
 }
 
-Text in_form(const dialects::Dialect& dialect, Text form, const StoredColumn& column) {
+remote::Sql in_form(const dialects::Dialect& dialect, Text form, const StoredColumn& column) {
     const auto name_for = [&](Text placeholder, auto name) -> Text {
         if (strstr(form, placeholder) == nullptr)
             return "";
         return dialects::literal(dialect, TEXTOID, CStringGetTextDatum(name()));
     };
-    return dialects::filled(form,
-                            {column.sql, psprintf("%d", column.typmod),
-                             name_for("{2}", [&] { return format_type_with_typemod(column.type, column.typmod); }),
-                             name_for("{3}", [&] { return get_rel_name(column.relid); }),
-                             name_for("{4}", [&] { return get_attname(column.relid, column.number, false); })});
+    return remote::filled(form, {column.part(), psprintf("%d", column.typmod),
+                                 name_for("{2}", [&] { return format_type_with_typemod(column.type, column.typmod); }),
+                                 name_for("{3}", [&] { return get_rel_name(column.relid); }),
+                                 name_for("{4}", [&] { return get_attname(column.relid, column.number, false); })});
 }
 
-Text as_read(const dialects::Dialect& dialect, const StoredColumn& column) {
+remote::Sql as_read(const dialects::Dialect& dialect, const StoredColumn& column) {
     const dialects::Type* listed = dialect.type(dialects::family_of(column.type));
     if (listed == nullptr || listed->read == nullptr)
-        return column.sql;
+        return column.part();
     if (Extents(dialect).of_type(column.type, column.typmod).kind == Extent::stored)
-        return column.sql;
+        return column.part();
     return in_form(dialect, listed->read, column);
 }
 

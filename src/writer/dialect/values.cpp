@@ -104,9 +104,7 @@ void DialectPrinter::aligned(const Expr* expr, int scale) {
         return keyed(expr);
     if (!extents_.fits({extent.kind, scale, extent.bound}))
         return refuse("a number may have more digits than the source computes with");
-    put("(");
-    value(expr);
-    put(" * ", power_of_ten(scale - extent.scale), ")");
+    wrapped(concat("({0} * ", power_of_ten(scale - extent.scale), ")"), expr);
 }
 
 // A literal yields to the collation of whatever it meets.
@@ -121,8 +119,9 @@ void DialectPrinter::result_value(const Expr* expr) {
         return;
     const Family family = family_of(type_of(expr));
     const dialects::Type* type = dialect_.type(family);
-    if (const Text stored = current_->is_grouped ? nullptr : unwrapped_column(expr))
-        return put(stored);
+    const StoredColumn* stored = unwrapped_column(expr);
+    if (stored != nullptr && !current_->is_grouped) // the hub does what the `seen` form would
+        return put(stored->part());
     const int scale = family == Family::decimal && dialect_.scales_decimals ? extents_.of(expr).scale : 0;
     wrapped(scale > 0 ? psprintf("({0} || 'e-%d')", scale) : type != nullptr ? type->result : nullptr, expr);
 }
@@ -267,6 +266,12 @@ void DialectPrinter::choice(const Expr* whole, const Vec<Expr*>& conditions, con
         return refuse_inexact("a choice between padded strings");
     require_comparable(whole, InvalidOid, false);
     const int scale = family == Family::decimal ? extents_.of(whole).scale : 0;
+    const Nesting around = nest(Bracket::choice);
+    choice_arms(conditions, results, scale);
+    nesting_ = around;
+}
+
+void DialectPrinter::choice_arms(const Vec<Expr*>& conditions, const Vec<Expr*>& results, int scale) {
     if (conditions.empty()) {
         put(results.size() > 1 ? "COALESCE(" : "(");
         each_separated(results, ", ", [&](const Expr* result) { aligned(result, scale); });
@@ -297,6 +302,16 @@ void DialectPrinter::extreme(const MinMaxExpr* call) {
     Expr* test = operate(second, call->op == IS_GREATEST ? ">" : "<", first);
     castNode(OpExpr, test)->inputcollid = call->inputcollid;
     choice(expr_of(call), {test, is_not_null(first)}, {second, first, second});
+}
+
+void DialectPrinter::column_value(const Var* var) {
+    const TableColumn* of_table = expr_of(var) == loosely_tested_ ? table_column(expr_of(var)) : nullptr;
+    if (of_table == nullptr)
+        return column(var);
+    Sql read = binding_of(var->varno)->sql;
+    for (Part& part : read.parts)
+        part.is_loosely_tested = true;
+    put(read);
 }
 
 void DialectPrinter::unwrapped_value(const Expr* expr) {
@@ -348,14 +363,14 @@ void DialectPrinter::entered_value(const Expr* expr) {
     const bool is_any_string = family == Family::text || family == Family::bytes || family == Family::uuid;
     if ((family == Family::boolean || family == Family::integer || (is_any_string && dialect_.compares(family))) &&
         is_for_hub(expr))
-        return put(psprintf("$%d", parameter_number(expr)));
+        return put(remote::parameter_mark({parameter_number(expr)}));
     if (is_in_having_ && !dialect_.having_reads_keys &&
         current_->group.any([&](const SelectKey& key) { return equal(key.value, expr); })) {
         is_in_having_ = false;
         wrapped("MIN({0})", expr);
         is_in_having_ = true;
     } else if (const Var* variable = AS(Var, expr)) {
-        column(variable);
+        column_value(variable);
     } else if (!is_condition(expr)) {
         unwrapped_value(expr);
     } else {

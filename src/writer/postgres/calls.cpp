@@ -26,6 +26,19 @@ SelectKey key_among(const SortGroupClause* clause, const List* targets) {
             {0, clause->eqop, clause->sortop, clause->nulls_first}};
 }
 
+// x = ANY ((SELECT a FROM t)) compares x with each row, and not with the elements of the one array. A cast says which
+// is meant. It is given to whatever is written in parentheses and has a subquery.
+bool may_pass_for_subquery(const Expr* array) {
+    if (subqueries_in(array).empty())
+        return false;
+    if (const RelabelType* relabel = AS(RelabelType, array))
+        return relabel->resulttype == type_of(relabel->arg) && may_pass_for_subquery(relabel->arg);
+    if (const SubPlan* use = AS(SubPlan, array))
+        return use->subLinkType == EXPR_SUBLINK;
+    return IsA(array, OpExpr) || IsA(array, NullIfExpr) || IsA(array, ArrayExpr) || IsA(array, SubscriptingRef) ||
+           IsA(array, MinMaxExpr) || IsA(array, WindowFunc);
+}
+
 } // namespace
 
 // Null where no collation is involved.
@@ -114,6 +127,8 @@ bool PostgresPrinter::try_enum_comparison(Oid function, const List* arguments, T
 void PostgresPrinter::operator_call(const OpExpr* call) {
     const Oid function = get_opcode(call->opno);
     const Text name = get_opname(call->opno);
+    if (IsA(call, OpExpr) && same_text(name, "="))
+        tests_equality_ = true;
     if (IsA(call, OpExpr) && try_enum_comparison(function, call->args, name))
         return;
     if (call->opno >= FirstGenbkiObjectId)
@@ -138,6 +153,8 @@ void PostgresPrinter::operator_call(const OpExpr* call) {
 void PostgresPrinter::array_comparison(const ScalarArrayOpExpr* call) {
     const Oid function = get_opcode(call->opno);
     const Text op = concat(get_opname(call->opno), call->useOr ? " ANY" : " ALL");
+    if (same_text(op, "= ANY"))
+        tests_equality_ = true;
     if (try_enum_comparison(function, call->args, op))
         return;
     if (call->opno >= FirstGenbkiObjectId)
@@ -147,9 +164,8 @@ void PostgresPrinter::array_comparison(const ScalarArrayOpExpr* call) {
     argument(nth<Expr>(call->args, 0), collation, true);
     put(" ", op, " (");
     const Expr* array = nth<Expr>(call->args, 1);
-    const int start = sql_.len;
     operand(array);
-    if (!subqueries_in(array).empty() && sql_.data[start] == '(') // a bare subquery would be compared row by row
+    if (!is_trial_ && may_pass_for_subquery(array) && !is_for_hub(array))
         put("::", format_type_be(getBaseType(type_of(array))));
     put("))");
 }

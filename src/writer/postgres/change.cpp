@@ -15,9 +15,7 @@ void PostgresPrinter::assigned_value(const Expr* value) {
         return operand(value);
     parameters_.push(expr_of(
         make<CoerceViaIO>(Expr{T_CoerceViaIO}, expr_of(value), Oid{CSTRINGOID}, InvalidOid, COERCE_EXPLICIT_CAST, -1)));
-    const Text placeholder = psprintf("$%d", parameters_.size());
-    slots_.push({sql_.len, static_cast<int>(strlen(placeholder)), parameters_.size() - 1, nullptr, ""});
-    put(placeholder);
+    put(remote::parameter_mark({parameters_.size()}));
 }
 
 void PostgresPrinter::change_statement(const Change& change, const From* target) {

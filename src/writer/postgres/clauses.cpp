@@ -66,11 +66,17 @@ void PostgresPrinter::conditions(const Vec<Expr*>& terms) {
 }
 
 void PostgresPrinter::where_clause(const Select* select, Outputs /*outputs*/) {
-    condition_clause(" WHERE ", select->where);
+    if (select->where.empty())
+        return;
+    begin_where();
+    conditions(select->where);
 }
 
 void PostgresPrinter::having_clause(const Select* select) {
-    condition_clause(" HAVING ", select->having);
+    if (select->having.empty())
+        return;
+    put(" HAVING ");
+    conditions(select->having);
 }
 
 void PostgresPrinter::limit_clause(const Select* select) {

@@ -46,10 +46,7 @@ bool PostgresPrinter::try_parameter(const Expr* expr) {
     if (holds_text(type) && !remote::has_hub_encoding(endpoint_of(site_), contact()))
         refuse("the source's encoding may lack a character of a text value");
     refuse(source().refusal_of_parameter(type));
-    const int number = parameter_number(expr);
-    const Text placeholder = psprintf("$%d", number);
-    slots_.push({sql_.len, static_cast<int>(strlen(placeholder)), number - 1, nullptr, ""});
-    put(placeholder, "::", type_name(type));
+    put(remote::parameter_mark({parameter_number(expr)}), "::", type_name(type));
     return true;
 }
 
@@ -68,9 +65,9 @@ bool PostgresPrinter::try_emulation(const Expr* expr) {
     for (const Expr* part : emulation.operands)
         if (!subqueries_in(part).empty() && !is_for_hub(part))
             refuse("the source's version would run a subquery several times");
-    const int start = sql_.len;
+    const int64 start = tried_bytes_;
     fill(emulation.form, [&](Text number) { operand(emulation.operands[*number - '0']); });
-    if (is_trial_ && sql_.len - start > most_bytes)
+    if (tried_bytes_ - start > most_bytes)
         refuse("an expression is too long for the source's version");
     return true;
 }
@@ -78,7 +75,7 @@ bool PostgresPrinter::try_emulation(const Expr* expr) {
 Text PostgresPrinter::refusal_of_parts(const Expr* expr) const {
     PostgresPrinter trial(site_, Printing::trial);
     trial.compound(expr);
-    return trial.end_trial();
+    return trial.refusal();
 }
 
 void PostgresPrinter::operands(const List* exprs, Text separator) {
@@ -100,13 +97,12 @@ void PostgresPrinter::constant(const Const* value) {
         text = pg::with_stand_ins(text);
     if (!is_ascii(text) && !remote::has_hub_encoding(endpoint_of(site_), contact()))
         refuse("the source's encoding may lack a character of a text value");
-    const int offset = sql_.len;
-    if (type == INT4OID && text[0] != '-')
-        put(text);
-    else
-        put(quote_literal_cstr(text), "::", name);
+    const bool is_bare_number = type == INT4OID && text[0] != '-';
+    const Text literal = is_bare_number ? text : concat(quote_literal_cstr(text), "::", name);
     if (expr_of(value) == key_)
-        slots_.push({offset, sql_.len - offset, -1, text, concat("::", name)});
+        put(Part{.kind = Part::Kind::key, .text = literal, .value = text, .cast = concat("::", name)});
+    else
+        put(literal);
 }
 
 void PostgresPrinter::type_cast(const Expr* value, Oid type, int32 typmod) {

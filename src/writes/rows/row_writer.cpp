@@ -273,7 +273,7 @@ void RowWriter::flush() {
 void RowWriter::explain(ExplainState* output) const {
     ExplainPropertyText("Server", GetForeignServer(endpoint_.server)->servername, output);
     if (output->verbose)
-        ExplainPropertyText("Remote SQL", write_rows(statement_for(assigned_)).sql, output);
+        ExplainPropertyText("Remote SQL", write_rows(statement_for(assigned_)).sql.text(), output);
 }
 
 } // namespace braid::writes

@@ -84,14 +84,13 @@ Sample sample(remote::Endpoint endpoint, const SampleRequest& request) {
         return sample;
     double rows = request.statistics.rows;
     if (rows < 0)
-        rows =
-            strtod(remote::ask(endpoint,
-                               concat("SELECT COUNT(*) FROM (", scan_statement(endpoint, table.relid, {}).sql, ") t"),
-                               1)[0][0],
-                   nullptr);
+        rows = strtod(
+            remote::ask(endpoint,
+                        concat("SELECT COUNT(*) FROM (", scan_statement(endpoint, table.relid, {}).sql.text(), ") t"),
+                        1)[0][0],
+            nullptr);
     if (rows > request.wanted_rows) {
-        sample.statement.sql =
-            psprintf("%s WHERE %s < %.12f", sample.statement.sql, reader->random, request.wanted_rows / rows);
+        sample.statement.add_condition(psprintf("%s < %.12f", reader->random, request.wanted_rows / rows));
         sample.source_rows = rows;
     }
     sample.statement.expected_rows = Min(rows, request.wanted_rows);

@@ -17,6 +17,8 @@ constinit const SourceCatalog source{
 
 OpenQuery open_query(remote::Endpoint endpoint, Text sql, int width, const Vec<Names>& parameters) {
     auto* statement = make<remote::Statement>(remote::text_query(sql, width));
+    if (!parameters.empty())
+        statement->sql = remote::Sql::with_placeholders(sql);
     statement->is_alone = false; // several may be open, and must agree
     for (const Names& names : parameters)
         statement->parameters.push({TEXTARRAYOID, pg::text_array(names), false});

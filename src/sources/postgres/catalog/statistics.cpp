@@ -79,13 +79,13 @@ void select_from(remote::Statement& statement, Text outputs, const catalog::Remo
     for (const AttrNumber column : columns)
         if (Text name = quote_identifier(table.column_names[column - 1]); !has_name(names, name))
             names.push(name);
-    Text head = concat("SELECT ", outputs, " FROM ");
     Text from = concat("(SELECT ", join_text(names, ", "), " FROM ",
                        table.query != nullptr ? concat("(", table.query, ")")
                                               : quote_qualified_identifier(table.schema_name, table.table_name),
                        " t", clauses, ")");
-    statement.sql = concat(head, from, " t");
-    statement.tables.push({table.relid, static_cast<int>(strlen(head)), static_cast<int>(strlen(from)), columns});
+    statement.sql = concat("SELECT ", outputs, " FROM ");
+    statement.add_table({.relid = table.relid, .sql = from, .columns = columns, .is_subquery = true});
+    statement.sql.append(" t");
 }
 
 double count_rows(remote::Endpoint endpoint, const catalog::RemoteTable& table, Text clauses) {
@@ -135,7 +135,7 @@ void statistics(remote::Endpoint endpoint, const Vec<const catalog::RemoteTable*
 // Like a local ANALYZE, picks pages first and then rows, so that its cost does not grow with the table.
 Sample sample(remote::Endpoint endpoint, const SampleRequest& request) {
     const catalog::RemoteTable& table = *request.table;
-    Sample sample{.statement = {.sql = table.query, .expected_rows = request.wanted_rows}, .source_rows = -1};
+    Sample sample{.statement = {.expected_rows = request.wanted_rows}, .source_rows = -1};
     Vec<Text> outputs;
     for (const catalog::Column& column : request.columns) {
         Text name = quote_identifier(table.column_names[column.number - 1]);
@@ -148,7 +148,7 @@ Sample sample(remote::Endpoint endpoint, const SampleRequest& request) {
     }
     sample.statement.is_verbatim = table.query != nullptr && !table.query_wrap;
     if (sample.statement.is_verbatim) {
-        sample.statement.tables.push({table.relid, 0, static_cast<int>(strlen(table.query)), {}});
+        sample.statement.add_table({table.relid, table.query});
         return sample;
     }
 

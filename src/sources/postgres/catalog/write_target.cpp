@@ -47,7 +47,7 @@ Vec<AttrNumber> columns_named(Oid relid, Datum names) {
 
 TargetFacts describe_target(remote::Endpoint endpoint, Oid relid) {
     const remote::Row answer = remote::fetch_all(
-        endpoint, {.sql = question,
+        endpoint, {.sql = remote::Sql::with_placeholders(question),
                    .parameters = {{TEXTOID, CStringGetTextDatum(load_target({CMD_INSERT, relid}).table)}},
                    .columns = {{BOOLOID, -1}, {BOOLOID, -1}, {TEXTARRAYOID, -1}, {TEXTARRAYOID, -1}},
                    .is_alone = true})[0];

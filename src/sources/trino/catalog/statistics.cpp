@@ -87,10 +87,13 @@ Sample sample(remote::Endpoint endpoint, const SampleRequest& request) {
                               100 * request.wanted_rows / count);
         }
     }
-    const Text head = concat("SELECT ", outputs.empty() ? "NULL" : join_text(outputs, ", "), " FROM ");
-    sample.statement.sql = concat(head, name, " t", clause);
-    sample.statement.tables.push({table.relid, static_cast<int>(strlen(head)), static_cast<int>(strlen(name)),
-                                  request.columns.map([](const catalog::Column& column) { return column.number; })});
+    sample.statement.sql = concat("SELECT ", outputs.empty() ? "NULL" : join_text(outputs, ", "), " FROM ");
+    sample.statement.add_table(
+        {.relid = table.relid,
+         .sql = name,
+         .columns = request.columns.map([](const catalog::Column& column) { return column.number; }),
+         .is_subquery = table.query != nullptr});
+    sample.statement.sql.append(concat(" t", clause));
     return sample;
 }
 
