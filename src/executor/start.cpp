@@ -79,7 +79,7 @@ void start_with_all_rows(QueryDesc* query, int flags) {
     MemoryContext caller = MemoryContextSwitchTo(query->estate->es_query_cxt);
     gather_rows(query);
     MemoryContextSwitchTo(caller);
-    remote::check_reads_of(query->estate->es_snapshot);
+    remote::finish_opening_cursor(query->estate->es_snapshot);
 }
 
 void start(QueryDesc* query, int flags) {
@@ -102,7 +102,7 @@ void start_reading(QueryDesc* query, int flags) {
         reader->start_early(is_cursor);
     MemoryContextSwitchTo(caller);
     if (is_cursor)
-        remote::check_reads_of(query->estate->es_snapshot);
+        remote::finish_opening_cursor(query->estate->es_snapshot);
 }
 
 void install_start_hook() {

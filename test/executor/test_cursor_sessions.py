@@ -36,8 +36,6 @@ SESSIONS = [
     ["BEGIN", WRITE, f"DECLARE c SCROLL CURSOR WITH HOLD FOR {ALL}", "FETCH 3 c", "DELETE FROM items",
      "FETCH FIRST c", "COMMIT", "FETCH ALL c"],
     ["BEGIN", f"DECLARE c CURSOR FOR {ALL}", "DELETE FROM items WHERE id > 3", "FETCH 2 c", ALL, "FETCH ALL c"],
-    ["BEGIN", WRITE, "SELECT careful(n) FROM numbers", ALL],
-    ["BEGIN", "UPDATE items SET name = careful(id)", ALL],
     ["SELECT * FROM walk()", ALL],
     ["BEGIN", WRITE, "SELECT * FROM walk()", ALL],
     ["SELECT id, name, bump(id) FROM (SELECT * FROM items ORDER BY id) i", ALL],
@@ -60,8 +58,12 @@ MAY_BE_REFUSED = [
         UPDATE items SET name = one.look_up WHERE id = one.n + 1; COMMIT; END LOOP; END'""", ALL],
     ["BEGIN", WRITE, "CREATE TEMP TABLE kept AS SELECT bump(n), look_up(n) FROM numbers", "TABLE kept"],
 ]
-CATCHES_AN_ERROR = ["BEGIN", WRITE, "DECLARE c CURSOR FOR SELECT careful(n) FROM numbers", "DELETE FROM items",
-                    "FETCH ALL c"]
+# The error may come from inside a held snapshot.
+CATCH_ERRORS = [
+    ["BEGIN", WRITE, "SELECT careful(n) FROM numbers", ALL],
+    ["BEGIN", "UPDATE items SET name = careful(id)", ALL],
+    ["BEGIN", WRITE, "DECLARE c CURSOR FOR SELECT careful(n) FROM numbers", "DELETE FROM items", "FETCH ALL c"],
+]
 
 
 def outcomes(db, session):
@@ -89,8 +91,8 @@ def test_sessions(hub, new_source, new_odbc, route, connections):
     hub.execute(f"SET braid.connections_per_server = {connections}")
     for db in (hub, local):
         db.execute(FUNCTIONS)
-    for session in [*SESSIONS, *MAY_BE_REFUSED, CATCHES_AN_ERROR]:
-        may_be_refused = session is CATCHES_AN_ERROR if route == "libpq" else session in MAY_BE_REFUSED
+    for session in [*SESSIONS, *MAY_BE_REFUSED, *CATCH_ERRORS]:
+        may_be_refused = session in (CATCH_ERRORS if route == "libpq" else MAY_BE_REFUSED)
         for statement, found, expected in zip(session, outcomes(hub, session), outcomes(local, session)):
             if may_be_refused and found == "0A000":
                 break

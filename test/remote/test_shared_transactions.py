@@ -1,5 +1,6 @@
 """A statement that cannot have a snapshot of its own at a source is right or refused."""
 
+import psycopg
 import pytest
 
 from harness import wait_until
@@ -52,6 +53,19 @@ def test_a_later_commit_does_not_fail_an_odbc_cursor(hub, odbc):
     hub.execute(f"BEGIN; INSERT INTO b VALUES (3, 0); DECLARE c CURSOR FOR {TOTAL}")
     odbc.execute("UPDATE a SET v = 0")
     assert hub.column("FETCH ALL FROM c") == [200]
+
+
+def test_an_odbc_cursor_that_cannot_run_ahead_is_refused(hub, odbc):
+    hub.execute(f"""{LOOK_UP.format('STABLE')}; BEGIN; INSERT INTO b VALUES (3, 0);
+        DECLARE c CURSOR FOR SELECT here(n), look_up(n) FROM generate_series(1, 2) n""")
+    hub.error("FETCH c", "0A000")
+
+
+def test_odbc_reads_that_end_early_agree(hub, odbc):
+    hub.execute("BEGIN; INSERT INTO a SELECT n, n FROM generate_series(3, 20000) n")
+    query = "SELECT (SELECT v FROM a WHERE here(id) LIMIT 1), (SELECT count(*) FROM a WHERE here(v)), (TABLE one)"
+    hub.execute("CREATE VIEW one AS SELECT max(v) FROM b WHERE here(v)")
+    assert hub.rows(query) == [(100, 20000, 100)]
 
 
 def test_one_odbc_connection_serves_the_later_statement(hub, odbc):
@@ -135,3 +149,34 @@ def test_the_statements_of_a_rule_each_see_the_one_before(hub, source):
             INSERT INTO totals SELECT sum(v) FROM a WHERE here(id); SELECT v FROM b WHERE here(id); DELETE FROM b);
         INSERT INTO entry VALUES (1); DO 'BEGIN INSERT INTO entry VALUES (2); END'""")
     assert hub.column("TABLE totals") == [200, 202, 202, 206]
+
+
+def test_a_conflict_on_a_standby_does_not_mix_two_states(hub, new_postgres):
+    primary = new_postgres()
+    with primary.connect() as source:
+        hub.add_server("source", source)
+        add_accounts(hub, source)
+        standby = new_postgres(primary=primary, max_standby_streaming_delay=0)
+        hub.execute(f"ALTER SERVER source OPTIONS (SET port '{standby.port}'); {LOOK_UP.format('STABLE')}")
+        hub.execute("BEGIN; DECLARE c CURSOR FOR SELECT v + look_up(id) FROM a; FETCH c")
+        source.execute("UPDATE a SET v = v + 7; UPDATE b SET v = v - 7")
+        source.execute("VACUUM a, b")
+        source.execute("CREATE TABLE flushes_the_log ()")
+        wait_until(lambda: "conflict with recovery" in standby.log())
+        with pytest.raises(psycopg.OperationalError):
+            hub.execute("FETCH c")
+        hub.execute("ROLLBACK")
+        assert hub.column("SELECT v + look_up(id) FROM a") == [200, 200]
+
+
+def test_a_swap_by_renaming_is_seen_whole(hub, source):
+    add_accounts(hub, source)
+    query = "SELECT (SELECT sum(v) FROM a WHERE here(v)), (SELECT sum(v) FROM b WHERE here(v))"
+    assert hub.rows(query) == [(200, 200)]
+    with source.another() as loader:
+        loader.execute("""BEGIN; UPDATE a SET v = 1; CREATE TABLE fresh AS SELECT id, 2 AS v FROM b;
+            ALTER TABLE b RENAME TO stale; ALTER TABLE fresh RENAME TO b""")
+        with in_background(hub.rows, query) as rows:
+            wait_until(lambda: source.value("SELECT count(*) FROM pg_locks WHERE NOT granted"))
+            loader.execute("COMMIT")
+    assert rows.result() == [(2, 4)]

@@ -1,6 +1,7 @@
 #include "remote/transactions/hub_queries.h"
 
 #include "remote/connections/pool.h"
+#include "remote/transactions/open_queries.h"
 #include "remote/transactions/rereads.h"
 
 extern "C" {
@@ -15,6 +16,10 @@ ExecutorFinish_hook_type next_finish = nullptr;
 ExecutorEnd_hook_type next_end = nullptr;
 
 const SnapshotData* running_snapshot = nullptr;
+
+void check_reads_of(const SnapshotData* snapshot) {
+    pg::entry([&] { require_agreeing_reads(snapshot); });
+}
 
 // The queries of a stable function are checked once, with the one that calls it.
 template <typename Body> void run_and_check(const QueryDesc* query, Body body) {
@@ -65,8 +70,12 @@ void watch_hub_queries() {
     next_end = std::exchange(ExecutorEnd_hook, end);
 }
 
-void check_reads_of(const SnapshotData* snapshot) {
-    pg::entry([&] { require_agreeing_reads(snapshot); });
+void finish_opening_cursor(const SnapshotData* snapshot) {
+    check_reads_of(snapshot);
+    // A cursor that a stable function has opened is a part of the query that calls the function.
+    const auto queries = OpenQueries::all().where([&](const OpenQuery* query) { return query->snapshot == snapshot; });
+    if (queries.size() == 1)
+        queries[0]->is_opened_cursor = true;
 }
 
 } // namespace braid::remote

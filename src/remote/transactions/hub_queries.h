@@ -8,7 +8,7 @@ namespace braid::remote {
 // Called from _PG_init.
 void watch_hub_queries();
 
-// For a cursor that has been opened: raises an error if its reads so far show several states of a source.
-void check_reads_of(const SnapshotData* snapshot);
+// Raises an error if the cursor's reads so far show several states of a source.
+void finish_opening_cursor(const SnapshotData* snapshot);
 
 } // namespace braid::remote

@@ -21,9 +21,10 @@ struct OpenQuery {
     Vec<PlannedRead> reads;
     bool reads_later; // it may send a read after it has started: a lookup, or the query of a function
     bool writes;
-    bool may_pause;               // it belongs to a cursor
-    bool starts_statements;       // it calls a volatile function, whose queries want snapshots of their own
-    Vec<Oid> lost_snapshots = {}; // the servers whose transaction a later statement has had to end
+    bool may_pause;                // it belongs to a cursor
+    bool starts_statements;        // it calls a volatile function, whose queries want snapshots of their own
+    bool is_opened_cursor = false; // its user has been told that it is open, and so knows which commits came later
+    Vec<Oid> lost_snapshots = {};  // the servers whose transaction a later statement has had to end
 };
 
 using OpenQueries = pg::Registry<OpenQuery>;

@@ -77,6 +77,16 @@ Habits habits_of(const Connection& connection) {
     return connection.login().kind->driver().habits(connection.login());
 }
 
+// Reads can be shown to agree with each other, but not with the moment when a cursor was opened.
+void read_without_snapshot(const Connection& connection, Guest& guest, Job& job) {
+    if (!any_query_with(guest.statement.snapshot(), [](const OpenQuery& query) { return query.is_opened_cursor; }))
+        return note_loose_read(guest, job);
+    job.fail(
+        lost_snapshot_error(connection.login().server_name,
+                            "The transaction has written to the server or locked rows there, and keeps no snapshot.",
+                            "Read the rows without a cursor, or use REPEATABLE READ."));
+}
+
 bool imposes_its_snapshot(const Connection& connection) {
     return !IsolationUsesXactSnapshot() && connection.transaction.has_one_snapshot() &&
            habits_of(connection).has_isolation_levels;
@@ -173,7 +183,7 @@ void join_transaction(Connection& connection, Job& job, const Statement& stateme
     // A read that can give no row only takes the snapshot.
     if (would_drift && !is_overtaken && !driver.holds_snapshots() && statement.expected_rows > 0 &&
         habits_of(connection).has_isolation_levels)
-        note_loose_read(guest, job);
+        read_without_snapshot(connection, guest, job);
     if (!statement.is_verbatim)
         job.held_snapshot = guest.held_snapshot;
     job.is_overtaken = is_overtaken;
