@@ -37,7 +37,7 @@ struct SourceKind {
 
     remote::Driver& (&driver)();
     const schema::SourceCatalog& source_catalog;
-    WriteAbilities (&write_abilities)(Oid server);
+    WriteAbilities (*write_abilities)(Oid server) = nullptr; // null: its tables are read-only
 
     // Options, besides the common ones. One with the name of a common option takes its place.
     std::span<const Option> options = {};

@@ -211,11 +211,14 @@ const dialects::Dialect& likely_dialect(Oid server) {
 } // namespace
 
 WriteAbilities write_abilities(Oid server) {
-    return catalog::kind_of(server).write_abilities(server);
+    const catalog::SourceKind& kind = catalog::kind_of(server);
+    return kind.write_abilities != nullptr ? kind.write_abilities(server) : WriteAbilities{};
 }
 
 bool allows_writes(Oid relid, Text option) {
     const ForeignTable* table = GetForeignTable(relid);
+    if (catalog::kind_of(table->serverid).write_abilities == nullptr)
+        return false;
     const bool by_default = catalog::option_flag(GetForeignServer(table->serverid)->options, option, true);
     return catalog::option_text(table->options, "query") == nullptr &&
            catalog::option_flag(table->options, option, by_default);

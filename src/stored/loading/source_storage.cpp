@@ -199,16 +199,24 @@ private:
     const dialects::Dialect& dialect_;
 };
 
+// Null if results may be stored there.
+Text why_not_storable(const ForeignServer* server) {
+    const catalog::SourceKind* kind = catalog::find_kind(server->serverid);
+    if (kind == nullptr)
+        return "It is not a Braid server.";
+    if (kind->write_abilities == nullptr)
+        return "Its wrapper only reads.";
+    return catalog::option_flag(server->options, "updatable", true) ? nullptr : "Its option updatable is false.";
+}
+
 } // namespace
 
 Text default_schema_at(Oid server) {
     const ForeignServer* described = GetForeignServer(server);
-    const catalog::SourceKind* kind = catalog::find_kind(server);
-    if (kind == nullptr || !catalog::option_flag(described->options, "updatable", true))
+    if (const Text reason = why_not_storable(described))
         ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
-                errmsg("cannot store results on server \"%s\"", described->servername),
-                errdetail(kind == nullptr ? "It is not a Braid server." : "Its option updatable is false."));
-    return catalog::option_text(described->options, "scratch_schema", kind->storage_schema);
+                errmsg("cannot store results on server \"%s\"", described->servername), errdetail("%s", reason));
+    return catalog::option_text(described->options, "scratch_schema", catalog::kind_of(server).storage_schema);
 }
 
 void replace_at_source(const Definition& definition, const Replacement& replacement, State& state) {
