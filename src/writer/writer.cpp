@@ -37,7 +37,9 @@ RemoteSql unwrapped_sql(const Rel* scan, Oid relid, const Vec<Col>& wanted) {
     remote::Statement statement{.is_verbatim = true};
     statement.add_table({relid, query});
     Vec<int> numbers;
-    for (const catalog::Column& column : wanted.empty() ? Vec<catalog::Column>() : catalog::stored_columns_of(relid)) {
+    if (wanted.empty()) // its rows are only counted
+        return {statement};
+    for (const catalog::Column& column : catalog::stored_columns_of(relid)) {
         numbers.push(column.number);
         statement.columns.push(
             {column.type, column.typmod, psprintf("column \"%s\" of table \"%s\"", column.name, get_rel_name(relid))});
@@ -88,7 +90,9 @@ bool can_send(Oid type) {
 double most_values_sent(const Rel* target) {
     double most = PG_INT32_MAX;
     each_rel(target, [&](const Rel* rel) {
-        for (const Site site : rel->op == Op::scan ? sites_of(rel) : NumberSet())
+        if (rel->op != Op::scan)
+            return;
+        for (const Site site : sites_of(rel))
             most = Min(most, dialect_at(site).most_values);
     });
     return most;
@@ -108,8 +112,10 @@ Expr* is_too_long(Expr* array, Site site, double share) {
 Expr* holds_unsendable(Expr* array, const Rel* fragment) {
     const Oid type = get_element_type(type_of(array));
     const dialects::Family family = dialects::family_of(type);
+    if (family == dialects::Family::integer) // every source holds a bigint
+        return nullptr;
     Vec<Expr*> tests;
-    for (const Site site : family != dialects::Family::integer ? sites_of(fragment) : NumberSet()) {
+    for (const Site site : sites_of(fragment)) {
         for (const bool is_highest : {false, true}) {
             Datum limit = 0;
             if (dialect_at(site).is_postgres || !dialects::limit_of(dialect_at(site), {family, 0}, is_highest, limit))
@@ -179,9 +185,11 @@ remote::Statement scan_statement(remote::Endpoint endpoint, Oid relid, const Vec
 }
 
 RemoteSql write_sql(const Rel* rel, const Vec<Col>& columns, Site site, bool is_stored) {
-    for (const Copy& copy : rel->op == Op::scan ? rel->table->copies : Vec<Copy>())
-        if (copy.site == site && is_unwrapped_copy(copy))
-            return unwrapped_sql(rel, copy.relid, columns);
+    if (rel->op == Op::scan) {
+        for (const Copy& copy : rel->table->copies)
+            if (copy.site == site && is_unwrapped_copy(copy))
+                return unwrapped_sql(rel, copy.relid, columns);
+    }
     return with_printer(site, Printing::statement, rel, [&](Printer& printer) {
         printer.statement(rel, columns, is_stored);
         return printer.result(columns);

@@ -194,9 +194,11 @@ void PostgresPrinter::aggregate(const Aggref* call) {
     Text collation =
         check_call(call->aggfnoid, list_concat_copy(call->aggdirectargs, values), call->aggtype, call->inputcollid);
     // DISTINCT sorts, which shows in the result of array_agg.
-    for (const Expr* value : each<Expr>(call->aggdistinct != NIL && call->aggfnoid != F_COUNT_ANY ? values : NIL)) {
-        refuse(source().refusal_of_order(value));
-        collation = collation_for(call->inputcollid);
+    if (call->aggdistinct != NIL && call->aggfnoid != F_COUNT_ANY) {
+        for (const Expr* value : each<Expr>(values)) {
+            refuse(source().refusal_of_order(value));
+            collation = collation_for(call->inputcollid);
+        }
     }
     const bool is_ordered_set = AGGKIND_IS_ORDERED_SET(call->aggkind);
     put(collation != nullptr ? "(" : "", function_name(call->aggfnoid), call->aggdistinct != NIL ? "(DISTINCT " : "(");
@@ -267,9 +269,9 @@ void PostgresPrinter::sort_key(const SelectKey& key) {
     sort_value(key);
     refuse(source().refusal_of_order(key.value));
     const bool is_descending = key.key.ordering == type->gt_opr;
-    put(is_descending ? " DESC" : "", key.key.nulls_first == is_descending ? ""
-                                      : is_descending                      ? " NULLS LAST"
-                                                                           : " NULLS FIRST");
+    put(is_descending ? " DESC" : "");
+    if (key.key.nulls_first != is_descending) // by default, NULL is the greatest value
+        put(key.key.nulls_first ? " NULLS FIRST" : " NULLS LAST");
 }
 
 } // namespace braid

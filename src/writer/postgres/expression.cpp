@@ -26,6 +26,22 @@ Text type_name(Oid type, int32 typmod = -1) {
     return format_type_with_typemod(type, typmod);
 }
 
+// What goes before a subquery's parenthesis.
+Text keyword_of(SubLinkType type) {
+    switch (type) {
+    case EXISTS_SUBLINK:
+        return "EXISTS ";
+    case ARRAY_SUBLINK:
+        return "ARRAY";
+    case ANY_SUBLINK:
+        return "ANY ";
+    case ALL_SUBLINK:
+        return "ALL ";
+    default:
+        return "";
+    }
+}
+
 constexpr Text boolean_tests[] = {" IS TRUE",      " IS NOT TRUE", " IS FALSE",
                                   " IS NOT FALSE", " IS UNKNOWN",  " IS NOT UNKNOWN"};
 
@@ -167,7 +183,10 @@ void PostgresPrinter::subscripts(const SubscriptingRef* reference) {
         for (const List* side : {reference->reflowerindexpr, reference->refupperindexpr}) {
             if (side != NIL && list_nth(side, index) != nullptr)
                 operand(nth<Expr>(side, index));
-            put(side == reference->refupperindexpr ? "]" : side != NIL ? ":" : "");
+            if (side == reference->refupperindexpr)
+                put("]");
+            else if (side != NIL)
+                put(":");
         }
     }
     put(")");
@@ -182,7 +201,8 @@ void PostgresPrinter::subquery(const SubPlan* use) {
     // Only a fragment's own operators are checked for having been sent too many rows.
     if (is_trial_ && any_rel(named->rel, [](const Rel* part) { return part->op == Op::sent; }))
         return refuse("a subquery reads tables that are elsewhere");
-    operands(is_trial_ ? use->args : NIL);
+    if (is_trial_)
+        operands(use->args);
 
     const Subquery subquery = opened(use);
     const auto body = [&] {
@@ -194,7 +214,7 @@ void PostgresPrinter::subquery(const SubPlan* use) {
     if (use->testexpr == nullptr) {
         if (use->subLinkType != EXISTS_SUBLINK && !pg::is_portable_type(travel_type(use->firstColType)))
             refuse(concat("the source may not know the type ", format_type_be(use->firstColType)));
-        put(use->subLinkType == EXISTS_SUBLINK ? "EXISTS " : use->subLinkType == ARRAY_SUBLINK ? "ARRAY" : "");
+        put(keyword_of(use->subLinkType));
         return body();
     }
 
@@ -211,11 +231,12 @@ void PostgresPrinter::subquery(const SubPlan* use) {
             return refuse("a subquery is compared in an unusual way");
         op = get_opname(call->opno);
         put(index > 0 ? ", " : "");
-        refuse(is_trial_ ? refusal_of_parts(terms[index]) : nullptr);
+        if (is_trial_)
+            refuse(refusal_of_parts(terms[index]));
         argument(nth<Expr>(call->args, 0), check_call(get_opcode(call->opno), call->args, BOOLOID, call->inputcollid),
                  true);
     }
-    put(") ", op, use->subLinkType == ANY_SUBLINK ? " ANY " : use->subLinkType == ALL_SUBLINK ? " ALL " : " ");
+    put(") ", op, " ", keyword_of(use->subLinkType));
     body();
     put(")");
 }
