@@ -139,9 +139,11 @@ void DialectPrinter::sort_key(const SelectKey& key) {
 }
 
 void DialectPrinter::spelled_limit(const Expr* offset, const Expr* count) {
-    const Text form = offset == nullptr  ? dialect_.limit
-                      : count == nullptr ? dialect_.offset
-                                         : dialect_.limit_and_offset;
+    Text form = dialect_.limit_and_offset;
+    if (offset == nullptr)
+        form = dialect_.limit;
+    else if (count == nullptr)
+        form = dialect_.offset;
     if (form == nullptr)
         return refuse_inexact("LIMIT or OFFSET");
     fill(form, [&](Text name) {

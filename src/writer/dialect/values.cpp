@@ -55,6 +55,19 @@ bool is_named(const Call& call, std::initializer_list<Text> names) {
     return Vec<Text>(names).any([&](Text name) { return same_text(name, call.name); });
 }
 
+Text range_check(const dialects::Dialect& dialect, Oid integer_type) {
+    if (integer_type == INT2OID)
+        return dialect.checked[0];
+    return integer_type == INT4OID ? dialect.checked[1] : dialect.checked[2];
+}
+
+Expr* filter_of(const Expr* call) {
+    if (const Aggref* aggregate = AS(Aggref, call))
+        return aggregate->aggfilter;
+    const WindowFunc* windowed = AS(WindowFunc, call);
+    return windowed != nullptr ? windowed->aggfilter : nullptr;
+}
+
 bool only_sums(const dialects::Dialect& dialect, const Call& call) {
     const dialects::Type* type =
         same_text(call.name, "sum") ? dialect.type(family_of(type_of(call.arguments[0]))) : nullptr;
@@ -123,7 +136,9 @@ void DialectPrinter::result_value(const Expr* expr) {
     if (stored != nullptr && !current_->is_grouped) // the hub does what the `seen` form would
         return put(stored->part());
     const int scale = family == Family::decimal && dialect_.scales_decimals ? extents_.of(expr).scale : 0;
-    wrapped(scale > 0 ? psprintf("({0} || 'e-%d')", scale) : type != nullptr ? type->result : nullptr, expr);
+    if (scale > 0)
+        return wrapped(psprintf("({0} || 'e-%d')", scale), expr);
+    wrapped(type != nullptr ? type->result : nullptr, expr);
 }
 
 void DialectPrinter::literal(const Const* constant) {
@@ -172,9 +187,11 @@ const dialects::Spelling* DialectPrinter::spelling_of(const Call& call) const {
     Family given[lengthof(dialects::Spelling::arguments)] = {};
     if (call.name == nullptr || call.arguments.size() > static_cast<int>(lengthof(given)))
         return nullptr;
-    for (int index = 0; index < call.arguments.size(); ++index)
-        if (!dialect_.compares(given[index] = family_of(type_of(call.arguments[index]))) && !only_sums(dialect_, call))
+    for (int index = 0; index < call.arguments.size(); ++index) {
+        given[index] = family_of(type_of(call.arguments[index]));
+        if (!dialect_.compares(given[index]) && !only_sums(dialect_, call))
             return nullptr;
+    }
     const auto takes = [](Family listed, Family family) {
         return listed == family || (listed == Family::any && family != Family::none);
     };
@@ -194,7 +211,7 @@ void DialectPrinter::spelled_call(const Expr* expr) {
     const Aggref* aggregate = AS(Aggref, expr);
     const WindowFunc* windowed = AS(WindowFunc, expr);
     const bool is_distinct = aggregate != nullptr && aggregate->aggdistinct != NIL;
-    Expr* filter = aggregate != nullptr ? aggregate->aggfilter : windowed != nullptr ? windowed->aggfilter : nullptr;
+    Expr* filter = filter_of(expr);
     // Every listed aggregate skips nulls.
     if (same_text(call.name, "count") && !call.arguments.empty() && !is_distinct &&
         !dialect_.compares(family_of(type_of(call.arguments[0]))))
@@ -207,8 +224,10 @@ void DialectPrinter::spelled_call(const Expr* expr) {
         (windowed != nullptr && strstr(spelling->form, "{over}") == nullptr) ||
         !(dialect_.compares(family_of(type_of(expr))) || only_sums(dialect_, call)))
         return refuse_inexact(call.name != nullptr ? concat("this use of ", call.name) : "this function");
-    for (const Expr* argument : only_sums(dialect_, call) ? Vec<Expr*>() : call.arguments)
-        require_comparable(argument, call.collation, false);
+    if (!only_sums(dialect_, call)) {
+        for (const Expr* argument : call.arguments)
+            require_comparable(argument, call.collation, false);
+    }
     const bool has_pattern = spelling->when == When::pattern || spelling->when == When::ascii_pattern;
     // See extremes.h. Without a condition the shortcut is right.
     const bool may_take_shortcut =
@@ -247,11 +266,7 @@ void DialectPrinter::spelled_call(const Expr* expr) {
                 aligned(call.arguments[*name - '0'], scale);
         });
     };
-    const Oid type = getBaseType(type_of(expr));
-    const Text check = extents_.may_overflow(expr) ? dialect_.checked[type == INT2OID   ? 0
-                                                                      : type == INT4OID ? 1
-                                                                                        : 2]
-                                                   : "{0}";
+    const Text check = extents_.may_overflow(expr) ? range_check(dialect_, getBaseType(type_of(expr))) : "{0}";
     if (check == nullptr)
         refuse("the source would not notice if a whole number overflowed");
     else
