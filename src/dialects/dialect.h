@@ -137,6 +137,7 @@ struct Dialect {
     // Rounds {0} to {1} decimal places. A view's column may be computed with more than it shows, if it shows so many:
     Text shown_digits = nullptr;
     int least_hiding_scale = 0;
+    Text after_view = nullptr; // around a condition, so that it is tested on a view's finished rows
 
     // The dates that it can hold, in days from 2000-01-01; by default, the years 1 to 9999.
     int first_date = -730119, last_date = 2921939;

@@ -254,6 +254,7 @@ constexpr Dialect shared{
     // A quotient is computed with nine more decimal places, and shown with four.
     .shown_digits = "ROUND({0}, {1})",
     .least_hiding_scale = 4,
+    .after_view = "IF(RAND() < 2, {0}, NULL)",
     .instant_of = SHIFTED("-", "{local_shifts}"),
     .set_back = "({0} - INTERVAL TIMESTAMPDIFF(MICROSECOND, {1}, {2}) MICROSECOND)",
     .with_fraction = "({0} + 0)",
@@ -318,6 +319,7 @@ constexpr Dialect as_mysql(Dialect dialect) {
     dialect.write_habits = &mysql_habits;
     dialect.unusual_string = "(_utf8mb4 X'{0}' COLLATE utf8mb4_0900_bin)";
     dialect.seeks_long_strings = false;
+    dialect.after_view = nullptr;
     dialect.has_set_operations = false;
     dialect.rows = nullptr;
     dialect.assigns_at_once = false;

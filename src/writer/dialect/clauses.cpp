@@ -73,7 +73,7 @@ void DialectPrinter::conditions(const Vec<Expr*>& terms) {
         if (is_in_having_)
             return condition(term);
         check_tested(term, checked);
-        condition(term, true);
+        fill(may_test_hidden_digits(term) ? dialect_.after_view : "{0}", [&](Text /*name*/) { condition(term, true); });
     });
 }
 

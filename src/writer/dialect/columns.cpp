@@ -83,4 +83,13 @@ const StoredColumn* DialectPrinter::unwrapped_column(const Expr* expr) const {
     return column != nullptr && column->is_wrapped ? &column->stored : nullptr;
 }
 
+// A view that groups its rows rounds a DOUBLE(m, d) as it stores it, but would test it before. It is no write's target.
+bool DialectPrinter::may_test_hidden_digits(const Expr* term) const {
+    const Vec<Col> columns = columns_in(term).list();
+    if (dialect_.after_view == nullptr || columns.size() != 1 || (!tables_.empty() && tables_[0].is_target))
+        return false;
+    const StoredColumn* stored = stored_as(columns[0]);
+    return stored != nullptr && stored->type == FLOAT8OID && catalog::remote_indexes(stored->relid).empty();
+}
+
 } // namespace braid

@@ -78,9 +78,14 @@ void DialectPrinter::seeking(const Expr* left, const Sql& rest, const Expr* soug
     const bool is_plain_column = IsA(bare(left), Var) && stored == nullptr;
     const bool may_be_rounded = type->rounds_keys && comparand(left).scale != 0;
     if (is_plain_column && (type->key != nullptr || may_be_rounded)) {
-        put("(");
-        loosely_tested(left);
-        put(" ", rest, " AND ");
+        // Beside a lone equality of doubles, MariaDB puts the value in the column's place in the second test.
+        const bool is_repeated = may_be_rounded && type->family == Family::real;
+        fill(is_repeated ? "(({0} {1} OR {0} {1}) AND " : "({0} {1} AND ", [&](Text name) {
+            if (*name == '0')
+                loosely_tested(left);
+            else
+                put(rest);
+        });
         wrapped(may_be_rounded ? dialect_.opaque : type->key, left);
         put(" ", rest, ")");
     } else if (is_filter && stored != nullptr && type->family == Family::uuid) {

@@ -2,6 +2,7 @@
 
 #include "pg/compat_collation.h"
 #include "query/build.h"
+#include "writer/dialect/period_prefilters.h"
 
 extern "C" {
 #include <mb/pg_wchar.h>
@@ -125,11 +126,17 @@ Expr* as_folded_prefilter(const Expr* condition) {
 
 // Null if there is none.
 Expr* prefilter_for(const Expr* condition, const dialects::Dialect& dialect) {
+    if (Expr* range = period_prefilter(condition))
+        return range;
     if (dialect.compares(dialects::Family::text))
         return dialect.loose_match != nullptr && GetDatabaseEncoding() == PG_UTF8 ? as_folded_prefilter(condition)
                                                                                   : nullptr;
     const ScalarArrayOpExpr* list = AS(ScalarArrayOpExpr, condition);
     return list != nullptr && list->useOr ? as_prefilter(list, dialect) : as_prefilter(AS(OpExpr, condition), dialect);
+}
+
+bool is_sendable(Rel* rel, Expr* condition, Site site) {
+    return refusal_of(filter(rel, {condition}), site) == nullptr;
 }
 
 } // namespace
@@ -141,11 +148,10 @@ Rel* with_prefilters(Rel* rel, const Vec<Expr*>& conditions, Site site) {
     Vec<Expr*> prefilters;
     for (const Expr* condition : conditions) {
         Expr* loose = prefilter_for(condition, dialect);
-        if (loose != nullptr && (columns_in(loose) - outputs(rel)).empty())
+        if (loose != nullptr && (columns_in(loose) - outputs(rel)).empty() && is_sendable(rel, loose, site))
             prefilters.push(loose);
     }
-    Rel* narrowed = prefilters.empty() ? rel : filter(rel, prefilters);
-    return narrowed != rel && refusal_of(narrowed, site) == nullptr ? narrowed : rel;
+    return prefilters.empty() ? rel : filter(rel, prefilters);
 }
 
 bool is_prefilter(const Expr* left, Oid collation) {

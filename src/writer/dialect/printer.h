@@ -131,6 +131,7 @@ private:
     Binding table_binding(const Rel* scan, const catalog::RemoteTable& table, Col column, Text alias) const override;
     const TableColumn* table_column(const Expr* expr) const;
     const StoredColumn* unwrapped_column(const Expr* expr) const;
+    bool may_test_hidden_digits(const Expr* term) const;
 
     // patterns.cpp
     bool is_sendable_pattern(const Expr* pattern) const;

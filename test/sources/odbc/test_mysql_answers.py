@@ -202,3 +202,16 @@ def test_a_prefix_finds_every_row_under_any_collation(hub, odbc, collation):
     for test in ("word ILIKE 'ac%'", "lower(word COLLATE \"en-x-icu\") = 'bk'",
                  "upper(word COLLATE \"en-x-icu\") = 'ASS'"):
         assert answer(hub, f"SELECT word FROM f.word WHERE {test}", is_sent=False)
+
+
+@engines("mariadb", "mysql", "myodbc")
+def test_doubles_with_a_fixed_scale(hub, odbc):
+    attach(hub, odbc, """
+        CREATE TABLE line (id int PRIMARY KEY, price double(8, 2), rate float(7, 2), KEY (price));
+        INSERT INTO line SELECT n, n + 0.1, n + 0.1 FROM numbers WHERE n <= 100;
+        CREATE VIEW v AS SELECT id, max(rate) * 1.1 AS gross FROM line GROUP BY id""")
+    assert answer(hub, "SELECT id FROM f.line WHERE price = 1.104") == []
+    assert answer(hub, "SELECT id FROM f.line WHERE price = 1.1") == [(1,)]
+    gross = hub.value("SELECT gross FROM copy.v WHERE id = 1")
+    for op in ("=", "<=", ">"):
+        assert answer(hub, f"SELECT id FROM f.v WHERE gross {op} {gross}")

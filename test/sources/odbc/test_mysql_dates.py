@@ -84,3 +84,21 @@ def test_periods_of_an_instant_follow_the_hubs_time_zone(hub, odbc):
             "SELECT date_trunc('day', at), count(*) FROM copy.event GROUP BY 1 ORDER BY 1")
     for field in ("epoch", "timezone"):
         answer(hub, f"SELECT extract({field} FROM at), count(*) FROM f.event GROUP BY 1", is_sent=False)
+
+
+@engines("mariadb", "mysql", "sqlite")
+def test_the_period_of_a_date_narrows_the_rows(hub, odbc):
+    days = ["2011-11-30", "2011-12-01", "2011-12-29", "2011-12-30", "2011-12-31", "2012-01-01", "2018-11-04",
+            "9999-12-31"]
+    odbc.execute("CREATE TABLE sale (day date); INSERT INTO sale VALUES " + ", ".join(f"('{day}')" for day in days))
+    hub.link("sale", "day date")
+    hub.execute("CREATE TABLE fetched AS TABLE sale")
+    for zone in ("UTC", "Pacific/Apia", "America/Sao_Paulo"):
+        hub.execute(f"SET timezone = '{zone}'")
+        for test in ("date_trunc('month', day) = '2011-12-01'", "date_trunc('day', day) = '2011-12-31'",
+                     "date_trunc('year', day) <= DATE '2011-01-01'", "date_trunc('week', day) > now()",
+                     "date_trunc('quarter', day) < 'infinity'", "to_char(day, 'YYYY-MM-DD') = '2011-12-31'",
+                     "to_char(day, 'YYYY-MM') = '2018-11'"):
+            sql = f"SELECT day FROM {{}} WHERE {test} ORDER BY 1"
+            assert hub.column(sql.format("sale")) == hub.column(sql.format("fetched")) != [], (zone, test)
+            assert "WHERE" in "".join(hub.plan(sql.format("sale")).listed("Remote SQL")), test
