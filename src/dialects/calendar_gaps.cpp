@@ -22,7 +22,7 @@ int year_of(int64 date) {
 } // namespace
 
 Text gap_condition(Oid type, Datum earliest, Text column) {
-    constexpr int64 most_days = int64{60} * 365;
+    constexpr int64 most_days = int64{25} * 365;
     const int64 today = GetCurrentTransactionStartTimestamp() / USECS_PER_DAY;
     const int64 first_day = type == DATEOID ? DatumGetDateADT(earliest) : DatumGetTimestamp(earliest) / USECS_PER_DAY;
     const int first_year = year_of(std::clamp(first_day, today - most_days, today));

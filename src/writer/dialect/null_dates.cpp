@@ -7,16 +7,19 @@
 #include "writer/dialect/extremes.h"
 
 extern "C" {
+#include <access/xact.h>
 #include <catalog/pg_class.h>
 #include <catalog/pg_statistic.h>
+#include <utils/date.h>
 #include <utils/fmgroids.h>
 #include <utils/syscache.h>
+#include <utils/timestamp.h>
 }
 
 namespace braid {
 namespace {
 
-// Sorting so many takes about as long as searching the gaps of some twenty years: 2 ms.
+// Sorting so many takes about as long as searching the gaps of ten years.
 constexpr float4 rows_of_a_large_table = 5000;
 
 // A table's column, at the site.
@@ -81,15 +84,17 @@ bool has_index_in_order(const Select* select, Col column, Site site) {
     return !catalog::remote_indexes(origin.relid).empty() && is_served_by_index(select, origin.relid, column);
 }
 
-// The lowest bound of the column's histogram, or else the start of the year 2000.
+// The lowest bound of the column's histogram, or else ten years ago.
 Datum earliest_value(const Origin& origin, Oid type) {
+    const Timestamp guess = GetCurrentTransactionStartTimestamp() - USECS_PER_DAY * 3650;
+    Datum earliest =
+        type == DATEOID ? DateADTGetDatum(static_cast<DateADT>(guess / USECS_PER_DAY)) : TimestampGetDatum(guess);
     HeapTuple tuple = origin.scan->table->shows_statistics
                           ? SearchSysCache3(STATRELATTINH, ObjectIdGetDatum(origin.relid), Int16GetDatum(origin.number),
                                             BoolGetDatum(false))
                           : nullptr;
     if (!HeapTupleIsValid(tuple))
-        return 0;
-    Datum earliest = 0;
+        return earliest;
     AttStatsSlot histogram;
     if (get_attstatsslot(&histogram, tuple, STATISTIC_KIND_HISTOGRAM, InvalidOid, ATTSTATSSLOT_VALUES)) {
         if (histogram.nvalues > 0 && histogram.valuetype == type)
