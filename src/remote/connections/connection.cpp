@@ -91,14 +91,16 @@ bool Connection::connect() {
         return false;
     if (!connect_deadline_)
         connect_deadline_ = login_->connect_timeout == 0s ? Clock::time_point::max() : now + login_->connect_timeout;
-    has_slot_ = has_slot_ || state_.take_connection_slot(login_->connection_limit);
+    if (!has_slot_)
+        has_slot_ = state_.take_connection_slot(login_->connection_limit);
     if (has_slot_ && session_ == nullptr) {
         state_.note_connecting(login_->connect_timeout);
         session_ = login_->kind->driver().connect(*login_);
     }
     if (has_slot_ && session_->advance()) {
         state_.note_connected();
-        return is_connected_ = true;
+        is_connected_ = true;
+        return true;
     }
     if (now < *connect_deadline_)
         return false;

@@ -6,11 +6,11 @@
 namespace braid::remote {
 namespace {
 
-void append_word(std::string& bytes, uint32_t word) {
+inline void append_word(std::string& bytes, uint32_t word) {
     bytes.append(reinterpret_cast<const char*>(&word), sizeof word);
 }
 
-void append_bytes(std::string& bytes, std::string_view more) {
+inline void append_bytes(std::string& bytes, std::string_view more) {
     append_word(bytes, static_cast<uint32_t>(more.size()));
     bytes.append(more);
 }

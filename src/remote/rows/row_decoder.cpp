@@ -221,7 +221,8 @@ Datum RowDecoder::call_type_function(Field& field, std::string_view bytes) {
     return rounding != nullptr ? with_exact_typmod(value, *rounding, field.column.typmod) : value;
 }
 
-inline Datum RowDecoder::decode_field(Field& field, std::string_view bytes) {
+// A call for each field would add a third to the time of a row of integers.
+pg_attribute_always_inline Datum RowDecoder::decode_field(Field& field, std::string_view bytes) {
     switch (field.form) {
     case Form::boolean:
         if (bytes.size() == 1)
@@ -317,7 +318,7 @@ inline Datum RowDecoder::decode_fixed(Field& field, std::string_view bytes) {
     return decode_field(field, {in_field_order, bytes.size()});
 }
 
-inline Datum RowDecoder::take_field(Field& field, std::string_view& fields, bool& is_null) {
+pg_attribute_always_inline Datum RowDecoder::take_field(Field& field, std::string_view& fields, bool& is_null) {
     const auto length = big_endian<int32>(take_bytes(fields, sizeof(int32)).data());
     is_null = length == -1;
     return is_null ? 0 : decode_field(field, take_bytes(fields, static_cast<size_t>(length)));
@@ -329,7 +330,7 @@ inline Datum RowDecoder::take_fixed(Field& field, ColumnValues& column, bool& is
     return is_null ? 0 : decode_fixed(field, bytes);
 }
 
-template <typename Take> void RowDecoder::fill_row(Datum* values, Take take) {
+template <typename Take> pg_attribute_always_inline void RowDecoder::fill_row(Datum* values, Take take) {
     ErrorContextCallback position{error_context_stack, describe_position, this};
     error_context_stack = &position;
     for (int index = 0; index < fields_.size(); ++index) {
@@ -343,9 +344,7 @@ void RowDecoder::decode(std::string_view row, Datum* values, bool* nulls) {
     fill_row(values, [&](int index) { return take_field(fields_[index], row, nulls[index]); });
 }
 
-void RowDecoder::decode(BatchReader& reader, Datum* values, bool* nulls) {
-    if (!reader.is_at_columns())
-        return decode(reader.next_row(), values, nulls);
+void RowDecoder::decode_from_columns(BatchReader& reader, Datum* values, bool* nulls) {
     reader.next_in_columns({columns_.begin(), columns_.end()});
     fill_row(values, [&](int index) {
         ColumnValues& column = columns_[index];

@@ -25,7 +25,12 @@ public:
     void decode(std::string_view row, Datum* values, bool* nulls);
 
     // Takes the next row, in either form.
-    void decode(BatchReader& reader, Datum* values, bool* nulls);
+    void decode(BatchReader& reader, Datum* values, bool* nulls) {
+        if (reader.is_at_columns())
+            decode_from_columns(reader, values, nulls);
+        else
+            decode(reader.next_row(), values, nulls);
+    }
 
 private:
     enum class Form : char {
@@ -49,6 +54,7 @@ private:
 
     void add_field(const ResultColumn& column, bool is_text);
     Datum decode_field(Field& field, std::string_view bytes);
+    void decode_from_columns(BatchReader& reader, Datum* values, bool* nulls);
     Datum decode_fixed(Field& field, std::string_view bytes);
     Datum take_field(Field& field, std::string_view& fields, bool& is_null);
     Datum take_fixed(Field& field, ColumnValues& column, bool& is_null);

@@ -119,8 +119,9 @@ std::shared_ptr<Job> new_job(const Login& login, Oid user) {
     auto job = std::make_shared<Job>();
     job->subtransaction = GetCurrentSubTransactionId();
     job->needs_password = must_use_password(login, user);
-    if (const char* password = login.option("password");
-        job->needs_password && (!password || *password == '\0') && !login.option("scram_client_key"))
+    const char* password = login.option("password");
+    const bool has_secret = (password != nullptr && *password != '\0') || login.option("scram_client_key") != nullptr;
+    if (job->needs_password && !has_secret)
         job->fail(password_error(login, "The user is not a superuser, and the user mapping has no password."));
     if (settings::hops >= max_hops)
         job->fail({ERRCODE_INVALID_RECURSION, "foreign tables form a cycle through server \"" + login.server_name + '"',

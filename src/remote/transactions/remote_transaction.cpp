@@ -29,13 +29,17 @@ void StatementPin::pin(Snapshot snapshot) {
         return;
     snapshot_ = snapshot;
     command_ = snapshot->curcid;
-    if (pins[snapshot_]++ == 0)
+    ++pins[snapshot_];
+    if (pins[snapshot_] == 1)
         pg::call([&] { RegisterSnapshotOnOwner(snapshot_, TopTransactionResourceOwner); });
 }
 
 void StatementPin::release() {
     Snapshot snapshot = std::exchange(snapshot_, nullptr);
-    if (snapshot == nullptr || --pins[snapshot] > 0)
+    if (snapshot == nullptr)
+        return;
+    --pins[snapshot];
+    if (pins[snapshot] > 0)
         return;
     pins.erase(snapshot);
     pg::call([&] { UnregisterSnapshotFromOwner(snapshot, TopTransactionResourceOwner); });

@@ -83,7 +83,8 @@ bool resolve_database(Errand errand) {
     });
     bool is_left = false;
     for (const Oid server : servers)
-        is_left = resolve_server(server, errand) || is_left;
+        if (resolve_server(server, errand))
+            is_left = true;
     return is_left;
 }
 
@@ -154,7 +155,10 @@ extern "C" void braid_resolver_main(Datum database) {
         in_transaction(sweep_all_scratch_tables);
         disable_timeout(STATEMENT_TIMEOUT, false);
     }
-    while (resolve_database(errand) && errand == Errand::until_done) {
+    for (;;) {
+        const bool is_left = resolve_database(errand);
+        if (!is_left || errand != Errand::until_done)
+            return;
         MemoryContextReset(CurrentMemoryContext);
         pause_for(settings::resolve_interval_ms);
     }
