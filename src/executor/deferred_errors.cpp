@@ -100,6 +100,32 @@ void make_parameter_fail(remote::Statement& statement, int parameter, Text marke
     statement.sql = sql;
 }
 
+bool needs_value_of(const remote::Part& part, int number) {
+    const auto is_it = [&](const remote::ParameterUse& use) { return use.number == number; };
+    return is_it(part.parameter) || part.arrays.any(is_it);
+}
+
+// Another engine is given an overflow to compute. False if the value decides more than what stands in its place.
+bool try_to_make_parameter_overflow(remote::Statement& statement, int parameter, const dialects::Dialect& dialect) {
+    using Kind = remote::Part::Kind;
+    // In a subquery, as a condition on a constant may be tested before any row is read.
+    const remote::Sql beyond_smallint = concat("(SELECT 99999", dialect.no_table, ")");
+    const remote::Sql failure = remote::filled(dialect.checked[0], {beyond_smallint});
+    remote::Sql sql;
+    for (const remote::Part& part : statement.sql.parts) {
+        if (!needs_value_of(part, parameter + 1))
+            sql.append(part);
+        else if (part.kind == Kind::parameter)
+            sql.append(failure);
+        else if (part.kind == Kind::comparison)
+            sql.append(remote::joined(part.op, " ", failure));
+        else if (part.kind != Kind::narrowing) // which only helps an index, and is left out
+            return false;
+    }
+    statement.sql = sql;
+    return true;
+}
+
 } // namespace
 
 ErrorData* deferrable_error_of(const Evaluation& evaluation) {
@@ -117,8 +143,14 @@ ErrorData* deferrable_error_of(const Evaluation& evaluation) {
     return error;
 }
 
-void DeferredErrors::keep(ErrorData* error, int parameter, remote::Statement& statement) {
-    make_parameter_fail(statement, parameter, marker_of(errors_.size()));
+void DeferredErrors::keep(ErrorData* error, int parameter, remote::Statement& statement,
+                          const dialects::Dialect& dialect) {
+    if (dialect.is_postgres)
+        make_parameter_fail(statement, parameter, marker_of(errors_.size()));
+    else if (try_to_make_parameter_overflow(statement, parameter, dialect))
+        unmarked_ = error;
+    else
+        ReThrowError(error);
     errors_.push(error);
 }
 
@@ -130,12 +162,16 @@ bool DeferredErrors::next_row_or_kept_error(remote::Stream* stream, Datum* value
     PG_CATCH();
     {
         MemoryContextSwitchTo(caller);
-        const Text message = CopyErrorData()->message;
+        const ErrorData* failure = CopyErrorData();
         for (int index = 0; index < errors_.size(); ++index) {
-            if (strstr(message, marker_of(index)) == nullptr)
+            if (strstr(failure->message, marker_of(index)) == nullptr)
                 continue;
             FlushErrorState();
             ReThrowError(errors_[index]);
+        }
+        if (unmarked_ != nullptr && depends_on_data(failure)) {
+            FlushErrorState();
+            ReThrowError(unmarked_);
         }
         PG_RE_THROW();
     }

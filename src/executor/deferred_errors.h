@@ -4,6 +4,7 @@
 // source ever evaluates that, the kept error is raised.
 #pragma once
 
+#include "dialects/dialect.h"
 #include "executor/fragment.h"
 
 extern "C" {
@@ -27,7 +28,8 @@ ErrorData* deferrable_error_of(const Evaluation& evaluation);
 class DeferredErrors {
 public:
     // Makes the parameter fail in the statement. The error must last as long as the statement runs.
-    void keep(ErrorData* error, int parameter, remote::Statement& statement);
+    // Raises it at once if the statement cannot be written without the value.
+    void keep(ErrorData* error, int parameter, remote::Statement& statement, const dialects::Dialect& dialect);
 
     bool next_row(remote::Stream* stream, Datum* values, bool* nulls) const {
         return likely(errors_.empty()) ? remote::next_row(stream, values, nulls)
@@ -38,6 +40,7 @@ private:
     bool next_row_or_kept_error(remote::Stream* stream, Datum* values, bool* nulls) const;
 
     Vec<ErrorData*> errors_;
+    ErrorData* unmarked_ = nullptr; // one whose stand-in fails with an engine's own message
 };
 
 } // namespace braid::executor

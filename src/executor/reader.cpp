@@ -160,7 +160,7 @@ void Reader::fill_parameters(const Route& route, remote::Statement& statement) {
     Vec<int> failed;
     for (const Deferrable& deferrable : route.deferrable) {
         if (ErrorData* error = error_of_value(route.parameters[deferrable.parameter], deferrable.has_subqueries)) {
-            deferred_.keep(error, deferrable.parameter, statement);
+            deferred_.keep(error, deferrable.parameter, statement, remote::dialect_of(route.endpoint));
             failed.push(deferrable.parameter);
         }
     }

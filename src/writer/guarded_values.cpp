@@ -7,7 +7,9 @@
 namespace braid {
 
 bool has_deferrable_error(const Expr* value, Site site) {
-    return dialect_at(site).is_postgres && can_recover_from(value) && value_may_fail(value);
+    const dialects::Dialect& dialect = dialect_at(site);
+    const bool can_fail_at_source = dialect.is_postgres || dialect.checked[0] != nullptr;
+    return can_fail_at_source && can_recover_from(value) && value_may_fail(value);
 }
 
 Text refusal_of_guarded_values(const Expr* expr, Site site) {
@@ -16,7 +18,9 @@ Text refusal_of_guarded_values(const Expr* expr, Site site) {
         const auto is_braids_own = [](int id) { return subquery_at(id)->on_hub; };
         const auto is_lazy = [&](int id) { return dialect_at(site).is_postgres && is_answered_at(id, site); };
         const bool is_harmless = !subqueries.empty() && (subqueries.all(is_braids_own) || subqueries.all(is_lazy));
-        if (!is_harmless && !has_deferrable_error(value, site))
+        // Only PostgreSQL is sure to leave a failing expression alone until a row needs it.
+        const bool can_wait = dialect_at(site).is_postgres && has_deferrable_error(value, site);
+        if (!is_harmless && !can_wait)
             return "a value that some rows skip may fail";
     }
     return nullptr;

@@ -142,3 +142,15 @@ def test_a_guarded_value_for_another_kind_of_source(hub, odbc):
     hub.execute("""SET plan_cache_mode = force_generic_plan;
         PREPARE p(text) AS SELECT count(*) FROM t WHERE coalesce(id, $1::int, (SELECT generate_series(1, 2))) > 0""")
     assert hub.value("EXECUTE p('x')") == hub.value("SELECT count(*) FROM local.t WHERE id > 0")
+
+
+@pytest.mark.parametrize("odbc", ["sqlite", "mariadb"], indirect=True)
+def test_a_value_that_no_row_of_another_kind_of_source_asks_for(hub, odbc):
+    hub.execute("""SET plan_cache_mode = force_generic_plan;
+        PREPARE seek(int, text) AS SELECT count(*) FROM t WHERE id < $1 AND n = $2::int;
+        PREPARE change(int, text) AS UPDATE t SET n = $2::int WHERE id < $1""")
+    assert hub.value("EXECUTE seek(0, 'x')") == 0
+    assert hub.execute("EXECUTE change(0, 'x')").rowcount == 0
+    for name in ("seek", "change"):
+        assert '"x"' in hub.error(f"EXECUTE {name}(9, 'x')", "22P02").diag.message_primary
+    assert hub.value("EXECUTE seek(9, '7')") == 2
