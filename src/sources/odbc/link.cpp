@@ -85,10 +85,15 @@ void Link::while_locked(const std::function<void()>& attempt) const {
         try {
             return attempt();
         } catch (const Failure& failure) {
+            if (address_.library != Library::sqlite || failure.sqlstate(false) != ERRCODE_LOCK_NOT_AVAILABLE)
+                throw;
             const auto now = remote::Clock::now();
-            if (address_.library != Library::sqlite || failure.sqlstate(false) != ERRCODE_LOCK_NOT_AVAILABLE ||
-                now - latest_start < sqlite_lock_wait / 2 || now - start > patience || fetched_rows() != rows_before ||
-                (task_ != nullptr && task_->is_cancelled))
+            const bool has_waited = now - latest_start >= sqlite_lock_wait / 2;
+            if (!has_waited || sqlite::has_outdated_snapshot())
+                throw;
+            if (fetched_rows() != rows_before) // they would come twice
+                throw;
+            if (now - start > patience || (task_ != nullptr && task_->is_cancelled))
                 throw;
         }
     }

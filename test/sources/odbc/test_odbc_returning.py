@@ -125,5 +125,6 @@ def test_sqlite_refuses_a_write_after_another_sessions(hub, odbc):
     hub.execute("BEGIN; SELECT * FROM t WHERE id = 1 FOR UPDATE")
     with closing(sqlite3.connect(odbc.file, isolation_level=None)) as other:
         other.execute("UPDATE t SET n = 100 WHERE id = 1")
+    hub.execute("SET statement_timeout = '30s'")  # less than the wait for a lock, which would be in vain
     hub.error("UPDATE t SET n = 8 WHERE id = 1", "55P03")
     hub.execute("ROLLBACK")

@@ -24,6 +24,9 @@ struct Refusal {
 
 thread_local std::optional<Refusal> last_refusal;
 
+// Each connection has a thread of its own. Null once it is closed.
+thread_local sqlite3* own_connection = nullptr;
+
 std::string_view text_of(sqlite3_value* value) {
     const auto* text = reinterpret_cast<const char*>(sqlite3_value_text(value));
     return text != nullptr ? std::string_view(text, sqlite3_value_bytes(value)) : "";
@@ -166,13 +169,15 @@ constexpr Function functions[] = {
 extern "C" [[gnu::visibility("default")]] int braid_sqlite_init(sqlite3* connection, char** /*message*/,
                                                                 const sqlite3_api_routines* given) {
     constexpr int flags = SQLITE_UTF8 | SQLITE_DETERMINISTIC | SQLITE_DIRECTONLY;
+    const auto on_close = [](void*) { own_connection = nullptr; };
     routines = given;
     for (const Function& function : functions) {
-        const int result = sqlite3_create_function(connection, function.name, function.arguments, flags, nullptr,
-                                                   function.call, nullptr, nullptr);
+        const int result = sqlite3_create_function_v2(connection, function.name, function.arguments, flags, nullptr,
+                                                      function.call, nullptr, nullptr, on_close);
         if (result != SQLITE_OK)
             return result;
     }
+    own_connection = connection;
     return SQLITE_OK;
 }
 
@@ -183,6 +188,10 @@ std::string loading_statement() {
     for (const char character : std::string_view(library.dli_fname))
         path.append(character == '\'' ? 2 : 1, character);
     return "SELECT load_extension('" + path + "', 'braid_sqlite_init')";
+}
+
+bool has_outdated_snapshot() {
+    return own_connection != nullptr && sqlite3_extended_errcode(own_connection) == SQLITE_BUSY_SNAPSHOT;
 }
 
 std::optional<pg::Error> take_error(const std::string& server) {

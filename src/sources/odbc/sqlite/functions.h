@@ -17,6 +17,10 @@ namespace braid::odbc::sqlite {
 // The statement that adds the functions to a connection.
 std::string loading_statement();
 
+// Whether the calling thread's write has just failed because another session wrote after its transaction began to read.
+// The driver reports that as a lock, but no wait can end it.
+bool has_outdated_snapshot();
+
 // ODBC passes on only an error's text. This gives the whole error, if one of the functions has just failed on the
 // calling thread.
 std::optional<pg::Error> take_error(const std::string& server);
