@@ -126,6 +126,7 @@ void install() {
     register_scheduler();
     install_plan_check();
     install_write_guard();
+    forget_dropped_databases();
 }
 
 planner::Alternatives* alternatives(bool is_barred) {

@@ -64,3 +64,18 @@ def test_a_role_learns_only_of_its_own_queries_on_tables_it_may_read(db):
     assert advice(analyst, "summary") == []
     db.execute("SELECT braid.reset_workload()")
     assert db.rows("SELECT * FROM braid.advise()") == []
+
+
+def test_a_dropped_database_leaves_room_in_the_record(db, source, hub_server):
+    other = hub_server.create_database("crowded")
+    other.execute("CREATE EXTENSION braid_fdw")
+    other.add_server("source", source)
+    for number in range(510):
+        other.link(f"t{number}", "shop int, amount int", table_name="sales")
+    other.execute("".join(f"EXPLAIN SELECT shop, sum(amount) FROM t{number} GROUP BY 1;" * 5 for number in range(510)))
+    other.close()
+    hub_server.drop_database("crowded")
+    for query in QUERIES:
+        db.rows(query)
+    (ddl,) = advice(db, "summary")
+    assert "max(" in ddl and "units" in ddl

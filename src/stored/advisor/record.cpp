@@ -10,6 +10,8 @@
 
 extern "C" {
 #include <access/stratnum.h>
+#include <catalog/objectaccess.h>
+#include <catalog/pg_database_d.h>
 #include <common/hashfn.h>
 #include <utils/date.h>
 #include <utils/datetime.h>
@@ -222,7 +224,20 @@ void describe(Rel* rel, Vec<Pattern>& patterns) {
             describe(member.rel, patterns);
 }
 
+object_access_hook_type next_access = nullptr;
+
+void watch_drops(ObjectAccessType access, Oid catalog, Oid object, int part, void* argument) {
+    if (access == OAT_DROP && catalog == DatabaseRelationId)
+        workload.erase([&](const Usage& usage) { return usage.pattern.database == object; });
+    if (next_access != nullptr)
+        next_access(access, catalog, object, part, argument);
+}
+
 } // namespace
+
+void forget_dropped_databases() {
+    next_access = std::exchange(object_access_hook, watch_drops);
+}
 
 int calls_to_record(const Query* query) {
     constexpr uint32 period = 64;

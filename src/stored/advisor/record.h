@@ -11,4 +11,7 @@ int calls_to_record(const Query* query);
 // `parts` are the query and its subqueries as they were lifted, and `time` is that estimated for the plan.
 void record_query(const Vec<Rel*>& parts, int calls, double time);
 
+// Has DROP DATABASE remove its patterns, which would else keep their places for good.
+void forget_dropped_databases();
+
 } // namespace braid::stored

@@ -17,9 +17,11 @@ template <typename T, int capacity> struct Few {
     bool add(const T& item) {
         if (std::find(begin(), end(), item) != end())
             return true;
-        if (count < capacity)
-            items[count] = item;
-        return count < capacity && ++count > 0;
+        if (count == capacity)
+            return false;
+        items[count] = item;
+        ++count;
+        return true;
     }
 };
 
