@@ -41,8 +41,11 @@ FEATURE_WORDS = re.compile(r"\w*offload\w*|\bstored::\w+|\bStored(Choice|Use)\b|
 LISTS = {"catalog/options.cpp", "query/rule_names.cpp", "cost/constants.h"}
 
 # Shared code asks the kind of source or the dialect. Only its comments may name an engine, as an example.
+# A new kind or dialect is covered as soon as it is registered. The hub is PostgreSQL too, so that name is free.
+REGISTERED = {name for listing in ("sources/kinds.inc", "dialects/dialects.inc")
+              for name in re.findall(r"^\w+\((\w+)\)", (SOURCE / listing).read_text(), re.MULTILINE)}
 ENGINE_NAMES = re.compile(
-    r"odbc|libpq|trino|mariadb|mysql|sqlite|innodb|oracle|sql[ _]?server|mssql|vertica(?!l)|teradata|spark|duckdb",
+    "|".join([*sorted(REGISTERED - {"postgresql", "generic"}), "innodb", "sql[ _]server", "mssql", "duckdb"]),
     re.IGNORECASE)
 MAY_NAME_ENGINES = ("sources/", "dialects/", "sql/")
 # Literals come first, so that two slashes in a string begin no comment. <libpq/...> are the server's own headers.

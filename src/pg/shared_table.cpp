@@ -2,6 +2,8 @@
 
 #include <unistd.h>
 
+#include "pg/shared_memory.h"
+
 extern "C" {
 #include <storage/fd.h>
 #include <storage/ipc.h>
@@ -12,24 +14,17 @@ namespace braid::pg {
 namespace {
 
 SharedTableBase* requested = nullptr;
-shmem_request_hook_type next_request_hook = nullptr;
-shmem_startup_hook_type next_startup_hook = nullptr;
 
 } // namespace
 
 void SharedTableBase::request() {
-    if (!process_shared_preload_libraries_in_progress)
-        return;
-    if (requested == nullptr) {
-        next_request_hook = std::exchange(shmem_request_hook, request_memory);
-        next_startup_hook = std::exchange(shmem_startup_hook, attach_memory);
-    }
+    static SharedMemoryUser all_tables{request_memory, attach_memory};
+    if (requested == nullptr)
+        request_shared_memory(all_tables);
     next_ = std::exchange(requested, this);
 }
 
 void SharedTableBase::request_memory() {
-    if (next_request_hook != nullptr)
-        next_request_hook();
     for (const SharedTableBase* table = requested; table != nullptr; table = table->next_) {
         RequestAddinShmemSpace(table->bytes_);
         RequestNamedLWLockTranche(table->name_, 1);
@@ -37,9 +32,6 @@ void SharedTableBase::request_memory() {
 }
 
 void SharedTableBase::attach_memory() {
-    if (next_startup_hook != nullptr)
-        next_startup_hook();
-    LWLockAcquire(AddinShmemInitLock, LW_EXCLUSIVE);
     for (SharedTableBase* table = requested; table != nullptr; table = table->next_) {
         bool found = false;
         table->memory_ = ShmemInitStruct(table->name_, table->bytes_, &found);
@@ -47,7 +39,6 @@ void SharedTableBase::attach_memory() {
             table->restore();
         table->lock_ = &GetNamedLWLockTranche(table->name_)->lock;
     }
-    LWLockRelease(AddinShmemInitLock);
     if (!IsUnderPostmaster)
         on_shmem_exit(save_all, 0);
 }

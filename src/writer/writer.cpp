@@ -54,8 +54,11 @@ NumberSet work_out_sites(const Rel* rel) {
     if (rel->op == Op::scan)
         return NumberSet::of(rel->table->copies.map([](const Copy& copy) { return copy.site; }));
     NumberSet sites(bms_add_range(nullptr, 0, workspace->sites.size() - 1));
-    for (int index = 0; index < rel->inputs.size() && !sites.empty(); ++index)
-        sites = sites & sites_of(rel->inputs[index]);
+    for (const Rel* input : rel->inputs) {
+        if (sites.empty())
+            break;
+        sites = sites & sites_of(input);
+    }
     return NumberSet::of(sites.list().where([&](Site site) { return refusal_of(rel, site) == nullptr; }));
 }
 

@@ -4,12 +4,11 @@
 #include <span>
 
 #include "catalog/options.h"
+#include "pg/shared_memory.h"
 
 extern "C" {
 #include <common/hashfn.h>
 #include <foreign/foreign.h>
-#include <storage/ipc.h>
-#include <storage/lwlock.h>
 #include <storage/shmem.h>
 #include <utils/hsearch.h>
 #include <utils/inval.h>
@@ -27,8 +26,6 @@ constexpr Clock::duration first_pause = 2s, longest_pause = 60s;
 constexpr int64 bytes_that_show_bandwidth = int64{4} << 20;
 
 ServerState* shared_slots = nullptr;
-shmem_request_hook_type previous_request_hook = nullptr;
-shmem_startup_hook_type previous_startup_hook = nullptr;
 
 struct KnownServer {
     Oid server;
@@ -40,31 +37,33 @@ HTAB* known_servers = nullptr;
 uint64 changes = 1;
 
 void request_memory() {
-    if (previous_request_hook != nullptr)
-        previous_request_hook();
     RequestAddinShmemSpace(slot_count * sizeof(ServerState));
 }
 
 void attach_memory() {
-    if (previous_startup_hook != nullptr)
-        previous_startup_hook();
     bool found = false;
-    LWLockAcquire(AddinShmemInitLock, LW_EXCLUSIVE);
     shared_slots =
         static_cast<ServerState*>(ShmemInitStruct("Braid servers", slot_count * sizeof(ServerState), &found));
     if (!found)
         std::uninitialized_value_construct_n(shared_slots, slot_count);
-    LWLockRelease(AddinShmemInitLock);
 }
 
-ServerState* find_slot(Oid server) {
+// Null if all are taken.
+ServerState* find_shared_slot(Oid server) {
     const uint64 key = uint64{MyDatabaseId} << 32 | server;
-    for (size_t step = 0; shared_slots != nullptr && step < slot_count; ++step) {
+    for (size_t step = 0; step < slot_count; ++step) {
         ServerState& slot = shared_slots[(murmurhash32(server ^ MyDatabaseId) + step) % slot_count];
         uint64 held = 0;
         if (slot.key.compare_exchange_strong(held, key) || held == key)
             return &slot;
     }
+    return nullptr;
+}
+
+ServerState* find_slot(Oid server) {
+    if (shared_slots != nullptr)
+        if (ServerState* slot = find_shared_slot(server))
+            return slot;
     return new (MemoryContextAlloc(TopMemoryContext, sizeof(ServerState))) ServerState{};
 }
 
@@ -174,10 +173,8 @@ bool is_state_shared() {
 }
 
 void request_shared_state() {
-    if (!process_shared_preload_libraries_in_progress)
-        return;
-    previous_request_hook = std::exchange(shmem_request_hook, request_memory);
-    previous_startup_hook = std::exchange(shmem_startup_hook, attach_memory);
+    static pg::SharedMemoryUser slots{request_memory, attach_memory};
+    pg::request_shared_memory(slots);
 }
 
 } // namespace braid::remote

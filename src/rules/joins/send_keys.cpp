@@ -1,8 +1,10 @@
 // Filters one side of a join at its sources by the keys of the other, which the hub fetches first.
 //   before: customer c JOIN sales s ON s.customer_id = c.id WHERE c.email = '...'
 //   after:  each branch of sales: WHERE customer_id = ANY (the ids of those customers); the hub still joins
-// Requires: rows without a match are of no use. The caller therefore never offers the preserved side of an outer or
-// anti join: in `sales LEFT JOIN customer`, a sale without a customer must stay.
+// The *target* is the side that is filtered, here sales, and the *partner* gives the keys.
+// Requires: the partner is computed once, so that the join meets the very rows that gave the keys. The caller shares
+// it. Also, the target's rows without a match are of no use. The caller therefore never offers the preserved side of an
+// outer or anti join: in `sales LEFT JOIN customer`, a sale without a customer must stay.
 // It is right because a dropped row equals no key, and so would have found no match. As the join remains, the filter
 // may let more through, which it does when the keys turn out too many: then their range is sent.
 
@@ -38,8 +40,9 @@ Rel* rewrite(const MatchedInput& input) {
         const Comparison equality = as_key_equality(condition, input);
         if (!equality)
             continue;
+        // Null if the keys' type cannot be sent, or if the target's value may fail, as 1 / s.qty may.
         Expr* is_among_keys = key_filter(input.partner, input.target, equality, KeyUse::filter);
-        if (Rel* narrowed = restricted_at_sources(result, is_among_keys))
+        if (Rel* narrowed = restricted_at_sources(result, is_among_keys)) // null if no source takes the filter
             result = narrowed;
     }
     return result != input.target ? made_by(send_keys.name, result) : nullptr;

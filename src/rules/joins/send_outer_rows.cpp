@@ -12,7 +12,8 @@ namespace {
 Rel* rewrite(const JoinPair& pair) {
     if (!is_remote(pair.other.rel))
         return nullptr;
-    Rel* shared = shared_for_sending(pair.target, pair, false);
+    const bool ignores_duplicates = false; // a wish that is listed twice gives two rows
+    Rel* shared = shared_for_sending(pair.target, pair, ignores_duplicates);
     if (shared == nullptr)
         return nullptr;
     Rel* sent = as_sent(shared, pair.other.rel, {});

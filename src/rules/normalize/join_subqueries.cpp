@@ -29,6 +29,7 @@ Expr* is_not_false(Expr* condition) {
     return expr_of(test);
 }
 
+// Whether the test is a = b, of two columns that are never null. Then NOT IN is a plain anti join.
 bool is_never_unknown(const Expr* test, const Region& region, const Rel* inner) {
     const ColumnPair pair = as_equal_columns(test);
     const int index = pair ? region.member_with(pair.left) : -1;

@@ -49,6 +49,7 @@ Rel* without_member(const JoinBlock& block, int index) {
     for (const Col column : found.foreign_key)
         if (!is_never_null(referring, column))
             rest.add_conditions({is_not_null(var(column))});
+    // An imported foreign key is confirmed at each run, but only if the referring table is read at all.
     tie_reliances_to(referring, earlier_reliances);
     for (Member& member : rest.members)
         member = {substitute_free(member.rel, replacements), member.kind, substitute(member.on, replacements)};

@@ -28,6 +28,7 @@ Rel* rewrite(const JoinBlock& block) {
         const int earlier_reliances = count_reliances();
         if (!can_remove(block, index))
             continue;
+        // An imported key that proved this is confirmed at each run, but only if the left side is read at all.
         tie_reliances_to(block.region.members[0].rel, earlier_reliances);
         Region rest = block.region;
         rest.members.erase(index);

@@ -19,6 +19,7 @@ extern "C" {
 namespace braid {
 namespace {
 
+// The input with one more column, `number`, from a window function such as row_number().
 Rel* numbering(Rel* input, Oid function, const Vec<Key>& partition, const Vec<Key>& order, Col& number) {
     Rel* rel = new_rel(Op::window, {input});
     rel->keys = partition;
@@ -56,7 +57,11 @@ public:
             return rel->has_limit() ? apply_to_limit(rel) : with_applied_inputs(rel);
         case Op::aggregate:
         case Op::window:
-            return rel->is_scalar_aggregate() || !rel->sets.empty() ? nullptr : apply_within_keys(rel);
+            // count(*) without keys, like a ROLLUP's total, has a row for values that find none. Grouping would lose
+            // it.
+            if (rel->is_scalar_aggregate() || !rel->sets.empty())
+                return nullptr;
+            return apply_within_keys(rel);
         default:
             return nullptr;
         }
@@ -70,35 +75,45 @@ private:
         return inputs.contains(nullptr) ? nullptr : with_inputs(rel, inputs);
     }
 
+    // GROUP BY store_id becomes GROUP BY store_id, h.k, so that no group or partition mixes two lookups.
     Rel* apply_within_keys(Rel* rel) const {
-        Rel* applied = can_group_by(outputs(values_) | columns_of(rel->keys)) ? with_applied_inputs(rel) : nullptr;
+        if (!can_group_by(outputs(values_) | columns_of(rel->keys)))
+            return nullptr;
+        Rel* applied = with_applied_inputs(rel);
         if (applied != nullptr)
             applied->keys.append(default_keys(outputs(values_)));
         return applied;
     }
 
+    // The values enter the join once, with the first member that reads them. Later members see them there.
     Rel* apply_to_join(const Rel* rel) const {
         Vec<Member> members = members_of(rel);
         int chosen = 0;
         while (chosen < members.size() && !is_correlated(members[chosen].rel))
             ++chosen;
+        // On the right of a left join the values would be null for rows without a match, so there they go first.
         if (chosen == members.size() || members[chosen].kind != JoinKind::inner)
             return join(Vec<Member>{{values_}} + members, rel->conditions);
         members[chosen].rel = apply(members[chosen].rel);
-        const bool is_early_enough = members.all([&](const Member& member) {
-            return &member >= &members[chosen] || !columns_in(member.on).meets(outputs(values_));
-        });
-        return members[chosen].rel != nullptr && is_early_enough ? join(members, rel->conditions) : nullptr;
+        if (members[chosen].rel == nullptr)
+            return nullptr;
+        for (int earlier = 0; earlier < chosen; ++earlier)
+            if (columns_in(members[earlier].on).meets(outputs(values_))) // that ON would need them before they enter
+                return nullptr;
+        return join(members, rel->conditions);
     }
 
+    // OFFSET 1 LIMIT 2 holds for each lookup, so it becomes a filter on the row's place among those of its number.
     Rel* apply_to_limit(Rel* rel) const {
         const auto is_plain = [](const Expr* limit) {
             return limit == nullptr || (IsA(limit, Const) && DatumGetInt64(AS(Const, limit)->constvalue) >= 0);
         };
         Rel* limited = best_sorting(map_inputs(rel, with_filter_in_branches));
-        Rel* input = is_plain(rel->offset()) && is_plain(rel->count()) && !(rel->with_ties && rel->offset() != nullptr)
-                         ? apply(limited->op == Op::sort ? limited->input() : rel->input())
-                         : nullptr;
+        if (!is_plain(rel->offset()) || !is_plain(rel->count())) // LIMIT -1 must raise an error, and a filter would not
+            return nullptr;
+        if (rel->with_ties && rel->offset() != nullptr) // an offset may skip some of the rows that share a rank
+            return nullptr;
+        Rel* input = apply(limited->op == Op::sort ? limited->input() : rel->input());
         if (input == nullptr)
             return nullptr;
         Col place = 0;
@@ -151,6 +166,7 @@ Rel* rewrite(const LateralJoin& lateral) {
                               merges_repeats ? default_keys(keys) : Vec<Key>(), number);
     Rel* rows = share(numbered, outputs(numbered));
 
+    // A second reading of those rows, under new columns, gives the values that are sent.
     Vec<Def> renames;
     Rel* values = renumbered(rows, renames);
     renames = renames.where([&](const Def& rename) { return keys.has(rename.column) || rename.column == number; });
@@ -165,6 +181,7 @@ Rel* rewrite(const LateralJoin& lateral) {
             return join({{rows}, {found}}, {same_number});
         return join({{rows}, {found, member.kind, member.on + Vec<Expr*>{same_number}}}, {});
     }
+    // What is left is SELECT count(*) ..., for which decorrelate_aggregates supplies the rows of empty lookups.
     Rel* grouped = batched_below_aggregate(member.rel, batch, renames, same_number);
     if (grouped == nullptr)
         return nullptr;

@@ -1,4 +1,7 @@
 // Gives each correlated subquery the form of a LATERAL join, and offers those to the rules that can undo them.
+//   before: SELECT (SELECT max(amount) FROM sales s WHERE s.customer_id = c.id) FROM customer c
+//   after:  SELECT m FROM customer c LEFT JOIN LATERAL (SELECT max(amount) AS m FROM sales s WHERE ...) ON true
+// The joined side never has more than one row, so no customer is repeated.
 // A subquery that none of them takes stays as it was.
 
 #include "cost/constants.h"
@@ -36,7 +39,7 @@ Rel* uncorrelated_join(Rel* outer, const Member& member) {
 // The value of a scalar subquery that may find several rows, given their count and any one of them.
 Expr* only_value(Col count, Col value) {
     Rel* twice = new_rel(Op::values);
-    twice->row_count = 2;
+    twice->row_count = 2; // a scalar subquery over two rows raises PostgreSQL's own error
     twice->columns = {new_column(type_of(value))};
     twice->exprs = {var(value), var(value)};
     Expr* raise_error = use_subquery(EXPR_SUBLINK, add_subquery({twice, twice->columns}));
@@ -45,9 +48,11 @@ Expr* only_value(Col count, Col value) {
 
 // The order that the rows are in, which a join would lose.
 Vec<Key> order_of(const Rel* rel) {
+    if (rel->op == Op::sort && !rel->order.empty())
+        return rel->order;
     const bool keeps_order =
         rel->op == Op::project || rel->op == Op::filter || rel->op == Op::expand || rel->op == Op::sort;
-    return rel->op == Op::sort && !rel->order.empty() ? rel->order : keeps_order ? order_of(rel->input()) : Vec<Key>();
+    return keeps_order ? order_of(rel->input()) : Vec<Key>();
 }
 
 // The aggregate that collects a subquery's rows as ARRAY(...) does, except that it is null for none.
@@ -80,10 +85,11 @@ std::pair<Member, Expr*> as_lateral(const SubPlan* use) {
     if (use->subLinkType == EXISTS_SUBLINK) {
         value = is_some(nullptr);
     } else if (use->subLinkType == ANY_SUBLINK || use->subLinkType == ALL_SUBLINK) {
+        // x = ANY (...) is true if some row passes, else null if the test is null for some row, else false.
         const bool is_any = use->subLinkType == ANY_SUBLINK;
         Expr* test = test_on(use, subquery.columns);
         Expr* if_undecided = choose(make_notclause(is_some(make_notclause(is_not_null(test)))), boolean(!is_any));
-        if (subqueries_in(test).empty() && !is_volatile(test))
+        if (subqueries_in(test).empty() && !is_volatile(test)) // the test is evaluated twice for each row
             value = choose(is_some(is_any ? test : make_notclause(test)), boolean(is_any), if_undecided);
     } else if (use->subLinkType == ARRAY_SUBLINK && can_send(use->firstColType)) {
         Expr* array = var(define(totals, collected(subquery)));
@@ -127,8 +133,10 @@ Rel* join_in_subqueries(Rel* rel) {
                 return nullptr;
             const auto [member, value] = as_lateral(use);
             Rel* joined = value != nullptr ? uncorrelated_join(input, member) : nullptr;
-            input = joined != nullptr ? joined : input;
-            return joined != nullptr ? value : nullptr;
+            if (joined == nullptr)
+                return nullptr;
+            input = joined;
+            return value;
         });
     });
     if (input == before)

@@ -42,26 +42,34 @@ Rel* grouped_by_correlation(const Rel* original, Cols outer, Vec<Expr*>& on) {
         Comparison equality = as_comparison(condition, own);
         if (!columns_in(condition).meets(outer)) {
             region.conditions.push(condition);
-        } else if (!columns_in(condition).meets(own)) {
+        } else if (!columns_in(condition).meets(own)) { // c.country = 'NO' keeps or drops whole groups
             on.push(condition);
         } else if (equality.is_equality() && !may_fail(equality.left)) {
-            const Col key = as_relabeled_column(equality.left) != 0 ? as_relabeled_column(equality.left)
-                                                                    : define(region.defs, equality.left, "key");
-            equality.left = as_relabeled_column(equality.left) != 0 ? equality.left : var(key);
+            Col key = as_relabeled_column(equality.left);
+            if (key == 0) { // lower(s.email) = c.email
+                key = define(region.defs, equality.left, "key");
+                equality.left = var(key);
+            }
             on.push(compare(equality));
             added.add(key);
-        } else {
+        } else { // s.amount > c.credit takes other rows for each customer, so no grouping serves all
             return nullptr;
         }
     }
-    if (added.empty() || on.contains(nullptr) || !can_group_by(added | columns_of(original->keys)) ||
-        !added.within(pinned_by(on, added)))
+    if (added.empty() || on.contains(nullptr)) // no equality, or one whose operator cannot be found again
+        return nullptr;
+    if (!can_group_by(added | columns_of(original->keys)))
+        return nullptr;
+    // The join must compare as the grouping does. If it ignored case, 'a' and 'A' would be two groups for one customer.
+    if (!added.within(pinned_by(on, added)))
         return nullptr;
     grouped->keys.append(default_keys(added - columns_of(original->keys)));
     grouped->inputs = {region.assemble()};
+    // sum(s.amount * c.rate) still reads the customer.
     return shape_of(grouped).free.meets(outer) ? nullptr : grouped;
 }
 
+// Joins an aggregate that had no GROUP BY, with 0 for the counts of a missing group.
 // `above`: the projections over the aggregate, the lowest last.
 Rel* join_scalar(Rel* outer, Rel* grouped, const Vec<Expr*>& on, const Vec<const Rel*>& above) {
     Vec<Def> counts;
@@ -99,12 +107,15 @@ Rel* rewrite(const LateralJoin& lateral) {
 
     Vec<Expr*> on;
     Rel* grouped = grouped_by_correlation(rel, outputs(outer), on);
-    if (grouped == nullptr || grouped->defs.any([](const Def& def) { return may_fail(def.value); }))
+    if (grouped == nullptr)
+        return nullptr;
+    // sum(1 / s.qty) would now be computed also for the customers that the query leaves out.
+    if (grouped->defs.any([](const Def& def) { return may_fail(def.value); }))
         return nullptr;
     const auto step_may_fail = [](const Rel* step) {
         return step->conditions.any(may_fail) || step->defs.any([](const Def& def) { return may_fail(def.value); });
     };
-    if (!always_one_row && above.any(step_may_fail))
+    if (!always_one_row && above.any(step_may_fail)) // so would these, which stay below the join
         return nullptr;
     if (!always_one_row)
         for (int index = above.size() - 1; index >= 0; --index)

@@ -14,13 +14,14 @@
 namespace braid {
 namespace {
 
-// One of the original aggregates, over the columns of its family's region.
+// One of the original aggregates, over the columns of the scan that it will share.
 struct Part {
     const Rel* original;
     Vec<Expr*> conditions;
     Vec<Def> calls;
 };
 
+// Aggregates over the same tables, which one scan can serve.
 struct Family {
     Vec<Member> members;
     Vec<Part> parts;
@@ -107,8 +108,11 @@ Vec<Family> find_families(const Rel* root) {
             !part.calls.all([](const Def& call) { return IsA(call.value, Aggref) && is_harmless(call.value); }))
             continue;
         bool is_placed = false;
-        for (Family& family : families)
-            is_placed = is_placed || try_to_join(family, region, part);
+        for (Family& family : families) {
+            is_placed = try_to_join(family, region, part);
+            if (is_placed)
+                break;
+        }
         if (!is_placed)
             families.push({region.members, {part}});
     }

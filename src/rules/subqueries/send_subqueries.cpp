@@ -15,8 +15,13 @@ namespace {
 Expr* as_array_comparison(const SubPlan* use) {
     Subquery* subquery = subquery_at(use->plan_id);
     const bool is_quantified = use->subLinkType == ANY_SUBLINK || use->subLinkType == ALL_SUBLINK;
-    if (!is_quantified || use->args != NIL || subquery->is_keys || subquery->columns.size() != 1 ||
-        rows_of(subquery->rel) > threshold::most_subquery_rows_sent)
+    if (!is_quantified || subquery->columns.size() != 1) // (a, b) IN (...) has no form with one array
+        return nullptr;
+    if (use->args != NIL) // a correlated one would need an array for each row
+        return nullptr;
+    if (subquery->is_keys) // send_keys made it, and sends it in its own way
+        return nullptr;
+    if (rows_of(subquery->rel) > threshold::most_subquery_rows_sent)
         return nullptr;
     const OpExpr* test = AS(OpExpr, test_on(use, subquery->columns));
     if (test == nullptr || !can_send(type_of(nth<Expr>(test->args, 1))))

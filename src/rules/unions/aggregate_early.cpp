@@ -39,7 +39,9 @@ public:
         if (!try_to_split_aggregates())
             return nullptr;
         const Cols keys = partial_keys();
-        if (!can_group_by(keys) || !columns_told_apart().list().all(has_exact_equality))
+        if (!can_group_by(keys)) // json has no equality
+            return nullptr;
+        if (!columns_told_apart().list().all(has_exact_equality)) // 1.0 and 1.00, as above
             return nullptr;
         if (may_drop_rows_ && !keys.empty() && seems_unique(target_, keys)) // each row would be a group
             return nullptr;
@@ -57,7 +59,7 @@ public:
 private:
     bool can_evaluate_early(const Expr* expr) const {
         const Cols read = columns_in(expr);
-        if (!(read & region_.columns()).within(outputs(target_)))
+        if (!(read & region_.columns()).within(outputs(target_))) // sum(s.amount * c.rate) needs the join
             return false;
         if (may_drop_rows_ && may_fail(expr)) // sum(1 / qty), where the join drops the rows whose qty is 0
             return false;
@@ -154,6 +156,7 @@ private:
     }
 
     // Without keys, an empty branch still yields a row. It is harmless only where nothing but its totals is read.
+    // In SELECT max(c.name) FROM sales, customer c, it would join the customers though there is no sale.
     bool must_hide_empty_branches(Cols keys) const {
         if (!keys.empty())
             return false;
@@ -171,6 +174,8 @@ private:
             partial->is_partial = true;
             if (is_remote(branch) && !is_remote(partial)) // its rows would be fetched all the same
                 return nullptr;
+            // A branch that the hub computes is handed back to the planner, which may aggregate earlier still within
+            // it.
             branches.push(filter(is_remote(partial) ? partial : subject_.finish(partial), having));
         }
         return branches.size() == 1 ? branches[0] : with_inputs(target_, branches);
@@ -188,6 +193,7 @@ private:
 };
 
 // Such a member is evaluated for each row of the target, and would now be for each partial group.
+// ON c.id = s.customer_id AND random() < 0.5 would keep or drop a customer's sales all together.
 bool is_volatile_per_row(const Member& member) {
     const Shape& shape = shape_of(member.rel);
     return member.on.any(is_volatile) || (shape.is_volatile && !shape.free.empty());

@@ -19,6 +19,7 @@ extern "C" {
 namespace braid {
 namespace {
 
+// True if there is no gate. A term is *open* if its value is known only at execution.
 Expr* gate_by_bounds(const Rel* scan, Vec<Expr*> bounds, const Vec<Expr*>& conditions) {
     // What is fixed has been compared with the bounds already, while planning.
     const auto is_open = [&](Expr* term) { return !is_fixed(term) || !columns_in(term).within(outputs(scan)); };

@@ -28,9 +28,13 @@ bool is_ranking(const Def& def) {
 // What the condition implies in the form `ranking <= last place`.
 Comparison as_last_place(const Expr* condition, const Rel* window) {
     Comparison limit = as_comparison(condition, columns_of(window->defs));
-    if (!limit || limit.with_any || limit.strategy > BTEqualStrategyNumber || as_column(limit.left) == 0 ||
-        !(IsA(limit.right, Const) || IsA(limit.right, Param)))
+    if (!limit || limit.with_any || as_column(limit.left) == 0)
         return {};
+    if (limit.strategy > BTEqualStrategyNumber) // rank > 3 wants the later rows
+        return {};
+    if (!IsA(limit.right, Const) && !IsA(limit.right, Param)) // rank <= s.quantity has no one last place
+        return {};
+    // For rank = 3 the branches must keep places 1 and 2 as well, or the hub would count wrongly.
     limit.strategy = Min(limit.strategy, BTLessEqualStrategyNumber);
     return limit;
 }

@@ -15,7 +15,7 @@ Rel* rewrite(const Subtree& subject) {
     Rel* sort = subject.rel;
     if (sort->count() == nullptr || !can_copy_sort(sort) || !can_flatten(sort->input()))
         return nullptr;
-    Rel* joins = below_key_joins(sort->input(), columns_of(sort->order), false, [&](Rel* member) {
+    Rel* joins = below_key_joins(sort->input(), columns_of(sort->order), /*exactly_once=*/false, [&](Rel* member) {
         return made_by(push_top_rows_below_joins.name, without_offset(sort, member));
     });
     return joins != nullptr ? with_inputs(sort, {joins}) : nullptr;

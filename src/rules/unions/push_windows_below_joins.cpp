@@ -14,7 +14,7 @@ Rel* rewrite(const Subtree& subject) {
     Rel* window = subject.rel;
     if (!can_flatten(window->input()) || shape_of(window).is_volatile)
         return nullptr;
-    return below_key_joins(window->input(), shape_of(window).reads, true, [&](Rel* member) {
+    return below_key_joins(window->input(), shape_of(window).reads, /*exactly_once=*/true, [&](Rel* member) {
         return made_by(push_windows_below_joins.name, with_inputs(window, {member}));
     });
 }

@@ -35,7 +35,8 @@ public:
             rows_ = 0;
         }
         const size_t before = statements_.back().size();
-        statements_.back().append(rows_++ > 0 ? ", " : "").append(row).push_back(')');
+        statements_.back().append(rows_ > 0 ? ", " : "").append(row).push_back(')');
+        ++rows_;
         bytes_ += statements_.back().size() - before;
     }
 

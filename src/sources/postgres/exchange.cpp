@@ -169,7 +169,9 @@ void Exchange::send_statement() {
         sql_ = "SELECT * FROM (" + sql_ + "\n) r WHERE " + is_still_current(request_.held_snapshot);
     if (work_->mode == Work::Mode::copy_in) {
         pipeline_.describe({work_->copy_probe, [this](const PGresult* result) {
-                                for (int index = 0; succeeded(result) && index < PQnfields(result); ++index)
+                                if (!succeeded(result))
+                                    return;
+                                for (int index = 0; index < PQnfields(result); ++index)
                                     copies_binary_ = copies_binary_ && is_interchangeable(work_->columns.at(index).type,
                                                                                           PQftype(result, index));
                             }});

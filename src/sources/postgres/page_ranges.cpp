@@ -36,8 +36,10 @@ Vec<Statement> split_by_pages(remote::Endpoint endpoint, const Statement& statem
     const int64 pages = DatumGetInt64(rows[0].values[0]), running = DatumGetInt64(rows[0].values[2]);
     const int64 count =
         std::min(remote::count_parts(endpoint, statement, DatumGetInt64(rows[0].values[3]), running), pages);
+    if (count <= 1)
+        return {};
     Vec<Statement> parts;
-    for (int64 part = 0; count > 1 && part < count; ++part) {
+    for (int64 part = 0; part < count; ++part) {
         parts.push(statement);
         parts.back().tables[0].pages = {pages * part / count, part + 1 < count ? pages * (part + 1) / count : -1};
     }

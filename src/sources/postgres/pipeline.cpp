@@ -125,7 +125,8 @@ void Pipeline::run(const Command& command) {
     const std::string name = prepared_name(command);
     std::vector<const char*> values;
     std::vector<int> lengths, formats;
-    for (size_t index = 0; command.parameters != nullptr && index < command.parameters->values.size(); ++index) {
+    const size_t count = command.parameters != nullptr ? command.parameters->values.size() : 0;
+    for (size_t index = 0; index < count; ++index) {
         const std::optional<std::string>& value = command.parameters->values[index];
         values.push_back(value ? value->c_str() : nullptr);
         lengths.push_back(value ? static_cast<int>(value->size()) : 0);

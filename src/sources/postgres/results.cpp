@@ -33,7 +33,9 @@ std::optional<pg::Error> mismatch_of(const PGresult* result, const Work& work) {
     if (received < expected || (work.is_verbatim && expected > 0 && received > expected))
         return pg::Error(ERRCODE_DATATYPE_MISMATCH, "remote query returns " + std::to_string(received) +
                                                         " columns, not " + std::to_string(expected));
-    for (int index = 0; index < expected && !work.is_verbatim; ++index)
+    if (work.is_verbatim)
+        return std::nullopt;
+    for (int index = 0; index < expected; ++index)
         if (std::optional<pg::Error> mismatch = mismatch_of(PQftype(result, index), index, work))
             return mismatch;
     return std::nullopt;
@@ -67,7 +69,9 @@ CopyProgress receive_copy_rows(const PgConnection& connection, remote::Request& 
             return CopyProgress::ended;
         if (size < 0)
             throw connection.loss();
-        if (const auto row = row_of_copy_message({data, static_cast<size_t>(size)}, messages++ == 0))
+        const bool is_first = messages == 0;
+        ++messages;
+        if (const auto row = row_of_copy_message({data, static_cast<size_t>(size)}, is_first))
             request.add_row(*row);
         progress = CopyProgress::some;
     }

@@ -46,8 +46,9 @@ void Source::introduce() {
         users_search_path = path.empty() ? "pg_catalog" : "pg_catalog, " + path;
         can_prepare = value_of(result, 2) != "0";
         may_be_hub = value_of(result, 3) == "t";
-        for (int index = 0; is_direct && index < std::ssize(followed_settings); ++index)
-            own_settings[followed_settings[index]] = value_of(result, 4 + index);
+        if (is_direct)
+            for (int index = 0; index < std::ssize(followed_settings); ++index)
+                own_settings[followed_settings[index]] = value_of(result, 4 + index);
         has_plain_search_path = is_direct;
         last_settings.reset();
         if (is_direct)

@@ -17,13 +17,9 @@ bool is_among(Oid type, std::initializer_list<Oid> types) {
     return std::ranges::find(types, type) != types.end();
 }
 
-bool is_integer(Oid type) {
-    return is_among(type, {INT2OID, INT4OID, INT8OID});
-}
-
 // Whether the declared type reads the remote value's text exactly or raises an error, and never rounds or cuts it.
 bool converts_through_text(Oid declared, Oid remote) {
-    const bool is_number = is_integer(remote) || is_among(remote, {NUMERICOID, FLOAT4OID, FLOAT8OID, OIDOID});
+    const bool is_number = pg::is_integer(remote) || is_among(remote, {NUMERICOID, FLOAT4OID, FLOAT8OID, OIDOID});
     const Oid declared_element = get_element_type(declared);
     if (is_among(remote, {TEXTOID, VARCHAROID, BPCHAROID}) || is_among(declared, {TEXTOID, VARCHAROID, BPCHAROID}))
         return true;
@@ -31,7 +27,7 @@ bool converts_through_text(Oid declared, Oid remote) {
         return OidIsValid(declared_element);
     if (const Oid remote_element = get_element_type(remote); OidIsValid(declared_element) && OidIsValid(remote_element))
         return converts_through_text(declared_element, remote_element);
-    if (is_integer(declared) || declared == NUMERICOID)
+    if (pg::is_integer(declared) || declared == NUMERICOID)
         return is_number;
     if (declared == FLOAT8OID)
         return is_among(remote, {INT2OID, INT4OID, FLOAT4OID});
@@ -124,7 +120,7 @@ Shape TableCheck::read_shape(const std::function<Oid(int)>& type_of, const std::
 std::string TableCheck::conversion(const Column& column, Oid remote_type) const {
     if (!OidIsValid(column.type) || is_interchangeable(column.type, remote_type))
         return "";
-    if (!is_target_ && is_integer(column.type) && is_integer(remote_type))
+    if (!is_target_ && pg::is_integer(column.type) && pg::is_integer(remote_type))
         return "::" + type_name(column.type);
     if (!is_target_ && pg::call([&] { return converts_through_text(column.type, remote_type); }))
         return "::text::" + type_name(column.type);

@@ -16,8 +16,9 @@ Vec<pg::Setting> settings_for_values(const remote::Statement& statement,
     const Vec<Oid> results =
         statement.columns.map([](const remote::ResultColumn& column) { return column.type; }).where(is_text);
     Vec<Oid> sent;
-    for (const remote::Parameter& parameter : parameter_sets.empty() ? Vec<remote::Parameter>() : parameter_sets[0])
-        sent.push(parameter.type);
+    if (!parameter_sets.empty())
+        for (const remote::Parameter& parameter : parameter_sets[0])
+            sent.push(parameter.type);
     // An assigned value may have been turned into text already.
     for (const remote::TableUse& use : statement.tables)
         if (use.is_target && sent.contains(CSTRINGOID))

@@ -47,8 +47,10 @@ Reply Client::insist(const char* method, const std::string& path, const std::str
     const auto deadline = Clock::now() + patience;
     for (int broken = 0;;) {
         Reply reply = http_.send(method, path, body, patience, must_stop);
-        const bool may_pass =
-            reply.status == 0 ? !reply.is_untrusted && ++broken < most_broken_transfers : is_busy(reply);
+        const bool is_broken = reply.status == 0;
+        if (is_broken)
+            ++broken;
+        const bool may_pass = is_broken ? !reply.is_untrusted && broken < most_broken_transfers : is_busy(reply);
         if (!may_pass || Clock::now() > deadline)
             return reply;
         pause(std::max<Clock::duration>(retry_pause, reply.retry_after), must_stop);

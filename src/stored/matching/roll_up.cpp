@@ -159,11 +159,16 @@ private:
     Expr* from_keys(const Aggref* call) {
         Aggref* copy = deep_copy(call);
         const bool only_compares = call->aggdistinct != NIL && call->aggfnoid == F_COUNT_ANY;
-        for (TargetEntry* argument : each<TargetEntry>(copy->args))
-            if ((argument->expr = over_keys_.rewrite(argument->expr, only_compares)) == nullptr)
+        for (TargetEntry* argument : each<TargetEntry>(copy->args)) {
+            argument->expr = over_keys_.rewrite(argument->expr, only_compares);
+            if (argument->expr == nullptr)
                 return nullptr;
-        if (copy->aggfilter != nullptr && (copy->aggfilter = over_keys_.rewrite(copy->aggfilter)) == nullptr)
-            return nullptr;
+        }
+        if (copy->aggfilter != nullptr) {
+            copy->aggfilter = over_keys_.rewrite(copy->aggfilter);
+            if (copy->aggfilter == nullptr)
+                return nullptr;
+        }
         Split split(false);
         return call->aggdirectargs == NIL ? adopt(split, split.weighted(copy)) : nullptr;
     }

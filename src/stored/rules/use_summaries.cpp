@@ -8,6 +8,10 @@
 // it gives, and nothing may be volatile. Each row of the input is in exactly one part, also if its sold_on is null.
 // The summary above cannot give max(amount), nor the sum for one item: those were lost when it was grouped.
 //
+// A *question* is an aggregate with the *block* of joins below it. A *match* pairs the block's tables with those of a
+// summary, and a *roll-up* computes the aggregate from the summary's columns. A summary's *anchor* is the table that a
+// query must read to use it, and its *pieces* are the sets of its rows that were loaded at one time.
+//
 // Each summary in turn makes an offer. One that answers for all rows is taken. Otherwise the aggregate is split into a
 // stored part and a live part, and each is asked as a question of its own.
 
@@ -66,7 +70,9 @@ Offer offer_of_rows(const Match& match, const Candidate& candidate, const Vec<Ex
             return columns_in(term).within(outputs(member.rel));
         });
     });
-    if (!are_filters || excludes(match.block.conditions, all_of(rows)))
+    if (!are_filters)
+        return {};
+    if (excludes(match.block.conditions, all_of(rows))) // the query wants none of the summary's rows
         return {};
     Offer offer{.candidate = &candidate, .stored_part = match.block, .live_part = match.block};
     offer.stored_part.conditions.append(rows);
@@ -185,7 +191,7 @@ Rel* combine(const Question& question, const Offer& offer, const Vec<const Entry
             Expr*& argument = nth<TargetEntry>(over_key->args, 0)->expr;
             argument = var(define(distinct_values, argument));
             split.merges.push({def.column, expr_of(over_key)});
-        } else {
+        } else { // a median cannot be had from the medians of two parts
             return nullptr;
         }
     }
@@ -265,7 +271,7 @@ Rel* answer(const Rel* aggregate, const Vec<const Entry*>& spent, const Entry* o
         return offers.whole.answer;
     }
     // One summary may hold only some rows of only one branch. Each such split counts as a part, so that they end.
-    const Vec<const Entry*> deeper = only != nullptr ? spent + Vec<const Entry*>{nullptr} : spent;
+    const Vec<const Entry*> deeper = only != nullptr ? spent + Vec<const Entry*>{nullptr} : spent; // null only counts
     if (deeper.size() > threshold::most_summary_parts)
         return nullptr;
     for (const Offer& offer : offers.partial)

@@ -61,8 +61,9 @@ void DialectPrinter::spelled_subquery(const SubPlan* use) {
     const bool is_accepted = !is_trial_ && use->subLinkType == EXISTS_SUBLINK;
     if (!is_accepted && (!dialect_.has_subqueries || (is_correlated && !can_correlate(named->rel, named->columns))))
         return refuse_inexact("this subquery");
-    for (const Expr* argument : each<Expr>(is_trial_ ? use->args : NIL))
-        check_definition(argument, 0);
+    if (is_trial_)
+        for (const Expr* argument : each<Expr>(use->args))
+            check_definition(argument, 0);
 
     const Subquery subquery = opened(use);
     const auto body = [&](bool is_wrapped) {

@@ -35,8 +35,10 @@ Vec<Oid> elements_in_call(Oid function, const List* arguments) {
     Oid* declared = nullptr;
     int count = 0;
     get_func_signature(function, &declared, &count);
+    if (count == 0)
+        return {};
     Vec<Oid> elements;
-    for (int index = 0; count > 0 && index < list_length(arguments); ++index) {
+    for (int index = 0; index < list_length(arguments); ++index) {
         const Oid type = declared[Min(index, count - 1)];
         if (type == ANYOID || IsPolymorphicType(type))
             elements.push_unique(element_of(type_of(nth<Expr>(arguments, index))));
@@ -167,8 +169,10 @@ Text PostgresSource::refusal_of_call(Oid function, const List* arguments, Oid re
         if (const Text objection = objection_to(verdict))
             return because(objection);
     }
+    if (volatility != PROVOLATILE_STABLE)
+        return nullptr;
     // A function of any type is stable because it prints its arguments.
-    for (const Oid element : volatility == PROVOLATILE_STABLE ? elements_in_call(function, arguments) : Vec<Oid>())
+    for (const Oid element : elements_in_call(function, arguments))
         if (const Text objection = objection_to_text_form(element, IOFunc_output))
             return because(objection);
     return nullptr;

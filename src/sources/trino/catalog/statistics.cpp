@@ -71,7 +71,8 @@ Sample sample(remote::Endpoint endpoint, const SampleRequest& request) {
             {getBaseTypeAndTypmod(column.type, &typmod), typmod,
              psprintf("column \"%s\" of foreign table \"%s\"", column.name, get_rel_name(table.relid))});
     }
-    if ((sample.statement.is_verbatim = table.query != nullptr && !table.query_wrap))
+    sample.statement.is_verbatim = table.query != nullptr && !table.query_wrap;
+    if (sample.statement.is_verbatim)
         return sample;
 
     const Text name = name_of(table);
