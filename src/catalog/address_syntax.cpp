@@ -134,9 +134,9 @@ struct PsqlFlag {
 constexpr PsqlFlag psql_flags[] = {
     {"-h", "--host", "host"}, {"-p", "--port", "port"}, {"-U", "--username", "user"}, {"-d", "--dbname", "dbname"}};
 
-class Reader {
+class AddressReader {
 public:
-    explicit Reader(Schemes schemes = {}) : schemes_(std::move(schemes)) {}
+    explicit AddressReader(Schemes schemes = {}) : schemes_(std::move(schemes)) {}
 
     AddressSyntax read(View text) {
         if (is_psql_command(text))
@@ -366,11 +366,11 @@ const Scheme* find_scheme(const Schemes& schemes, Text name) {
 }
 
 AddressSyntax read_address_syntax(Text text, const Schemes& schemes) {
-    return Reader(schemes).read(unwrapped(text, schemes));
+    return AddressReader(schemes).read(unwrapped(text, schemes));
 }
 
 AddressSyntax read_keyword_list(Text text) {
-    return Reader().read_list(text);
+    return AddressReader().read_list(text);
 }
 
 } // namespace braid::catalog

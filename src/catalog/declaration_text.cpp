@@ -25,7 +25,7 @@ extern "C" {
 namespace braid::catalog {
 namespace {
 
-struct Reader {
+struct DeclarationReader {
     Oid relid;
     Text option;
     Reading reading;
@@ -33,7 +33,7 @@ struct Reader {
 };
 
 void name_the_option(void* argument) {
-    const auto* reader = static_cast<Reader*>(argument);
+    const auto* reader = static_cast<DeclarationReader*>(argument);
     errposition(0); // it would point into the statement that wraps the option's text
     errcontext("%s of \"%s\"", reader->option, get_rel_name(reader->relid));
 }
@@ -82,7 +82,7 @@ template <typename Body> void as_owner(Oid relid, Body body) {
     SetUserIdAndSecContext(user, security);
 }
 
-template <typename Parse> Expr* read_condition(const Reader& reader, Parse parse) {
+template <typename Parse> Expr* read_condition(const DeclarationReader& reader, Parse parse) {
     if (reader.reading == Reading::typed)
         return analyze_condition(reader.relid, parse());
     Expr* condition = nullptr;
@@ -102,7 +102,7 @@ Vec<AttrNumber> read_columns(Oid relid, Text text) {
     return find_columns(relid, key.columns);
 }
 
-Vec<AttrNumber> primary_key_of(const Reader& reader, Oid table) {
+Vec<AttrNumber> primary_key_of(const DeclarationReader& reader, Oid table) {
     Text declared = option_text(stored_options(table), "primary_key");
     Vec<AttrNumber> key = declared != nullptr ? read_columns(table, declared) : local_constraints(table).primary_key;
     if (key.empty() && reader.reading != Reading::stored)
@@ -112,7 +112,7 @@ Vec<AttrNumber> primary_key_of(const Reader& reader, Oid table) {
     return key;
 }
 
-Oid find_referenced_table(const Reader& reader, const RangeVar* name) {
+Oid find_referenced_table(const DeclarationReader& reader, const RangeVar* name) {
     if (reader.reading == Reading::typed)
         return RangeVarGetRelid(name, NoLock, false);
     // Unlike RangeVarGetRelid this needs no privilege on the schema, so all roles get one answer.
@@ -131,7 +131,7 @@ void check_foreign_key(Oid relid, const ForeignKey& key) {
                              get_atttype(key.referenced_table, key.referenced_columns[index]), false, -1));
 }
 
-void read_foreign_key(const Reader& reader, Text text) {
+void read_foreign_key(const DeclarationReader& reader, Text text) {
     const ForeignKeySyntax syntax = parse_foreign_key(text);
     ForeignKey key{find_columns(reader.relid, syntax.columns), find_referenced_table(reader, syntax.table)};
     if (OidIsValid(key.referenced_table))
@@ -147,7 +147,7 @@ void read_foreign_key(const Reader& reader, Text text) {
     reader.meaning.keys.foreign_keys.push(key);
 }
 
-void read_item(const Reader& reader, Text text) {
+void read_item(const DeclarationReader& reader, Text text) {
     Declarations& keys = reader.meaning.keys;
     if (same_text(reader.option, "primary_key")) {
         keys.primary_key = read_columns(reader.relid, text);
@@ -176,7 +176,7 @@ Text write_items(const Vec<Text>& items) {
 void read_declaration(Oid relid, Text option, Text text, Reading reading, Meaning& meaning) {
     if (text == nullptr)
         return;
-    Reader reader{relid, option, reading, meaning};
+    DeclarationReader reader{relid, option, reading, meaning};
     ErrorContextCallback context{error_context_stack, name_the_option, &reader};
     error_context_stack = &context;
     check_declaration_limits(text);

@@ -16,11 +16,11 @@ namespace {
 
 using Origins = Vec<Origin>;
 
-struct Scope {
+struct QueryLevel {
     const Query* query;
-    const Scope* outer;
+    const QueryLevel* outer;
 
-    const Scope* up(Index levels) const { return levels == 0 ? this : outer->up(levels - 1); }
+    const QueryLevel* up(Index levels) const { return levels == 0 ? this : outer->up(levels - 1); }
 };
 
 void add(Origins& origins, const Origins& more, bool is_copy) {
@@ -44,10 +44,10 @@ public:
 
 private:
     Vec<Origins> of_table(Oid relid, bool with_children);
-    Origins of_output(const Query* query, const Scope* outer, AttrNumber position);
-    Origins of_set_operation(const Node* operation, const Scope& scope, AttrNumber position);
-    Origins of_entry(const RangeTblEntry* entry, const Scope& scope, AttrNumber position);
-    Origins of_expression(const Node* node, const Scope& scope);
+    Origins of_output(const Query* query, const QueryLevel* outer, AttrNumber position);
+    Origins of_set_operation(const Node* operation, const QueryLevel& scope, AttrNumber position);
+    Origins of_entry(const RangeTblEntry* entry, const QueryLevel& scope, AttrNumber position);
+    Origins of_expression(const Node* node, const QueryLevel& scope);
 
     Vec<std::pair<std::pair<Oid, bool>, Vec<Origins>>> relations_;
     Vec<std::pair<std::pair<const Query*, AttrNumber>, Origins>> outputs_;
@@ -81,13 +81,13 @@ Vec<Origins> Tracer::of_relation(Oid relid, bool with_children) {
     return columns;
 }
 
-Origins Tracer::of_output(const Query* query, const Scope* outer, AttrNumber position) {
+Origins Tracer::of_output(const Query* query, const QueryLevel* outer, AttrNumber position) {
     for (const auto& [key, origins] : outputs_)
         if (key == std::pair(query, position))
             return origins; // still empty when a recursive query reaches itself
     const int slot = outputs_.size();
     outputs_.push({{query, position}, {}});
-    const Scope scope{query, outer};
+    const QueryLevel scope{query, outer};
     const TargetEntry* output = get_tle_by_resno(query->targetList, position);
     Origins origins = query->setOperations != nullptr ? of_set_operation(query->setOperations, scope, position)
                       : output != nullptr             ? of_expression(node_of(output->expr), scope)
@@ -96,7 +96,7 @@ Origins Tracer::of_output(const Query* query, const Scope* outer, AttrNumber pos
     return origins;
 }
 
-Origins Tracer::of_set_operation(const Node* operation, const Scope& scope, AttrNumber position) {
+Origins Tracer::of_set_operation(const Node* operation, const QueryLevel& scope, AttrNumber position) {
     check_stack_depth();
     if (const auto* leaf = AS(RangeTblRef, operation))
         return of_entry(rt_fetch(leaf->rtindex, scope.query->rtable), scope, position);
@@ -107,7 +107,7 @@ Origins Tracer::of_set_operation(const Node* operation, const Scope& scope, Attr
     return origins;
 }
 
-Origins Tracer::of_entry(const RangeTblEntry* entry, const Scope& scope, AttrNumber position) {
+Origins Tracer::of_entry(const RangeTblEntry* entry, const QueryLevel& scope, AttrNumber position) {
     Origins origins;
     if (position < 0) // a system column
         return origins;
@@ -120,7 +120,7 @@ Origins Tracer::of_entry(const RangeTblEntry* entry, const Scope& scope, AttrNum
     } else if (entry->rtekind == RTE_SUBQUERY) {
         origins = of_output(entry->subquery, &scope, position);
     } else if (entry->rtekind == RTE_CTE) {
-        const Scope* home = scope.up(entry->ctelevelsup);
+        const QueryLevel* home = scope.up(entry->ctelevelsup);
         for (CommonTableExpr* cte : each<CommonTableExpr>(home->query->cteList))
             if (same_text(cte->ctename, entry->ctename))
                 origins = of_output(AS(Query, cte->ctequery), home, position);
@@ -136,11 +136,11 @@ Origins Tracer::of_entry(const RangeTblEntry* entry, const Scope& scope, AttrNum
     return origins;
 }
 
-Origins Tracer::of_expression(const Node* node, const Scope& scope) {
+Origins Tracer::of_expression(const Node* node, const QueryLevel& scope) {
     check_stack_depth();
     CHECK_FOR_INTERRUPTS();
     if (const auto* var = AS(Var, node)) {
-        const Scope* home = scope.up(var->varlevelsup);
+        const QueryLevel* home = scope.up(var->varlevelsup);
         return of_entry(rt_fetch(var->varno, home->query->rtable), *home, var->varattno);
     }
     if (const auto* link = AS(SubLink, node); link != nullptr && link->subLinkType == EXISTS_SUBLINK)
@@ -154,7 +154,7 @@ Origins Tracer::of_expression(const Node* node, const Scope& scope) {
         (call != nullptr && (call->funcformat == COERCE_EXPLICIT_CAST || call->funcformat == COERCE_IMPLICIT_CAST));
     struct Walk {
         Tracer* tracer;
-        const Scope& scope;
+        const QueryLevel& scope;
         bool is_copy;
         Origins origins;
     } walk{this, scope, is_cast, {}};

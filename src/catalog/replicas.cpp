@@ -15,10 +15,10 @@ extern "C" {
 namespace braid::catalog {
 namespace {
 
-struct Member {
+struct GroupedTable {
     Text group;
     Oid relid;
-    bool operator<(const Member& other) const {
+    bool operator<(const GroupedTable& other) const {
         const int order = strcmp(group, other.group);
         return order != 0 ? order < 0 : relid < other.relid;
     }
@@ -31,8 +31,8 @@ void forget_members(Datum, int, uint32) {
 }
 
 // Sorted.
-const Vec<Member>& all_members() {
-    static Vec<Member>* members = nullptr;
+const Vec<GroupedTable>& all_members() {
+    static Vec<GroupedTable>* members = nullptr;
     static MemoryContext context = nullptr;
     if (is_current && members != nullptr)
         return *members;
@@ -43,14 +43,16 @@ const Vec<Member>& all_members() {
     }
     members = nullptr; // stays so after an error
     is_current = true; // unless an invalidation arrives while we read
-    Vec<Member> found;
+    Vec<GroupedTable> found;
     for (const Oid relid : relations_with_options())
         if (Text group = option_text(stored_options(relid), "replica_group"))
             found.push({group, relid});
     std::sort(found.begin(), found.end());
     MemoryContextReset(context);
     MemoryContext caller = MemoryContextSwitchTo(context);
-    members = make<Vec<Member>>(found.map([](Member member) { return Member{pstrdup(member.group), member.relid}; }));
+    members = make<Vec<GroupedTable>>(found.map([](GroupedTable member) {
+        return GroupedTable{pstrdup(member.group), member.relid};
+    }));
     MemoryContextSwitchTo(caller);
     return *members;
 }
@@ -81,9 +83,10 @@ RelationCache<Identity, load_identity, copy_identity> identities;
 } // namespace
 
 Vec<Oid> tables_in_group(Text replica_group) {
-    const Vec<Member>& members = all_members();
+    const Vec<GroupedTable>& members = all_members();
     Vec<Oid> tables;
-    for (const Member* member = std::lower_bound(members.begin(), members.end(), Member{replica_group, InvalidOid});
+    for (const GroupedTable* member =
+             std::lower_bound(members.begin(), members.end(), GroupedTable{replica_group, InvalidOid});
          member != members.end() && same_text(member->group, replica_group); ++member)
         tables.push(member->relid);
     return tables;

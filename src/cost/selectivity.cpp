@@ -13,12 +13,12 @@ namespace braid {
 namespace {
 
 // The table whose statistics describe a column, and the column's number there.
-struct Origin {
+struct StatisticsOrigin {
     const Rel* leaf = nullptr;
     Col column;
 };
 
-Origin trace(const Rel* rel, Col column) {
+StatisticsOrigin trace(const Rel* rel, Col column) {
     if (rel->op == Op::scan || rel->op == Op::local)
         return {rel, column};
     if (rel->op == Op::shared || rel->op == Op::sent)
@@ -26,7 +26,7 @@ Origin trace(const Rel* rel, Col column) {
     const Expr* value = definition_of(rel->defs, column);
     const Col source = value == nullptr ? column : rel->op == Op::project ? as_column(value) : 0;
     const int index = input_with(rel, source);
-    return index >= 0 && rel->op != Op::union_all ? trace(rel->inputs[index], source) : Origin();
+    return index >= 0 && rel->op != Op::union_all ? trace(rel->inputs[index], source) : StatisticsOrigin();
 }
 
 double domain_of(const Rel* rel, const Expr* value) {
@@ -211,7 +211,7 @@ double selectivity(const Rel* input, const Vec<Expr*>& conditions) {
         const Rel* leaf = trace(input, read.first()).leaf;
         Vec<Def> renames;
         for (const Col column : read) {
-            const Origin origin = trace(input, column);
+            const StatisticsOrigin origin = trace(input, column);
             leaf = origin.leaf == leaf ? leaf : nullptr;
             if (leaf != nullptr && origin.column != column)
                 renames.push({column, var(origin.column)});

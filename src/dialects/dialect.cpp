@@ -66,6 +66,7 @@ std::span<const Dialect* const> all() {
     static constexpr const Dialect* dialects[] = {
 #define DIALECT(name) &(name),
 #include "dialects/dialects.inc"
+#include "dialects/known.h"
 #undef DIALECT
     };
     return dialects;

@@ -235,10 +235,6 @@ struct Dialect {
     Text qualified(Text schema, Text table) const;
 };
 
-#define DIALECT(name) extern const Dialect name;
-#include "dialects/dialects.inc"
-#undef DIALECT
-
 // Those that a server's `dialect` option may name.
 std::span<const Dialect* const> all();
 // Null if there is none of this name.

@@ -1,6 +1,6 @@
 // The dialect of a source that is none of the known. It has only what every SQL engine agrees on.
 
-#include "dialects/dialect.h"
+#include "dialects/known.h"
 
 namespace braid::dialects {
 namespace {

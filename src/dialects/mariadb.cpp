@@ -2,8 +2,8 @@
 
 #include <array>
 
-#include "dialects/dialect.h"
 #include "dialects/fact_queries.h"
+#include "dialects/known.h"
 #include "dialects/write_habits.h"
 
 namespace braid::dialects {

@@ -1,5 +1,6 @@
 // Oracle from 12c, written from the manual.
 
+#include "dialects/known.h"
 #include "dialects/standard.h"
 
 namespace braid::dialects {

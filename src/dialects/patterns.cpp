@@ -11,12 +11,12 @@ namespace braid::dialects {
 namespace {
 
 // A byte to be matched, or a wildcard.
-struct Part {
+struct PatternToken {
     char byte;
     bool is_wildcard;
 };
 
-constexpr Part anything{'%', true};
+constexpr PatternToken anything{'%', true};
 
 bool is_letter(char byte) {
     return pg_ascii_tolower(byte) != pg_ascii_toupper(byte);
@@ -28,8 +28,8 @@ bool folds_plainly(char byte, Folding folding) {
     return !IS_HIGHBIT_SET(byte) && strchr(made_of_others, pg_ascii_tolower(byte)) == nullptr;
 }
 
-Vec<Part> parts_of(Match match, Text string) {
-    Vec<Part> parts;
+Vec<PatternToken> parts_of(Match match, Text string) {
+    Vec<PatternToken> parts;
     for (Text next = string; *next != '\0'; ++next) {
         const bool is_escaped = match.is_like && *next == '\\';
         if (is_escaped && *++next == '\0')
@@ -46,10 +46,10 @@ Vec<Part> parts_of(Match match, Text string) {
     return parts;
 }
 
-Text written(const Vec<Part>& parts, Patterns style) {
+Text written(const Vec<PatternToken>& parts, Patterns style) {
     const bool is_glob = style == Patterns::glob;
     StringInfo pattern = makeStringInfo();
-    for (const Part part : parts) {
+    for (const PatternToken part : parts) {
         if (part.is_wildcard && is_glob)
             appendStringInfoChar(pattern, part.byte == '%' ? '*' : '?');
         else if (!part.is_wildcard && strchr(is_glob ? "*?[" : "%_!", part.byte) != nullptr)
@@ -67,10 +67,10 @@ bool has_successor(char byte) {
 }
 
 // Only printable ASCII, which a column of any character set can be compared with.
-Vec<Part> prefix_of(const Vec<Part>& parts, int most_letters) {
+Vec<PatternToken> prefix_of(const Vec<PatternToken>& parts, int most_letters) {
     constexpr int longest = 100;
-    Vec<Part> prefix;
-    for (const Part part : parts) {
+    Vec<PatternToken> prefix;
+    for (const PatternToken part : parts) {
         most_letters -= is_letter(part.byte) ? 1 : 0;
         const bool is_plain = !part.is_wildcard && part.byte >= ' ' && part.byte <= '~' && part.byte != '\\';
         if (!is_plain || most_letters < 0 || prefix.size() == longest)
@@ -82,15 +82,16 @@ Vec<Part> prefix_of(const Vec<Part>& parts, int most_letters) {
     return prefix;
 }
 
-Vec<Vec<Part>> in_every_case(const Vec<Part>& prefix) {
-    Vec<Vec<Part>> variants;
+Vec<Vec<PatternToken>> in_every_case(const Vec<PatternToken>& prefix) {
+    Vec<Vec<PatternToken>> variants;
     variants.push({});
-    for (const Part part : prefix) {
-        Vec<Vec<Part>> longer;
-        for (const Vec<Part>& variant : variants) {
-            longer.push(variant + Vec<Part>{part});
+    for (const PatternToken part : prefix) {
+        Vec<Vec<PatternToken>> longer;
+        for (const Vec<PatternToken>& variant : variants) {
+            longer.push(variant + Vec<PatternToken>{part});
             if (is_letter(part.byte))
-                longer.push(variant + Vec<Part>{Part{static_cast<char>(pg_ascii_toupper(part.byte)), false}});
+                longer.push(variant +
+                            Vec<PatternToken>{PatternToken{static_cast<char>(pg_ascii_toupper(part.byte)), false}});
         }
         variants = longer;
     }
@@ -101,13 +102,13 @@ Text string_literal(const Dialect& dialect, Text string) {
     return sought_literal(dialect, TEXTOID, CStringGetTextDatum(string));
 }
 
-Text starts_with(const Dialect& dialect, const Vec<Part>& prefix, Text column) {
+Text starts_with(const Dialect& dialect, const Vec<PatternToken>& prefix, Text column) {
     StringInfo stem = makeStringInfo();
     for (int index = 0; index + 1 < prefix.size(); ++index)
         appendStringInfoChar(stem, prefix[index].byte);
     const char last = prefix.back().byte;
     return filled(dialect.starts_with,
-                  {column, string_literal(dialect, written(prefix + Vec<Part>{anything}, dialect.patterns)),
+                  {column, string_literal(dialect, written(prefix + Vec<PatternToken>{anything}, dialect.patterns)),
                    string_literal(dialect, psprintf("%s%cz", stem->data, last - 1)),
                    string_literal(dialect, psprintf("%s%c", stem->data, last + 1))});
 }
@@ -133,13 +134,13 @@ Vec<Text> spellings_of(const Dialect& dialect, Datum uuid, bool with_braces) {
 // Each spelling of the first letters starts a range, in which the rest runs from upper to lower case.
 Vec<Text> ranges_of_cases(const Dialect& dialect, Text lower, Text column) {
     constexpr int most_letters = 2, shortest_column = 32;
-    Vec<Part> start;
+    Vec<PatternToken> start;
     Text rest = lower;
     for (int letters = 0; *rest != '\0' && letters < most_letters; ++rest) {
         letters += is_letter(*rest) ? 1 : 0;
         start.push({*rest, false});
     }
-    return in_every_case(start).map([&](const Vec<Part>& variant) -> Text {
+    return in_every_case(start).map([&](const Vec<PatternToken>& variant) -> Text {
         const Text first = concat(written(variant, Patterns::like), asc_toupper(rest, strlen(rest)));
         const Text last = concat(written(variant, Patterns::like), rest);
         const Text range = psprintf("%s BETWEEN '%s' AND '%s'", column, first, last);
@@ -195,13 +196,13 @@ Text prefix_condition(const Dialect& dialect, Match match, Text string, Text col
     if (dialect.starts_with == nullptr || !is_sendable_pattern(string))
         return nullptr;
     const bool is_folded = match.folding != Folding::none;
-    const Vec<Part> prefix = prefix_of(parts_of(match, string), is_folded ? most_folded_letters : PG_INT32_MAX);
+    const Vec<PatternToken> prefix = prefix_of(parts_of(match, string), is_folded ? most_folded_letters : PG_INT32_MAX);
     if (prefix.empty())
         return nullptr;
     if (!is_folded)
         return concat("(", starts_with(dialect, prefix, column), ")");
-    const Vec<Text> ranges =
-        in_every_case(prefix).map([&](const Vec<Part>& variant) { return starts_with(dialect, variant, column); });
+    const Vec<Text> ranges = in_every_case(prefix).map(
+        [&](const Vec<PatternToken>& variant) { return starts_with(dialect, variant, column); });
     return concat("(", join_text(ranges, " OR "), ")");
 }
 

@@ -1,4 +1,4 @@
-#include "dialects/dialect.h"
+#include "dialects/known.h"
 
 namespace braid::dialects {
 

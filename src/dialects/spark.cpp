@@ -1,5 +1,6 @@
 // Spark SQL from 3.1, with or without ANSI mode.
 
+#include "dialects/known.h"
 #include "dialects/standard.h"
 
 namespace braid::dialects {

@@ -1,7 +1,7 @@
 // SQLite from 3.37. It has only integers, doubles and text, and any column may hold any of them.
 
-#include "dialects/dialect.h"
 #include "dialects/fact_queries.h"
+#include "dialects/known.h"
 #include "dialects/sqlite_narrowing.h"
 #include "dialects/write_habits.h"
 

@@ -1,5 +1,6 @@
 // SQL Server from 2012, Azure SQL and Fabric, written from the manual. Synapse lacks OFFSET and FETCH.
 
+#include "dialects/known.h"
 #include "dialects/standard.h"
 
 namespace braid::dialects {

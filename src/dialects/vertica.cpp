@@ -1,5 +1,6 @@
 // Vertica, written from the manual.
 
+#include "dialects/known.h"
 #include "dialects/standard.h"
 
 namespace braid::dialects {

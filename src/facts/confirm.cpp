@@ -27,7 +27,7 @@ using executor::ReliedFact;
 ExecutorStart_hook_type next_start = nullptr;
 
 // What one endpoint is asked.
-struct Question {
+struct ServerCheck {
     remote::Endpoint endpoint;
     Vec<const ReliedFact*> facts;
     Inquiry inquiry;
@@ -41,8 +41,8 @@ struct Findings {
     Vec<SourceLabels> enums;
 };
 
-Question question_for(remote::Endpoint endpoint, const Vec<ReliedFact>& all) {
-    Question question{endpoint};
+ServerCheck question_for(remote::Endpoint endpoint, const Vec<ReliedFact>& all) {
+    ServerCheck question{endpoint};
     for (const ReliedFact& relied : all)
         if (relied.endpoint == endpoint)
             question.facts.push(&relied);
@@ -53,7 +53,7 @@ Question question_for(remote::Endpoint endpoint, const Vec<ReliedFact>& all) {
     return question;
 }
 
-Vec<Question> questions_for(const Vec<ReliedFact>& facts) {
+Vec<ServerCheck> questions_for(const Vec<ReliedFact>& facts) {
     Vec<remote::Endpoint> endpoints;
     for (const ReliedFact& relied : facts)
         endpoints.push_unique(relied.endpoint);
@@ -70,7 +70,7 @@ bool is_yet_to_contact(Reader* reader, Oid server) {
     return reader->likely_reads().any([&](const remote::PlannedRead& read) { return read.endpoint.server == server; });
 }
 
-void send_if_left_behind(Question& question, const EState* state) {
+void send_if_left_behind(ServerCheck& question, const EState* state) {
     if (question.rider == nullptr || remote::has_left(question.rider))
         return;
     const Oid server = question.endpoint.server;
@@ -87,7 +87,7 @@ void send_if_left_behind(Question& question, const EState* state) {
 }
 
 // The inquiry's tables as the source has them now. Empty if it cannot tell.
-Vec<SourceTable> answer_to(const Question& question) {
+Vec<SourceTable> answer_to(const ServerCheck& question) {
     if (question.rider == nullptr)
         return with_primary_keys(question.endpoint, question.inquiry);
     Vec<pg::TextRow> rows;
@@ -96,7 +96,7 @@ Vec<SourceTable> answer_to(const Question& question) {
     return present_tables(question.inquiry, question.query, rows);
 }
 
-void add_findings(const Question& question, Findings& findings) {
+void add_findings(const ServerCheck& question, Findings& findings) {
     const Vec<SourceTable> tables = answer_to(question);
     if (tables.empty()) {
         findings.unconfirmed.append(
@@ -115,9 +115,9 @@ void add_findings(const Question& question, Findings& findings) {
     }
 }
 
-Findings findings_from(const Vec<Question>& questions) {
+Findings findings_from(const Vec<ServerCheck>& questions) {
     Findings findings;
-    for (const Question& question : questions)
+    for (const ServerCheck& question : questions)
         if (!question.is_needless)
             add_findings(question, findings);
     return findings;
@@ -156,12 +156,12 @@ void start_confirmed(QueryDesc* query, int flags) {
     MemoryContext own = AllocSetContextCreate(CurrentMemoryContext, "Braid facts", ALLOCSET_DEFAULT_SIZES);
     MemoryContext caller = MemoryContextSwitchTo(own);
     const executor::ReliedFacts relied = executor::relied_facts(query->plannedstmt);
-    Vec<Question> questions = questions_for(relied.facts);
+    Vec<ServerCheck> questions = questions_for(relied.facts);
     MemoryContextSwitchTo(caller);
     start_as_planned(query, flags);
 
     MemoryContextSwitchTo(own);
-    for (Question& question : questions)
+    for (ServerCheck& question : questions)
         send_if_left_behind(question, query->estate);
     const Findings findings = findings_from(questions);
     Query* adapted = adapted_to_labels(relied.query, findings.enums, query->params);
@@ -186,8 +186,8 @@ Vec<const Fact*> unconfirmed_now(const Vec<const Fact*>& facts, Oid user) {
     const Vec<ReliedFact> relied = facts.map([&](const Fact* fact) {
         return ReliedFact{*fact, {catalog::remote_table(fact->relid)->server, user}};
     });
-    const Vec<Question> questions = questions_for(relied);
-    for (const Question& question : questions)
+    const Vec<ServerCheck> questions = questions_for(relied);
+    for (const ServerCheck& question : questions)
         if (question.rider != nullptr)
             remote::send_by_itself(question.rider, remote::Followers::none);
     return findings_from(questions).unconfirmed;

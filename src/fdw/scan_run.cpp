@@ -14,14 +14,14 @@ extern "C" {
 namespace braid::fdw {
 namespace {
 
-struct PlainScan {
+struct RunningScan {
     executor::Reader* reader;
     const List* attributes; // of the table, for each of the fragment's columns
     TupleTableSlot* fetched;
 };
 
-PlainScan& scan_of(const ForeignScanState* node) {
-    return *static_cast<PlainScan*>(node->fdw_state);
+RunningScan& scan_of(const ForeignScanState* node) {
+    return *static_cast<RunningScan*>(node->fdw_state);
 }
 
 const ForeignScan* plan_of(const ForeignScanState* node) {
@@ -49,12 +49,12 @@ void begin(ForeignScanState* node, int flags) {
     set->is_sure_to_run &= node->ss.ps.state->es_epq_active == nullptr; // a recheck is handed its row
     const List* attributes = nth<List>(plan->fdw_private, scan_attributes);
     TupleDesc type = fetched_type(node->ss.ss_ScanTupleSlot->tts_tupleDescriptor, attributes);
-    node->fdw_state = make<PlainScan>(executor::Reader::begin(&node->ss, set, plan->fdw_exprs, flags, type), attributes,
-                                      ExecInitExtraTupleSlot(node->ss.ps.state, type, &TTSOpsVirtual));
+    node->fdw_state = make<RunningScan>(executor::Reader::begin(&node->ss, set, plan->fdw_exprs, flags, type),
+                                        attributes, ExecInitExtraTupleSlot(node->ss.ps.state, type, &TTSOpsVirtual));
 }
 
 // System columns are read from a tuple's header.
-TupleTableSlot* store_with_header(TupleTableSlot* slot, const PlainScan& scan) {
+TupleTableSlot* store_with_header(TupleTableSlot* slot, const RunningScan& scan) {
     HeapTuple tuple = heap_form_tuple(slot->tts_tupleDescriptor, slot->tts_values, slot->tts_isnull);
     tuple->t_data->t_choice.t_heap = {};
     for (int position = 0; position < list_length(scan.attributes); ++position) {
@@ -69,7 +69,7 @@ TupleTableSlot* store_with_header(TupleTableSlot* slot, const PlainScan& scan) {
 }
 
 TupleTableSlot* next_row(ForeignScanState* node) {
-    const PlainScan& scan = scan_of(node);
+    const RunningScan& scan = scan_of(node);
     TupleTableSlot* slot = ExecClearTuple(node->ss.ss_ScanTupleSlot);
     if (!scan.reader->next(scan.fetched))
         return slot;

@@ -1,9 +1,14 @@
-// The precision and scale of numeric(p, s), as PostgreSQL packs them into a typmod. It exports no function for that.
+// Lengths, precisions and scales, as PostgreSQL packs them into a typmod. It exports no function for that.
 #pragma once
 
 #include "pg/postgres.h"
 
 namespace braid::pg {
+
+// The n of varchar(n) or char(n). Negative if none is declared.
+constexpr int declared_length(int32 typmod) {
+    return typmod - VARHDRSZ;
+}
 
 // Neither takes -1, the typmod of a plain numeric.
 constexpr int numeric_precision(int32 typmod) {

@@ -14,12 +14,12 @@ extern "C" {
 namespace braid::planner {
 namespace {
 
-class Search {
+class EnumUseFinder {
 public:
     static bool visit(Node* node, void* search) {
         if (node == nullptr)
             return false;
-        static_cast<Search*>(search)->look_at(node);
+        static_cast<EnumUseFinder*>(search)->look_at(node);
         if (Query* query = AS(Query, node))
             return pg::walk_query(query, visit, search);
         const RangeTblEntry* entry = AS(RangeTblEntry, node);
@@ -120,8 +120,8 @@ private:
 } // namespace
 
 Vec<EnumUse> enum_uses(Query* query) {
-    Search search;
-    Search::visit(node_of(query), &search);
+    EnumUseFinder search;
+    EnumUseFinder::visit(node_of(query), &search);
     return search.uses;
 }
 

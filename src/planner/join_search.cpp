@@ -36,9 +36,9 @@ bool stays_whole(const Rel* rel) {
     return is_remote(rel) || (rel->op == Op::filter && !can_flatten(rel->input()));
 }
 
-class Search {
+class JoinSearch {
 public:
-    Search(Rel* top, Cols needed) : top_(top), needed_(needed) {}
+    JoinSearch(Rel* top, Cols needed) : top_(top), needed_(needed) {}
 
     Choice run(const JoinGraph& start) const {
         const JoinGraph local = colocated(start);
@@ -247,7 +247,7 @@ Rel* searched_again(Rel* plan, Cols needed) {
     const Region region = flatten(merge->input(), stays_whole);
     if (region.members.size() < 2 || region.members.size() > threshold::most_members_judged_whole)
         return plan;
-    Rel* again = Search(merge, outputs(merge)).run(JoinGraph(region, wanted_below(merge, {}))).plan;
+    Rel* again = JoinSearch(merge, outputs(merge)).run(JoinGraph(region, wanted_below(merge, {}))).plan;
     return quicker(plan, plan == merge ? again : with_inputs(plan, {again}), needed);
 }
 
@@ -265,7 +265,7 @@ Rel* place_joins(Rel* joins, Rel* top, Cols needed) {
     const Cols used = region.used_columns(wanted);
     for (Member& member : region.members)
         member.rel = place(member.rel, used & outputs(member.rel));
-    return searched_again(Search(top, needed).run(JoinGraph(region, wanted)).plan, needed);
+    return searched_again(JoinSearch(top, needed).run(JoinGraph(region, wanted)).plan, needed);
 }
 
 } // namespace braid::planner

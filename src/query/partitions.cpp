@@ -86,9 +86,9 @@ bool try_to_add_not_null(const catalog::ImportedFacts& imported, AttrNumber colu
     return false;
 }
 
-class Expansion {
+class TableExpander {
 public:
-    Expansion(const Rel* table, const Vec<Expr*>& conditions) : table_(table), conditions_(conditions) {
+    TableExpander(const Rel* table, const Vec<Expr*>& conditions) : table_(table), conditions_(conditions) {
         for (int index = 0; index < table->columns.size(); ++index)
             attributes_.push(
                 {table->columns[index],
@@ -303,7 +303,7 @@ bool holds_braid_table(Oid relid, bool with_children) {
 
 Rel* expand_table(const Rel* table, const Vec<Expr*>& conditions) {
     if (holds_braid_table(table->table->relid, table->table->with_children))
-        return Expansion(table, conditions).run();
+        return TableExpander(table, conditions).run();
     Rel* local = edit(table);
     local->op = Op::local;
     return local;

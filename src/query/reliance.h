@@ -1,4 +1,4 @@
-// Which imported facts the plan in the making needs. They are confirmed each time that it runs (see fdw/facts/).
+// Which imported facts the plan in the making needs. They are confirmed each time that it runs (see facts/).
 // Recording one too many costs a check; leaving one out costs a wrong answer.
 #pragma once
 

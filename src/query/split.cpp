@@ -11,29 +11,29 @@ extern "C" {
 namespace braid {
 namespace {
 
-enum class Family { other, count, sum, average, variance, extreme, parity };
+enum class AggregateKind { other, count, sum, average, variance, extreme, parity };
 
 Text name_of(const Aggref* call) {
     return call->aggfnoid < FirstGenbkiObjectId ? get_func_name(call->aggfnoid) : "";
 }
 
-Family family_of(const Aggref* call) {
-    constexpr std::pair<Text, Family> families[] = {
-        {"count", Family::count},          {"sum", Family::sum},
-        {"avg", Family::average},          {"min", Family::extreme},
-        {"max", Family::extreme},          {"bool_and", Family::extreme},
-        {"bool_or", Family::extreme},      {"every", Family::extreme},
-        {"bit_and", Family::extreme},      {"bit_or", Family::extreme},
-        {"any_value", Family::extreme},    {"bit_xor", Family::parity},
-        {"variance", Family::variance},    {"var_samp", Family::variance},
-        {"var_pop", Family::variance},     {"stddev", Family::variance},
-        {"stddev_samp", Family::variance}, {"stddev_pop", Family::variance},
+AggregateKind family_of(const Aggref* call) {
+    constexpr std::pair<Text, AggregateKind> families[] = {
+        {"count", AggregateKind::count},          {"sum", AggregateKind::sum},
+        {"avg", AggregateKind::average},          {"min", AggregateKind::extreme},
+        {"max", AggregateKind::extreme},          {"bool_and", AggregateKind::extreme},
+        {"bool_or", AggregateKind::extreme},      {"every", AggregateKind::extreme},
+        {"bit_and", AggregateKind::extreme},      {"bit_or", AggregateKind::extreme},
+        {"any_value", AggregateKind::extreme},    {"bit_xor", AggregateKind::parity},
+        {"variance", AggregateKind::variance},    {"var_samp", AggregateKind::variance},
+        {"var_pop", AggregateKind::variance},     {"stddev", AggregateKind::variance},
+        {"stddev_samp", AggregateKind::variance}, {"stddev_pop", AggregateKind::variance},
     };
     const Text name = name_of(call);
     for (const auto& [known, family] : families)
         if (same_text(name, known))
             return family;
-    return Family::other;
+    return AggregateKind::other;
 }
 
 Expr* argument_of(const Aggref* call) {
@@ -79,18 +79,18 @@ Expr* exact_variance(Text name, Expr* count, Expr* sum, Expr* squares) {
 } // namespace
 
 bool Split::can_merge(const Aggref* call) {
-    return family_of(call) != Family::other && call->aggdistinct == NIL && call->aggorder == NIL &&
+    return family_of(call) != AggregateKind::other && call->aggdistinct == NIL && call->aggorder == NIL &&
            !is_volatile(expr_of(call));
 }
 
 bool Split::can_merge_added_rows(const Aggref* call) {
     const Expr* value = argument_of(call);
-    return family_of(call) != Family::variance || is_exact_number(getBaseType(type_of(value))) ||
+    return family_of(call) != AggregateKind::variance || is_exact_number(getBaseType(type_of(value))) ||
            is_null_without(value, columns_in(value));
 }
 
 bool Split::ignores_duplicates(const Aggref* call) {
-    return (call->aggdistinct != NIL || family_of(call) == Family::extreme) && !is_volatile(expr_of(call));
+    return (call->aggdistinct != NIL || family_of(call) == AggregateKind::extreme) && !is_volatile(expr_of(call));
 }
 
 Col Split::row_count() {
@@ -103,9 +103,9 @@ Expr* Split::partial_of(const Aggref* simple) {
     if (!count_may_be_null_)
         return partial;
     Expr* value = argument_of(simple);
-    Expr* share = family_of(simple) != Family::count ? cast(value, simple->aggtype)
-                  : value == nullptr                 ? bigint(1)
-                                                     : choose(is_not_null(value), bigint(1));
+    Expr* share = family_of(simple) != AggregateKind::count ? cast(value, simple->aggtype)
+                  : value == nullptr                        ? bigint(1)
+                                                            : choose(is_not_null(value), bigint(1));
     share = simple->aggfilter != nullptr ? choose(simple->aggfilter, share) : share;
     share = fold(substitute(share, columns_in(share).list().map([](Col column) {
         return Def{column, null_of(column)};
@@ -118,7 +118,7 @@ Expr* Split::partial_of(const Aggref* simple) {
 // The total of a count or a sum.
 Expr* Split::total_of(Expr* simple, bool is_weighted) {
     const auto* call = castNode(Aggref, simple);
-    const bool is_count = family_of(call) == Family::count;
+    const bool is_count = family_of(call) == AggregateKind::count;
     Expr* total = nullptr;
     if (!is_weighted) {
         total = sum_of(partial_of(call), call->aggtype, nullptr, merges);
@@ -164,17 +164,17 @@ Expr* Split::compose(const Aggref* call, bool is_weighted) {
         return total_of(aggregate_call(name, argument, call->aggfilter), is_weighted);
     };
     switch (family_of(call)) {
-    case Family::count:
+    case AggregateKind::count:
         return total("count", argument_of(call));
-    case Family::sum:
+    case AggregateKind::sum:
         return total("sum", value);
-    case Family::average: {
+    case AggregateKind::average: {
         Expr* count = total("count", value);
         if (is_exact_number(type_of(value)))
             return operate(cast(total("sum", value), NUMERICOID), "/", cast(count, NUMERICOID));
         return operate(total("sum", cast(value, call->aggtype)), "/", cast(count, FLOAT8OID));
     }
-    case Family::variance: {
+    case AggregateKind::variance: {
         if (!is_exact_number(type_of(value)))
             return float_variance(call, name_of(call));
         Expr* wide = cast(value, type_of(value) == INT2OID || type_of(value) == INT4OID ? INT8OID : NUMERICOID);
@@ -197,11 +197,11 @@ Expr* Split::merged(const Aggref* call) {
 Expr* Split::weighted(const Aggref* call) {
     if (ignores_duplicates(call))
         return var(define(merges, expr_of(call), name_of(call)));
-    if (!can_merge(call) || family_of(call) == Family::parity)
+    if (!can_merge(call) || family_of(call) == AggregateKind::parity)
         return nullptr;
     const Oid type = call->args == NIL ? InvalidOid : getBaseType(type_of(argument_of(call)));
-    const bool multiplies = is_exact_number(type) || (type == FLOAT8OID && family_of(call) != Family::variance);
-    return family_of(call) == Family::count || multiplies ? compose(call, true) : nullptr;
+    const bool multiplies = is_exact_number(type) || (type == FLOAT8OID && family_of(call) != AggregateKind::variance);
+    return family_of(call) == AggregateKind::count || multiplies ? compose(call, true) : nullptr;
 }
 
 } // namespace braid

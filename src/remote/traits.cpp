@@ -3,6 +3,7 @@
 #include <map>
 
 #include "catalog/declarations.h"
+#include "dialects/known.h"
 #include "remote/connections/per_login.h"
 #include "remote/questions.h"
 #include "remote/rows/stream.h"

@@ -10,6 +10,7 @@
 #include "pg/encoding.h"
 #include "pg/text_forms.h"
 #include "pg/types.h"
+#include "pg/typmods.h"
 #include "remote/rows/plain_text.h"
 
 extern "C" {
@@ -60,7 +61,7 @@ void verify_text(std::string_view bytes) {
 }
 
 bool fits_length(const ResultColumn& column, std::string_view bytes) {
-    const int limit = column.typmod - VARHDRSZ;
+    const int limit = pg::declared_length(column.typmod);
     const int size = static_cast<int>(bytes.size());
     if (limit < 0)
         return true;

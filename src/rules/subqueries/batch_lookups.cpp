@@ -36,10 +36,10 @@ Rel* with_filter_in_branches(Rel* rel) {
     return rel->op == Op::filter ? restricted(rel->input(), rel->conditions) : rel;
 }
 
-class Batch {
+class Lookups {
 public:
     // One row for each set of outer values, with its number.
-    Batch(Rel* values, Col number) : values_(values), number_(number) {}
+    Lookups(Rel* values, Col number) : values_(values), number_(number) {}
 
     // The rows of `rel` for every set of values, each beside its set; null if that cannot be written.
     Rel* apply(Rel* rel) const {
@@ -131,12 +131,12 @@ private:
 };
 
 // Applies the batch below a scalar aggregate, which must give a row also for values that find none.
-Rel* batched_below_aggregate(Rel* rel, const Batch& batch, const Vec<Def>& renames, Expr* same_number) {
+Rel* batched_below_aggregate(Rel* rel, const Lookups& lookups, const Vec<Def>& renames, Expr* same_number) {
     if (rel->op == Op::project) {
-        Rel* input = batched_below_aggregate(rel->input(), batch, renames, same_number);
+        Rel* input = batched_below_aggregate(rel->input(), lookups, renames, same_number);
         return input != nullptr ? with_inputs(rel, {input}) : nullptr;
     }
-    Rel* rows = rel->is_scalar_aggregate() ? batch.apply(substitute_free(rel->input(), renames)) : nullptr;
+    Rel* rows = rel->is_scalar_aggregate() ? lookups.apply(substitute_free(rel->input(), renames)) : nullptr;
     if (rows == nullptr)
         return nullptr;
     return map_expressions(with_inputs(rel, {filter(rows, {same_number})}),
@@ -173,16 +173,16 @@ Rel* rewrite(const LateralJoin& lateral) {
     const Cols sent = Cols::of(renames.map([](const Def& rename) { return as_column(rename.value); }));
     values = share(merges_repeats ? aggregate(values, default_keys(sent), {}) : values, sent);
     const Col sent_number = as_column(definition_of(renames, number));
-    const Batch batch(values, sent_number);
+    const Lookups lookups(values, sent_number);
 
     Expr* same_number = equals(sent_number, number);
-    if (Rel* found = batch.apply(substitute_free(member.rel, renames))) {
+    if (Rel* found = lookups.apply(substitute_free(member.rel, renames))) {
         if (member.kind == JoinKind::inner)
             return join({{rows}, {found}}, {same_number});
         return join({{rows}, {found, member.kind, member.on + Vec<Expr*>{same_number}}}, {});
     }
     // What is left is SELECT count(*) ..., for which decorrelate_aggregates supplies the rows of empty lookups.
-    Rel* grouped = batched_below_aggregate(member.rel, batch, renames, same_number);
+    Rel* grouped = batched_below_aggregate(member.rel, lookups, renames, same_number);
     if (grouped == nullptr)
         return nullptr;
     return run_rule(decorrelate_aggregates, {rows, {grouped, member.kind, member.on}});

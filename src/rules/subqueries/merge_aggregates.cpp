@@ -15,16 +15,16 @@ namespace braid {
 namespace {
 
 // One of the original aggregates, over the columns of the scan that it will share.
-struct Part {
+struct Sharer {
     const Rel* original;
     Vec<Expr*> conditions;
     Vec<Def> calls;
 };
 
 // Aggregates over the same tables, which one scan can serve.
-struct Family {
+struct SharedScan {
     Vec<Member> members;
-    Vec<Part> parts;
+    Vec<Sharer> sharers;
 };
 
 bool can_merge(const Rel* rel) {
@@ -35,43 +35,43 @@ bool is_harmless(const Expr* expr) {
     return !may_fail(expr) && subqueries_in(expr).empty();
 }
 
-bool try_to_join(Family& family, const Region& region, Part part) {
+bool try_to_join(SharedScan& scan, const Region& region, Sharer sharer) {
     Unifier unifier;
-    Rel* tables = family.members.size() == region.members.size()
-                      ? unifier.unify(join(family.members, {}), join(region.members, {}))
+    Rel* tables = scan.members.size() == region.members.size()
+                      ? unifier.unify(join(scan.members, {}), join(region.members, {}))
                       : nullptr;
     if (tables == nullptr)
         return false;
-    part.conditions = substitute(part.conditions, unifier.renames);
-    for (Def& call : part.calls)
+    sharer.conditions = substitute(sharer.conditions, unifier.renames);
+    for (Def& call : sharer.calls)
         call.value = unifier.translated(call.value);
     // A condition between tables that only some have would turn their join into a product.
-    const auto has_same_joins = [&](const Part& one, const Part& other) {
+    const auto has_same_joins = [&](const Sharer& one, const Sharer& other) {
         return one.conditions.all([&](Expr* term) {
             return contains_equal(other.conditions, term) || (is_harmless(term) && !as_equal_columns(term));
         });
     };
-    if (!family.parts.all(
-            [&](const Part& other) { return has_same_joins(part, other) && has_same_joins(other, part); }))
+    if (!scan.sharers.all(
+            [&](const Sharer& other) { return has_same_joins(sharer, other) && has_same_joins(other, sharer); }))
         return false;
-    family.members = family.members.size() == 1 ? Vec<Member>{{tables}} : members_of(tables);
-    family.parts.push(part);
+    scan.members = scan.members.size() == 1 ? Vec<Member>{{tables}} : members_of(tables);
+    scan.sharers.push(sharer);
     return true;
 }
 
-// Adds what replaces each of the family's aggregates.
-void merge(const Family& family, Vec<std::pair<const Rel*, Rel*>>& replacements) {
-    const Vec<Expr*> common = family.parts[0].conditions.where([&](Expr* term) {
-        return family.parts.all([&](const Part& part) { return contains_equal(part.conditions, term); });
+// Adds what replaces each of the scan's aggregates.
+void merge(const SharedScan& scan, Vec<std::pair<const Rel*, Rel*>>& replacements) {
+    const Vec<Expr*> common = scan.sharers[0].conditions.where([&](Expr* term) {
+        return scan.sharers.all([&](const Sharer& sharer) { return contains_equal(sharer.conditions, term); });
     });
     Vec<Expr*> alternatives;
     Vec<Def> calls;
     Vec<Vec<Col>> results;
-    for (const Part& part : family.parts) {
-        const Vec<Expr*> own = part.conditions.where([&](Expr* term) { return !contains_equal(common, term); });
+    for (const Sharer& sharer : scan.sharers) {
+        const Vec<Expr*> own = sharer.conditions.where([&](Expr* term) { return !contains_equal(common, term); });
         if (!contains_equal(alternatives, all_of(own)))
             alternatives.push(all_of(own));
-        results.push(part.calls.map([&](const Def& def) {
+        results.push(sharer.calls.map([&](const Def& def) {
             Aggref* call = shallow_copy(AS(Aggref, def.value));
             if (!own.empty())
                 call->aggfilter = all_of(call->aggfilter != nullptr ? own + Vec<Expr*>{call->aggfilter} : own);
@@ -79,16 +79,16 @@ void merge(const Family& family, Vec<std::pair<const Rel*, Rel*>>& replacements)
         }));
     }
     const Rel* row =
-        share(aggregate(join(family.members, common + conjuncts(any_of(alternatives))), {}, calls), columns_of(calls));
-    for (int index = 0; index < family.parts.size(); ++index) {
+        share(aggregate(join(scan.members, common + conjuncts(any_of(alternatives))), {}, calls), columns_of(calls));
+    for (int index = 0; index < scan.sharers.size(); ++index) {
         Rel* reader = edit(row);
-        reader->columns = family.parts[index].calls.map([](const Def& def) { return def.column; });
+        reader->columns = scan.sharers[index].calls.map([](const Def& def) { return def.column; });
         reader->origins = results[index];
-        replacements.push({family.parts[index].original, reader});
+        replacements.push({scan.sharers[index].original, reader});
     }
 }
 
-Vec<Family> find_families(const Rel* root) {
+Vec<SharedScan> find_shared_scans(const Rel* root) {
     Vec<const Rel*> found;
     each_rel_and_subquery(root, [&](const Rel* rel) {
         if (can_merge(rel) && found.size() < threshold::most_merged_aggregates)
@@ -96,27 +96,27 @@ Vec<Family> find_families(const Rel* root) {
     });
     if (found.size() < 2)
         return {};
-    Vec<Family> families;
+    Vec<SharedScan> scans;
     for (const Rel* rel : found) {
         const Region region = flatten(rel->input());
-        const Part part{rel, region.conditions, rel->defs.map([&](const Def& def) {
-                            return Def{def.column, substitute(def.value, region.defs)};
-                        })};
+        const Sharer sharer{rel, region.conditions, rel->defs.map([&](const Def& def) {
+                                return Def{def.column, substitute(def.value, region.defs)};
+                            })};
         // One that reads another's result cannot be computed along with it.
         const bool reads_results = !shape_of(rel).subqueries.empty() || any_rel(rel->input(), can_merge);
         if (reads_results ||
-            !part.calls.all([](const Def& call) { return IsA(call.value, Aggref) && is_harmless(call.value); }))
+            !sharer.calls.all([](const Def& call) { return IsA(call.value, Aggref) && is_harmless(call.value); }))
             continue;
         bool is_placed = false;
-        for (Family& family : families) {
-            is_placed = try_to_join(family, region, part);
+        for (SharedScan& scan : scans) {
+            is_placed = try_to_join(scan, region, sharer);
             if (is_placed)
                 break;
         }
         if (!is_placed)
-            families.push({region.members, {part}});
+            scans.push({region.members, {sharer}});
     }
-    return families.where([](const Family& family) { return family.parts.size() > 1; });
+    return scans.where([](const SharedScan& scan) { return scan.sharers.size() > 1; });
 }
 
 Rel* replaced(Rel* rel, const Vec<std::pair<const Rel*, Rel*>>& replacements) {
@@ -129,8 +129,8 @@ Rel* replaced(Rel* rel, const Vec<std::pair<const Rel*, Rel*>>& replacements) {
 Rel* rewrite(const Subtree& query) {
     const Vec<int> subqueries = subqueries_below(query.rel);
     Vec<std::pair<const Rel*, Rel*>> replacements;
-    for (const Family& family : find_families(query.rel))
-        merge(family, replacements);
+    for (const SharedScan& scan : find_shared_scans(query.rel))
+        merge(scan, replacements);
     if (replacements.empty())
         return nullptr;
     for (const int id : subqueries)
@@ -143,7 +143,7 @@ Rel* rewrite(const Subtree& query) {
 const Rule<Subtree> merge_aggregates{RuleName("merge_aggregates"), rewrite, Credit::when_applied};
 
 bool can_merge_aggregates(const Rel* root) {
-    return is_enabled(merge_aggregates.name) && !find_families(root).empty();
+    return is_enabled(merge_aggregates.name) && !find_shared_scans(root).empty();
 }
 
 } // namespace braid

@@ -23,25 +23,25 @@ namespace {
 
 using schema::SourceTable;
 
-struct Table {
+struct SyncedTable {
     Oid relid;
     const catalog::RemoteTable* remote;
     schema::ImportRecord* record; // null if the table was written by hand
     const SourceTable* source;    // null if the source no longer has it
 };
 
-bool keeps_name(const Table& table) {
+bool keeps_name(const SyncedTable& table) {
     return same_text(table.remote->table_name, table.source->name) &&
            same_text(table.remote->schema_name, table.source->schema);
 }
 
-bool may_have_changed(const Table& table) {
+bool may_have_changed(const SyncedTable& table) {
     return table.record == nullptr || table.source == nullptr || !keeps_name(table) ||
            !schema::is_up_to_date(*table.record, *table.source);
 }
 
 // A source's schema that was imported whole into one of the hub's.
-struct Scope {
+struct SyncScope {
     Oid schema;
     Text remote_schema;
     schema::ImportSettings settings;
@@ -59,26 +59,27 @@ public:
     void compare() {
         find_tables();
         describe_source();
-        for (Table& table : tables_)
+        for (SyncedTable& table : tables_)
             table.source = source_of(table);
     }
 
     void apply() {
-        const Vec<Table> manual =
-            tables_.where([&](const Table& table) { return table.record == nullptr && !includes_manual_; });
-        const Vec<Table> followed =
-            tables_.where([&](const Table& table) { return table.record != nullptr || includes_manual_; });
-        const Vec<Table> changed = follow(followed.where(may_have_changed));
-        for (const Scope& scope : scopes_)
+        const Vec<SyncedTable> manual =
+            tables_.where([&](const SyncedTable& table) { return table.record == nullptr && !includes_manual_; });
+        const Vec<SyncedTable> followed =
+            tables_.where([&](const SyncedTable& table) { return table.record != nullptr || includes_manual_; });
+        const Vec<SyncedTable> changed = follow(followed.where(may_have_changed));
+        for (const SyncScope& scope : scopes_)
             add_new_tables(scope);
         adopt_constraints(changed);
         only_report(manual);
         // Another owner could read in pg_stats what only the caller's mapping may see.
-        const Vec<Table> analyzed = followed.where([](const Table& table) {
+        const Vec<SyncedTable> analyzed = followed.where([](const SyncedTable& table) {
             return table.source != nullptr && catalog::owner_of(table.relid) == GetUserId() &&
                    (table.record == nullptr || table.record->settings.statistics);
         });
-        schema::import_statistics({server_, GetUserId()}, analyzed.map([](const Table& table) { return table.relid; }));
+        schema::import_statistics({server_, GetUserId()},
+                                  analyzed.map([](const SyncedTable& table) { return table.relid; }));
     }
 
 private:
@@ -103,8 +104,8 @@ private:
         }
     }
 
-    void add_scope(const Scope& scope) {
-        if (!scopes_.any([&](const Scope& other) {
+    void add_scope(const SyncScope& scope) {
+        if (!scopes_.any([&](const SyncScope& other) {
                 return other.schema == scope.schema && same_text(other.remote_schema, scope.remote_schema);
             }))
             scopes_.push(scope);
@@ -112,7 +113,7 @@ private:
 
     void describe_source() {
         schema::Selection selection;
-        for (const Table& table : tables_)
+        for (const SyncedTable& table : tables_)
             if (Text schema = table.remote->schema_name; !schema::has_name(selection.schemas, schema))
                 selection.schemas.push(schema);
         sources_ = schema::describe_existing({server_, GetUserId()}, selection, &missing_schemas_);
@@ -127,7 +128,8 @@ private:
     }
 
     void add_new_schemas(const schema::Names& known) {
-        const Vec<Scope> attached = scopes_.where([](const Scope& scope) { return scope.settings.whole_source; });
+        const Vec<SyncScope> attached =
+            scopes_.where([](const SyncScope& scope) { return scope.settings.whole_source; });
         if (attached.empty())
             return;
         for (const SourceTable& source : schema::describe_existing({server_, GetUserId()}, {})) {
@@ -138,7 +140,7 @@ private:
     }
 
     // A name counts before an identity: a table that was built aside and then renamed takes the old one's place.
-    const SourceTable* source_of(const Table& table) {
+    const SourceTable* source_of(const SyncedTable& table) {
         if (const SourceTable* same = by_name_.find(table.remote->schema_name, table.remote->table_name))
             return same;
         if (table.record != nullptr && table.record->table.id != nullptr)
@@ -149,7 +151,7 @@ private:
     }
 
     bool is_imported(const SourceTable& source) const {
-        return tables_.any([&](const Table& table) {
+        return tables_.any([&](const SyncedTable& table) {
             return table.record != nullptr && keeps_name({table.relid, table.remote, table.record, &source});
         });
     }
@@ -160,7 +162,7 @@ private:
     }
 
     // The hub's name follows too, unless the user chose another.
-    bool follow_name(const Table& table) {
+    bool follow_name(const SyncedTable& table) {
         const SourceTable& now = *table.source;
         const catalog::RemoteTable& old = *table.remote;
         if (keeps_name(table))
@@ -179,7 +181,7 @@ private:
     }
 
     // A whole schema is more likely renamed, or the server's address wrong, than every table gone for good.
-    void drop(const Table& table) {
+    void drop(const SyncedTable& table) {
         Text name = catalog::qualified_name(table.relid);
         Text remote_name = quote_qualified_identifier(table.remote->schema_name, table.remote->table_name);
         if (schema::has_name(missing_schemas_, table.remote->schema_name))
@@ -190,9 +192,9 @@ private:
             changes_.make(name, "drop table", remote_name, [&] { pg::run_sql(concat("DROP FOREIGN TABLE ", name)); });
     }
 
-    void add_new_tables(const Scope& scope) {
+    void add_new_tables(const SyncScope& scope) {
         schema::ByRemoteName<bool> present;
-        for (const Table& table : tables_ + others_) {
+        for (const SyncedTable& table : tables_ + others_) {
             if (table.record == nullptr && get_rel_namespace(table.relid) != scope.schema)
                 continue;
             present.add(table.remote->schema_name, table.remote->table_name, true);
@@ -213,17 +215,17 @@ private:
     }
 
     // All but new keys and checks, which wait until every table is there. Returns the tables that remain.
-    Vec<Table> follow(const Vec<Table>& tables) {
-        Vec<Table> kept = tables.where([](const Table& table) { return table.source != nullptr; });
-        for (Table& table : kept) {
+    Vec<SyncedTable> follow(const Vec<SyncedTable>& tables) {
+        Vec<SyncedTable> kept = tables.where([](const SyncedTable& table) { return table.source != nullptr; });
+        for (SyncedTable& table : kept) {
             table.record = table.record != nullptr ? table.record : assumed_record(table.relid, *table.source);
             note(table.relid, "drop constraint",
                  schema::withdraw_constraints(table.relid, *table.record, *table.source));
         }
-        for (const Table& table : tables)
+        for (const SyncedTable& table : tables)
             if (table.source == nullptr)
                 drop(table);
-        for (const Table& table : kept) {
+        for (const SyncedTable& table : kept) {
             const Oid schema = get_rel_namespace(table.relid);
             schema::Destination destination{server_, schema, table.record->settings, {schema, sources_}};
             if (follow_name(table))
@@ -232,13 +234,13 @@ private:
         return kept;
     }
 
-    void adopt_constraints(const Vec<Table>& tables) {
+    void adopt_constraints(const Vec<SyncedTable>& tables) {
         Vec<Oid> schemas;
-        for (const Table& table : tables)
+        for (const SyncedTable& table : tables)
             schemas.push_unique(get_rel_namespace(table.relid));
         for (const Oid schema : schemas) {
             schema::ByRemoteName<Oid> referable = schema::referable_tables(server_, schema);
-            for (const Table& table : tables) {
+            for (const SyncedTable& table : tables) {
                 if (get_rel_namespace(table.relid) != schema)
                     continue;
                 note(table.relid, "add constraint",
@@ -249,7 +251,7 @@ private:
     }
 
     // A table written by hand may leave out a column on purpose.
-    void only_report(const Vec<Table>& tables) {
+    void only_report(const Vec<SyncedTable>& tables) {
         const int first = changes_.list.size();
         if (ErrorData* error = pg::attempt([&] { follow(tables); }, pg::OnSuccess::undo))
             ReThrowError(error);
@@ -263,9 +265,9 @@ private:
     Oid schema_;
     bool includes_manual_;
     Changes& changes_;
-    Vec<Table> tables_;
-    Vec<Table> others_;
-    Vec<Scope> scopes_;
+    Vec<SyncedTable> tables_;
+    Vec<SyncedTable> others_;
+    Vec<SyncScope> scopes_;
     schema::Names missing_schemas_;
     Vec<SourceTable> sources_;
     schema::ByRemoteName<const SourceTable*> by_name_;

@@ -98,7 +98,7 @@ bool reads_same_rows(Oid relid, Oid other) {
            same_text(left->schema_name, right->schema_name) && same_text(left->table_name, right->table_name);
 }
 
-struct Search {
+struct HiddenRowSearch {
     Oid relid;
     const Expr* restriction;
     Vec<Sibling> siblings;
@@ -166,7 +166,7 @@ void check_hidden_rows(Oid relid, Report& report) {
     const Expr* restriction = restriction_of(relid);
     if (restriction == nullptr || !catalog::is_own(relid))
         return;
-    Search search{relid, restriction};
+    HiddenRowSearch search{relid, restriction};
     for (const Oid whole : wholes_over(relid))
         add_siblings(relid, whole, search.siblings);
     // A table that is no branch of anything has a predicate in order to hide rows.

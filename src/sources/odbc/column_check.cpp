@@ -4,6 +4,7 @@
 #include <sstream>
 
 #include "catalog/tables.h"
+#include "dialects/known.h"
 #include "dialects/literals.h"
 #include "sources/odbc/handle.h"
 #include "sources/odbc/sql_text.h"

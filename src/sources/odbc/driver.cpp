@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "dialects/known.h"
 #include "remote/connections/server_state.h"
 #include "sources/odbc/address.h"
 #include "sources/odbc/key_ranges.h"

@@ -9,6 +9,7 @@
 #include "dialects/write_habits.h"
 #include "pg/abbreviations.h"
 #include "pg/settings.h"
+#include "pg/typmods.h"
 #include "sources/odbc/address.h"
 #include "sources/odbc/driver.h"
 #include "sources/odbc/sql_text.h"
@@ -57,8 +58,10 @@ Form form_of(Oid type, bool is_postgres) {
 
 size_t most_bytes_of(const remote::ResultColumn& column, Form form) {
     constexpr size_t of_a_number = 96, of_a_character = 4;
-    if (form == Form::string)
-        return column.typmod < VARHDRSZ ? 0 : (column.typmod - VARHDRSZ) * of_a_character + of_a_number;
+    if (form == Form::string) {
+        const int length = pg::declared_length(column.typmod);
+        return length < 0 ? 0 : length * of_a_character + of_a_number;
+    }
     return form == Form::text || form == Form::bytes ? 0 : of_a_number;
 }
 

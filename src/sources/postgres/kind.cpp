@@ -3,6 +3,7 @@
 #include "catalog/options.h"
 #include "catalog/source_kind.h"
 #include "dialects/dialect.h"
+#include "dialects/known.h"
 #include "sources/kinds.h"
 #include "sources/postgres/address_form.h"
 #include "sources/postgres/catalog/catalog.h"

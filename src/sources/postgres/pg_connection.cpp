@@ -93,7 +93,9 @@ bool PgConnection::skip_current_host() {
     const auto has = [&](const std::vector<std::string>& list, size_t index, const char* value) {
         return list.size() != count || list[index].empty() || list[index] == value;
     };
-    for (size_t index = 0; count > 1 && index < count; ++index) {
+    if (count <= 1)
+        return false;
+    for (size_t index = 0; index < count; ++index) {
         if (!has(hosts, index, PQhost(get())) || !has(addresses, index, PQhostaddr(get())) ||
             !has(ports, index, PQport(get())))
             continue;

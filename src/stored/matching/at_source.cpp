@@ -3,6 +3,7 @@
 #include "catalog/columns.h"
 #include "catalog/source_kind.h"
 #include "catalog/tables.h"
+#include "dialects/known.h"
 #include "remote/rows/stream.h"
 #include "remote/traits.h"
 #include "remote/transactions/snapshot_age.h"

@@ -164,7 +164,7 @@ Extent Extents::of_type(Oid type, int32 typmod) const {
     case Family::text:
     case Family::padded:
     case Family::bytes:
-        return {Extent::uniform, 0, typmod < 0 ? HUGE_VALL : typmod - VARHDRSZ};
+        return {Extent::uniform, 0, typmod < 0 ? HUGE_VALL : pg::declared_length(typmod)};
     default:
         return {Extent::uniform, 0, 0};
     }

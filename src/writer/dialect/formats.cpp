@@ -8,7 +8,7 @@ namespace braid {
 namespace {
 
 // A field of the format, or else text that is copied.
-struct Piece {
+struct FormatToken {
     Text form;
     Text text;
 };
@@ -63,8 +63,8 @@ Text take_text(std::string_view& format) {
 }
 
 // Empty unless the whole format is understood.
-Vec<Piece> pieces_of(const dialects::Dialect& dialect, std::string_view format) {
-    Vec<Piece> pieces;
+Vec<FormatToken> pieces_of(const dialects::Dialect& dialect, std::string_view format) {
+    Vec<FormatToken> pieces;
     while (!format.empty()) {
         if (const Text form = take_field(dialect, format))
             pieces.push({form, nullptr});
@@ -73,9 +73,10 @@ Vec<Piece> pieces_of(const dialects::Dialect& dialect, std::string_view format) 
         else
             return {};
     }
-    const bool has_field = pieces.any([](Piece piece) { return piece.form != nullptr; });
-    const bool is_written = pieces.all([](Piece piece) { return piece.form != nullptr || piece.text != nullptr; });
-    return has_field && is_written ? pieces : Vec<Piece>();
+    const bool has_field = pieces.any([](FormatToken piece) { return piece.form != nullptr; });
+    const bool is_written =
+        pieces.all([](FormatToken piece) { return piece.form != nullptr || piece.text != nullptr; });
+    return has_field && is_written ? pieces : Vec<FormatToken>();
 }
 
 } // namespace
@@ -84,11 +85,12 @@ void DialectPrinter::formatted(const Call& call) {
     const Expr* moment = call.arguments[0];
     const Const* format = AS(Const, call.arguments[1]);
     const bool is_known = type_of(moment) == TIMESTAMPOID && format != nullptr && !format->constisnull;
-    const Vec<Piece> pieces = is_known ? pieces_of(dialect_, TextDatumGetCString(format->constvalue)) : Vec<Piece>();
+    const Vec<FormatToken> pieces =
+        is_known ? pieces_of(dialect_, TextDatumGetCString(format->constvalue)) : Vec<FormatToken>();
     if (pieces.empty() || dialect_.concatenation == nullptr)
         return refuse_inexact("this use of to_char");
     fill(dialect_.concatenation, [&](Text /*placeholder*/) {
-        each_separated(pieces, dialect_.concatenation_separator, [&](Piece piece) {
+        each_separated(pieces, dialect_.concatenation_separator, [&](FormatToken piece) {
             if (piece.form != nullptr)
                 wrapped(piece.form, moment);
             else

@@ -23,13 +23,13 @@ namespace {
 constexpr float4 rows_of_a_large_table = 5000;
 
 // A table's column, at the site.
-struct Origin {
+struct DateOrigin {
     const Rel* scan = nullptr;
     Oid relid = InvalidOid;
     AttrNumber number = 0;
 };
 
-Origin origin_in(const From* from, Col column, Site site) {
+DateOrigin origin_in(const From* from, Col column, Site site) {
     if (from->left != nullptr)
         return origin_in(columns_from(from->left).has(column) ? from->left : from->right, column, site);
     const Rel* scan = from->leaf;
@@ -39,20 +39,20 @@ Origin origin_in(const From* from, Col column, Site site) {
     return {scan, relid, static_cast<AttrNumber>(origin_of(scan, column))};
 }
 
-Origin origin_in(const Select* select, Col column, Site site) {
+DateOrigin origin_in(const Select* select, Col column, Site site) {
     for (const From* item : select->from)
         if (columns_from(item).has(column))
             return origin_in(item, column, site);
     return {};
 }
 
-bool leads_index(const Origin& origin) {
+bool leads_index(const DateOrigin& origin) {
     return origin.scan != nullptr && catalog::remote_indexes(origin.relid).any([&](const Vec<AttrNumber>& index) {
         return !index.empty() && index[0] == origin.number;
     });
 }
 
-bool is_large(const Origin& origin) {
+bool is_large(const DateOrigin& origin) {
     HeapTuple tuple = origin.scan != nullptr ? SearchSysCache1(RELOID, ObjectIdGetDatum(origin.relid)) : nullptr;
     if (!HeapTupleIsValid(tuple))
         return false;
@@ -71,21 +71,21 @@ bool seeks_by_other_index(const Select* select, Col wanted, Site site) {
 }
 
 bool is_best_found_by_own_index(const Select* select, Col column, Site site) {
-    const Origin origin = origin_in(select, column, site);
+    const DateOrigin origin = origin_in(select, column, site);
     return is_large(origin) && leads_index(origin) && !seeks_by_other_index(select, column, site);
 }
 
 bool has_index_in_order(const Select* select, Col column, Site site) {
     if (is_best_found_by_own_index(select, column, site))
         return true;
-    const Origin origin = origin_in(select, column, site);
+    const DateOrigin origin = origin_in(select, column, site);
     if (!is_large(origin) || select->from.size() > 1 || select->from[0]->leaf == nullptr)
         return false;
     return !catalog::remote_indexes(origin.relid).empty() && is_served_by_index(select, origin.relid, column);
 }
 
 // The lowest bound of the column's histogram, or else ten years ago.
-Datum earliest_value(const Origin& origin, Oid type) {
+Datum earliest_value(const DateOrigin& origin, Oid type) {
     const Timestamp guess = GetCurrentTransactionStartTimestamp() - USECS_PER_DAY * 3650;
     Datum earliest =
         type == DATEOID ? DateADTGetDatum(static_cast<DateADT>(guess / USECS_PER_DAY)) : TimestampGetDatum(guess);

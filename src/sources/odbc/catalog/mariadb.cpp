@@ -1,5 +1,6 @@
 // The catalog of MariaDB and MySQL, whose databases are schemas here.
 
+#include "dialects/known.h"
 #include "sources/odbc/catalog/catalog.h"
 
 namespace braid::schema::odbc {

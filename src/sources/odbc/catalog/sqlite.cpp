@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "dialects/known.h"
 #include "pg/subtransaction.h"
 #include "sources/odbc/catalog/catalog.h"
 

@@ -1,6 +1,7 @@
 #include "sources/odbc/sqlite/index_ends.h"
 
 #include "catalog/tables.h"
+#include "dialects/known.h"
 #include "dialects/literals.h"
 
 namespace braid::odbc::sqlite {
