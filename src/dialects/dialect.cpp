@@ -1,5 +1,7 @@
 #include "dialects/dialect.h"
 
+#include "dialects/known.h"
+
 namespace braid::dialects {
 
 Family family_of(Oid type) {
@@ -66,7 +68,6 @@ std::span<const Dialect* const> all() {
     static constexpr const Dialect* dialects[] = {
 #define DIALECT(name) &(name),
 #include "dialects/dialects.inc"
-#include "dialects/known.h"
 #undef DIALECT
     };
     return dialects;

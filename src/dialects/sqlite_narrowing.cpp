@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "dialects/known.h"
 #include "dialects/literals.h"
 
 extern "C" {
