@@ -35,7 +35,8 @@ BRAID_INCLUDES = -Isrc -isystem $(includedir_server) -isystem $(includedir) -idi
 BRAID_CXXFLAGS = -std=c++20 -D_GNU_SOURCE -fPIC -fno-strict-aliasing -fwrapv -fvisibility=hidden -fno-plt \
 	-Wall -Wextra -Wno-missing-field-initializers $(BRAID_INCLUDES)
 
-COMPILE = $(CXX_LAUNCHER) $(CXX) $(BRAID_CXXFLAGS) $(WERROR) $(OPTIMIZE)
+# <string> silences GCC's false reports about its own copies with a pragma, which a precompiled header does not keep.
+COMPILE = $(CXX_LAUNCHER) $(CXX) $(BRAID_CXXFLAGS) -Wno-array-bounds $(WERROR) $(OPTIMIZE)
 PRECOMPILED = $(BUILD)/precompiled.h
 
 $(PRECOMPILED).gch: src/pg/precompiled.h src/pg/postgres.h
