@@ -157,7 +157,8 @@ Stream* open(Endpoint endpoint, const Statement& statement) {
     return pg::entry([&] {
         const auto login = login_for(endpoint);
         Stream* stream = nullptr;
-        for (const Statement& part : parts.empty() ? std::span(&statement, 1) : std::span(parts.begin(), parts.end())) {
+        const auto to_run = parts.empty() ? std::span(&statement, 1) : std::span(parts.begin(), parts.end());
+        for (const Statement& part : to_run) {
             const auto job = new_job(*login, endpoint.user);
             job->work = login->kind->driver().prepare(*login, part, parameter_sets, false);
             if (stream == nullptr)

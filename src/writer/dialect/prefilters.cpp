@@ -29,9 +29,11 @@ bool holds_plain_strings(const Const* constant, int most) {
         return is_plain_string(constant->constvalue);
     ArrayIterator iterator = array_create_iterator(DatumGetArrayTypeP(constant->constvalue), 0, nullptr);
     Datum value = 0;
-    for (bool is_null = false; array_iterate(iterator, &value, &is_null);)
-        if (is_null || --most < 0 || !is_plain_string(value))
+    for (bool is_null = false; array_iterate(iterator, &value, &is_null);) {
+        --most;
+        if (is_null || most < 0 || !is_plain_string(value))
             return false;
+    }
     return true;
 }
 

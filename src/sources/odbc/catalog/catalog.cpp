@@ -34,7 +34,8 @@ Vec<SourceTable> describe(remote::Endpoint endpoint, const Selection& selection)
         return postgres::describe(endpoint, selection);
     const Names present = reader->schemas(endpoint, !selection.schemas.empty());
     Vec<SourceTable> tables;
-    for (const Text schema : selection.schemas.empty() ? present : selection.schemas) {
+    const Names wanted = selection.schemas.empty() ? present : selection.schemas;
+    for (const Text schema : wanted) {
         if (!has_name(present, schema) && !has_name(present, nullptr))
             ereport(ERROR, errcode(ERRCODE_FDW_SCHEMA_NOT_FOUND),
                     errmsg("schema \"%s\" does not exist on server \"%s\"", schema,

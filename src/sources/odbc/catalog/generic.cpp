@@ -85,7 +85,8 @@ Names schemas(remote::Endpoint endpoint, bool with_system) {
 Vec<SourceTable> tables(remote::Endpoint endpoint, Text wanted, const Names& only) {
     const dialects::Dialect& dialect = remote::dialect_of(endpoint);
     Vec<SourceTable> found;
-    for (const Text name : only.empty() ? Names{"%"} : only) {
+    const Names patterns = only.empty() ? Names{"%"} : only;
+    for (const Text name : patterns) {
         for (const pg::TextRow& row : remote::ask(endpoint, braid::odbc::list_columns, Field::end, {wanted, name})) {
             // The names were taken for patterns, in which _ matches anything.
             if (!same_text(unless_empty(row[schema]), wanted) || (!only.empty() && !same_text(row[table], name)))
