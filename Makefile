@@ -36,7 +36,8 @@ BRAID_CXXFLAGS = -std=c++20 -D_GNU_SOURCE -fPIC -fno-strict-aliasing -fwrapv -fv
 	-Wall -Wextra -Wno-missing-field-initializers $(BRAID_INCLUDES)
 
 # <string> silences GCC's false reports about its own copies with a pragma, which a precompiled header does not keep.
-COMPILE = $(CXX_LAUNCHER) $(CXX) $(BRAID_CXXFLAGS) -Wno-array-bounds $(WERROR) $(OPTIMIZE)
+SILENCED_BY_STRING = -Wno-array-bounds -Wno-stringop-overflow -Wno-stringop-overread
+COMPILE = $(CXX_LAUNCHER) $(CXX) $(BRAID_CXXFLAGS) $(SILENCED_BY_STRING) $(WERROR) $(OPTIMIZE)
 PRECOMPILED = $(BUILD)/precompiled.h
 
 $(PRECOMPILED).gch: src/pg/precompiled.h src/pg/postgres.h
