@@ -36,7 +36,7 @@ BRAID_CXXFLAGS = -std=c++20 -D_GNU_SOURCE -fPIC -fno-strict-aliasing -fwrapv -fv
 	-Wall -Wextra -Wno-missing-field-initializers $(BRAID_INCLUDES)
 
 # <string> silences GCC's false reports about its own copies with a pragma, which a precompiled header does not keep.
-SILENCED_BY_STRING = -Wno-array-bounds -Wno-stringop-overflow -Wno-stringop-overread
+SILENCED_BY_STRING = -Wno-array-bounds -Wno-stringop-overflow -Wno-stringop-overread -Wno-unknown-warning-option
 COMPILE = $(CXX_LAUNCHER) $(CXX) $(BRAID_CXXFLAGS) $(SILENCED_BY_STRING) $(WERROR) $(OPTIMIZE)
 PRECOMPILED = $(BUILD)/precompiled.h
 

@@ -28,7 +28,7 @@ bool folds_plainly(char byte, Folding folding) {
     return !IS_HIGHBIT_SET(byte) && strchr(made_of_others, pg_ascii_tolower(byte)) == nullptr;
 }
 
-Vec<PatternToken> parts_of(Match match, Text string) {
+Vec<PatternToken> parts_of(TextTest match, Text string) {
     Vec<PatternToken> parts;
     for (Text next = string; *next != '\0'; ++next) {
         const bool is_escaped = match.is_like && *next == '\\';
@@ -184,14 +184,14 @@ bool is_sendable_pattern(Text pattern) {
     return strlen(pattern) <= longest;
 }
 
-Text pattern_literal(const Dialect& dialect, Match match, Text string) {
+Text pattern_literal(const Dialect& dialect, TextTest match, Text string) {
     const Patterns style = match.folding == Folding::none ? dialect.patterns : Patterns::like;
     if (match.folding != Folding::none && !is_sendable_pattern(string))
         return string_literal(dialect, "%");
     return string_literal(dialect, written(parts_of(match, string), style));
 }
 
-Text prefix_condition(const Dialect& dialect, Match match, Text string, Text column) {
+Text prefix_condition(const Dialect& dialect, TextTest match, Text string, Text column) {
     constexpr int most_folded_letters = 5; // each doubles the number of ranges
     if (dialect.starts_with == nullptr || !is_sendable_pattern(string))
         return nullptr;

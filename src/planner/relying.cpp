@@ -109,7 +109,7 @@ void add_label_facts(Vec<ReliedFact>& facts, const Vec<TableRead>& reads, Query*
 Vec<ReliedFact> facts_of(const Reliances& found, Query* query) {
     Vec<ReliedFact> facts;
     for (const Reliance& reliance : found.all) {
-        const bool only_if_read = reliance.purpose == Purpose::reads && found.scanned.contains(reliance.subject);
+        const bool only_if_read = reliance.purpose == FactUse::reads && found.scanned.contains(reliance.subject);
         add_fact(facts, {*reliance.fact, endpoint_for(*reliance.fact, user_of(reliance.table)), only_if_read});
     }
     add_label_facts(facts, found.reads, query);

@@ -53,7 +53,7 @@ Vec<Range> ranges_below(const Rel* rel, Col column, int most_branches) {
 
 Vec<Range> ranges_of(const Rel* rel, Col column, int most_branches) {
     check_stack_depth();
-    const Range own = (rel->op == Op::filter ? rel->conditions : relied_bounds(rel, Cols::only(column), Purpose::reads))
+    const Range own = (rel->op == Op::filter ? rel->conditions : relied_bounds(rel, Cols::only(column), FactUse::reads))
                           .where([&](Expr* condition) {
                               return columns_in(condition) == Cols::only(column) && subqueries_in(condition).empty() &&
                                      !is_volatile(condition);
@@ -115,7 +115,7 @@ Vec<Expr*> declared_bounds(const Rel* rel) {
     return bounds;
 }
 
-Vec<Expr*> relied_bounds(const Rel* rel, Cols columns, Purpose purpose) {
+Vec<Expr*> relied_bounds(const Rel* rel, Cols columns, FactUse purpose) {
     Vec<Expr*> bounds = declared_bounds(rel);
     const int declared = bounds.size();
     for (int index = declared; index < rel->bounds.size(); ++index) {

@@ -9,7 +9,7 @@ namespace braid {
 Vec<Expr*> declared_bounds(const Rel* rel);
 
 // Those, and the imported ones that limit any of the columns, on which the plan then relies.
-Vec<Expr*> relied_bounds(const Rel* rel, Cols columns, Purpose purpose);
+Vec<Expr*> relied_bounds(const Rel* rel, Cols columns, FactUse purpose);
 
 // Whether no row can satisfy both the bounds and the conditions. Inside a union the conditions may hold a view's
 // own WHERE, so there they are also compared with each other.

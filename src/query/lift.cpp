@@ -89,7 +89,7 @@ private:
     // Not a column of an enclosing query. Those are the ones that some outer scope has handed out.
     bool is_own_column(const Expr* value) const {
         const Col column = as_column(value);
-        const auto names_it = [&](const Entry& entry) { return entry.columns.contains(column); };
+        const auto names_it = [&](const FromItem& entry) { return entry.columns.contains(column); };
         const auto defines_it = [&](const Def& def) { return def.column == column; };
         for (const Scope* outer = scope_.parent; outer != nullptr; outer = outer->parent)
             if (outer->entries.any(names_it) || outer->group_keys.any(defines_it) || outer->aggregates.any(defines_it))

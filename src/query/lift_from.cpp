@@ -39,13 +39,13 @@ Text column_name(const RangeTblEntry* entry, int number) {
                : entry->eref->aliasname;
 }
 
-void name_columns(Entry& entry, const Vec<Col>& columns) {
+void name_columns(FromItem& entry, const Vec<Col>& columns) {
     entry.columns = columns;
     for (int number = 1; number <= columns.size(); ++number)
         entry.numbers.push(number);
 }
 
-Rel* new_leaf(Op op, RangeTblEntry* range, int index, Entry& entry) {
+Rel* new_leaf(Op op, RangeTblEntry* range, int index, FromItem& entry) {
     Rel* leaf = new_rel(op);
     leaf->entry = range;
     for (const Expr* attribute : pg::attributes_of(range, index)) {
@@ -56,7 +56,7 @@ Rel* new_leaf(Op op, RangeTblEntry* range, int index, Entry& entry) {
     return leaf;
 }
 
-Rel* lift_table(RangeTblEntry* range, Entry& entry, Scope& scope) {
+Rel* lift_table(RangeTblEntry* range, FromItem& entry, Scope& scope) {
     Rel* rel = new_rel(range->tablesample != nullptr ? Op::local : Op::table);
     entry.leaf = rel;
     rel->entry = range;
@@ -67,7 +67,7 @@ Rel* lift_table(RangeTblEntry* range, Entry& entry, Scope& scope) {
     return rel;
 }
 
-Rel* lift_subquery(Query* query, const RangeTblEntry* range, Entry& entry, Scope& scope) {
+Rel* lift_subquery(Query* query, const RangeTblEntry* range, FromItem& entry, Scope& scope) {
     const bool showed_statistics =
         std::exchange(scope.shows_statistics, scope.shows_statistics && !range->security_barrier);
     const Subquery subquery = lift_query(query, &scope);
@@ -88,7 +88,7 @@ Rel* lift_subquery(Query* query, const RangeTblEntry* range, Entry& entry, Scope
     return is_kept || catalog::declares_anything(view) ? named : rel;
 }
 
-Rel* lift_function(RangeTblEntry* range, int index, Entry& entry, Scope& scope) {
+Rel* lift_function(RangeTblEntry* range, int index, FromItem& entry, Scope& scope) {
     if (range->rtekind == RTE_FUNCTION)
         if (Query* body = inlined_function(workspace->root, range))
             return lift_subquery(body, range, entry, scope);
@@ -102,7 +102,7 @@ Rel* lift_function(RangeTblEntry* range, int index, Entry& entry, Scope& scope) 
     return rel;
 }
 
-Rel* lift_values(RangeTblEntry* range, int index, Entry& entry, Scope& scope) {
+Rel* lift_values(RangeTblEntry* range, int index, FromItem& entry, Scope& scope) {
     Rel* rel = new_leaf(Op::values, range, index, entry);
     rel->row_count = list_length(range->values_lists);
     for (const List* row : each<List>(range->values_lists))
@@ -130,7 +130,7 @@ bool should_inline(const Cte& cte, Rel* body, const Scope& scope) {
     return scope.whole->inlining != nullptr && run_rule(*scope.whole->inlining, {definition, body}) != nullptr;
 }
 
-Rel* lift_cte(RangeTblEntry* range, int index, Entry& entry, Scope& scope) {
+Rel* lift_cte(RangeTblEntry* range, int index, FromItem& entry, Scope& scope) {
     Scope* owner = enclosing(scope, range->ctelevelsup);
     Cte* cte = nullptr;
     if (owner != nullptr) {
@@ -166,7 +166,7 @@ Rel* lift_cte(RangeTblEntry* range, int index, Entry& entry, Scope& scope) {
 
 Rel* lift_entry(int index, Scope& scope) {
     RangeTblEntry* range = rt_fetch(index, scope.query->rtable);
-    Entry& entry = scope.entries[index];
+    FromItem& entry = scope.entries[index];
     switch (range->rtekind) {
     case RTE_RELATION:
         return lift_table(range, entry, scope);
@@ -241,7 +241,7 @@ Expr* computed_value(const Var* reference, RangeTblEntry* range, Scope& scope) {
     return lift_expr(pg::without_virtual_columns(own, range->relid, reference->varno), scope);
 }
 
-Col add_attribute(const Var* reference, const RangeTblEntry* range, Entry& entry) {
+Col add_attribute(const Var* reference, const RangeTblEntry* range, FromItem& entry) {
     const Col column = new_column({reference->vartype, reference->vartypmod, reference->varcollid,
                                    column_name(range, reference->varattno), range->relid});
     entry.leaf->columns.push(column);
@@ -259,7 +259,7 @@ static bool is_system_column_of_source(const Var* reference, const RangeTblEntry
 
 Col lift_column(Scope& scope, const Var* reference) {
     RangeTblEntry* range = rt_fetch(reference->varno, scope.query->rtable);
-    Entry& entry = scope.entries[reference->varno];
+    FromItem& entry = scope.entries[reference->varno];
     if (const int known = entry.numbers.index_of(reference->varattno); known >= 0)
         return entry.columns[known];
     if (pg::is_grouping_entry(range))

@@ -20,7 +20,7 @@ bool runs_for_each_row(const Query* query) {
 Vec<Expr*> guarded_by_correlation(const Vec<Expr*>& conditions, const Scope& scope) {
     if (scope.parent == nullptr || conditions.size() < 2)
         return conditions;
-    const Vec<Cols> tables = scope.entries.map([](const Entry& entry) { return Cols::of(entry.columns); });
+    const Vec<Cols> tables = scope.entries.map([](const FromItem& entry) { return Cols::of(entry.columns); });
     Cols own;
     for (const Cols columns : tables)
         own |= columns;
@@ -41,7 +41,7 @@ Vec<Expr*> guarded_by_correlation(const Vec<Expr*>& conditions, const Scope& sco
 }
 
 void fence_inlined_ctes(const Vec<Expr*>& conditions, const Scope& scope) {
-    for (const Entry& entry : scope.entries) {
+    for (const FromItem& entry : scope.entries) {
         if (!entry.is_inlined_by_choice)
             continue;
         const auto may_fail_within = [&](Expr* term) {

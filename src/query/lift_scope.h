@@ -6,7 +6,7 @@
 namespace braid::lifting {
 
 // One range-table entry. A column is added to its nodes when it is first named, which is before anything reads them.
-struct Entry {
+struct FromItem {
     Rel* leaf;        // gains the attributes of a table
     Rel* computed;    // a projection that gains whole rows and merged join columns
     Vec<int> numbers; // the attribute numbers named so far
@@ -34,7 +34,7 @@ struct Scope {
     bool shows_statistics;
     Lifting* whole;
     bool is_per_row; // PostgreSQL would not turn it into a join
-    Vec<Entry> entries;
+    Vec<FromItem> entries;
     Vec<Cte> ctes;
     Vec<Def> group_keys; // each key with its expression before folding, by which other clauses name it
     Vec<Def> aggregates;

@@ -82,7 +82,7 @@ Rel* lift_combined_input(Scope& scope) {
     Node* leftmost = scope.query->setOperations;
     while (IsA(leftmost, SetOperationStmt))
         leftmost = castNode(SetOperationStmt, leftmost)->larg;
-    Entry& entry = scope.entries[castNode(RangeTblRef, leftmost)->rtindex];
+    FromItem& entry = scope.entries[castNode(RangeTblRef, leftmost)->rtindex];
     entry.columns = combined.columns;
     for (int number = 1; number <= combined.columns.size(); ++number)
         entry.numbers.push(number);

@@ -29,7 +29,7 @@ bool may_rely_on(const Table* table, const catalog::Fact& fact) {
     return !is_doubted(fact) && reliances->can_confirm(user_of(table), fact);
 }
 
-void rely_on(const Table* table, const catalog::Fact* fact, Purpose purpose) {
+void rely_on(const Table* table, const catalog::Fact* fact, FactUse purpose) {
     const auto is_same = [&](const Reliance& known) {
         return known.table == table && known.subject == table && known.purpose == purpose &&
                catalog::is_same_fact(*known.fact, *fact);

@@ -8,12 +8,12 @@
 namespace braid {
 
 // A fact about a table's rows says nothing once the table is not read, unless it is the reason why.
-enum class Purpose { reads, skips };
+enum class FactUse { reads, skips };
 
 struct Reliance {
     const catalog::Fact* fact;
     const Table* table;
-    Purpose purpose;
+    FactUse purpose;
     const Workspace* workspace;
     const Table* subject; // for `reads`: the table without whose rows the fact does not matter
 };
@@ -61,7 +61,7 @@ Oid user_of(const Table* table);
 
 bool is_doubted(const catalog::Fact& fact);
 bool may_rely_on(const Table* table, const catalog::Fact& fact);
-void rely_on(const Table* table, const catalog::Fact* fact, Purpose purpose = Purpose::reads);
+void rely_on(const Table* table, const catalog::Fact* fact, FactUse purpose = FactUse::reads);
 
 // Relies on those of the table's imported facts that pass the test, of which there may be none. False if it may not.
 template <typename Test> bool try_to_rely_on(const Table* table, Test test) {

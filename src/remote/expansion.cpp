@@ -37,11 +37,11 @@ Text uuids(const dialects::Dialect& dialect, Text column, Parameter sought) {
     return condition != nullptr ? condition : always_true;
 }
 
-Text pattern(const dialects::Dialect& dialect, dialects::Match match, Parameter string) {
+Text pattern(const dialects::Dialect& dialect, dialects::TextTest match, Parameter string) {
     return string.is_null ? "NULL" : dialects::pattern_literal(dialect, match, TextDatumGetCString(string.value));
 }
 
-Text prefix(const dialects::Dialect& dialect, Text column, dialects::Match match, Parameter string) {
+Text prefix(const dialects::Dialect& dialect, Text column, dialects::TextTest match, Parameter string) {
     if (string.is_null)
         return always_true;
     const Text condition = dialects::prefix_condition(dialect, match, TextDatumGetCString(string.value), column);

@@ -45,7 +45,7 @@ Text shown(Comparand comparand, int parameter) {
     return concat(name_of(comparand), shown({parameter, comparand.scale}));
 }
 
-Text shown(dialects::Match match, int parameter) {
+Text shown(dialects::TextTest match, int parameter) {
     constexpr Text foldings[] = {"exact", "ascii", "lower", "upper"};
     return psprintf("%s %s %d", match.is_like ? "like" : "equal", foldings[static_cast<int>(match.folding)], parameter);
 }
@@ -78,14 +78,14 @@ Part uuids_mark(Text column, int parameter) {
             .stored_column = column};
 }
 
-Part pattern_mark(dialects::Match match, int parameter) {
+Part pattern_mark(dialects::TextTest match, int parameter) {
     return {.kind = Kind::pattern,
             .text = concat("$pattern(", shown(match, parameter), ")"),
             .parameter = {parameter},
             .match = match};
 }
 
-Part prefix_mark(Text column, dialects::Match match, int parameter) {
+Part prefix_mark(Text column, dialects::TextTest match, int parameter) {
     return {.kind = Kind::prefix,
             .text = concat("$prefix(", shown(match, parameter), " ", column, ")"),
             .parameter = {parameter},

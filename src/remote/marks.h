@@ -18,9 +18,9 @@ Part list_mark(dialects::Comparand comparand, int parameter);
 // $uuids(1 x): see dialects::uuid_condition.
 Part uuids_mark(Text column, int parameter);
 // $pattern(like exact 1): see dialects::pattern_literal.
-Part pattern_mark(dialects::Match match, int parameter);
+Part pattern_mark(dialects::TextTest match, int parameter);
 // $prefix(like exact 1 x): see dialects::prefix_condition.
-Part prefix_mark(Text column, dialects::Match match, int parameter);
+Part prefix_mark(Text column, dialects::TextTest match, int parameter);
 // $near(x < date1): nothing, or AND and a looser test of the bare column; see dialects::Narrowing.
 Part narrowing_mark(dialects::Family family, Text column, Text op, int parameter);
 // $gaps(1 x): see dialects::gap_condition.

@@ -58,7 +58,7 @@ struct Part {
     Text op = nullptr;
     Text stored_column = nullptr; // never converted, as only a test of the column itself can use its index
     dialects::Comparand comparand = {};
-    dialects::Match match = {};
+    dialects::TextTest match = {};
 };
 
 struct Sql {

@@ -95,9 +95,8 @@ void* short_numeric(std::string_view bytes, int32 typmod) {
     } else if (sign != 0 || weight != 0) {
         return nullptr;
     }
-    if (const int32 limits = typmod - VARHDRSZ; limits >= 0)
-        if (scale != (limits & 0xffff) || whole_digits > (limits >> 16) - scale)
-            return nullptr;
+    if (typmod >= 0 && (scale != pg::numeric_scale(typmod) || whole_digits > pg::numeric_precision(typmod) - scale))
+        return nullptr;
 
     const size_t size = VARHDRSZ + sizeof(uint16) * (1 + count);
     void* value = palloc(size);

@@ -49,12 +49,12 @@ bool has_outcome(Stream& stream) {
 }
 
 // While it lives, the jobs ahead of these streams make way, and the time counts as waited.
-class Demand {
+class Awaiting {
 public:
-    Demand(Stream* const* begin, Stream* const* end) : streams_(begin, end) { mark(true); }
-    Demand(const Demand&) = delete;
-    Demand& operator=(const Demand&) = delete;
-    ~Demand() { mark(false); }
+    Awaiting(Stream* const* begin, Stream* const* end) : streams_(begin, end) { mark(true); }
+    Awaiting(const Awaiting&) = delete;
+    Awaiting& operator=(const Awaiting&) = delete;
+    ~Awaiting() { mark(false); }
 
     Stream* const* wait() {
         const auto started = Clock::now();
@@ -81,7 +81,7 @@ private:
 
 void await_outcome(Stream* stream) {
     if (!has_outcome(*stream))
-        Demand(&stream, &stream + 1).wait();
+        Awaiting(&stream, &stream + 1).wait();
 }
 
 bool bring_rows_to_hand(Stream* stream) {
@@ -212,7 +212,8 @@ bool is_ready(Stream* stream) {
 }
 
 int wait_for_any(const Vec<Stream*>& streams) {
-    return pg::entry([&] { return static_cast<int>(Demand(streams.begin(), streams.end()).wait() - streams.begin()); });
+    return pg::entry(
+        [&] { return static_cast<int>(Awaiting(streams.begin(), streams.end()).wait() - streams.begin()); });
 }
 
 bool is_unreachable(Stream* stream) {

@@ -14,7 +14,7 @@ namespace {
 
 Rel* rewrite(const FilteredTable& table) {
     const auto contradicts = [&] {
-        const Vec<Expr*> bounds = relied_bounds(table.leaf, columns_in(table.conditions), Purpose::skips);
+        const Vec<Expr*> bounds = relied_bounds(table.leaf, columns_in(table.conditions), FactUse::skips);
         return is_contradiction(bounds, table.conditions, outputs(table.leaf), table.is_branch);
     };
     if (!is_proven(contradicts))

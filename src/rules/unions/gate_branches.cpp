@@ -39,7 +39,7 @@ Expr* gate_of_scan(const Rel* scan, const Vec<Expr*>& conditions) {
         reliances->confirms_first)
         return gate;
     tentatively([&] {
-        gate = gate_by_bounds(scan, relied_bounds(scan, columns_in(conditions), Purpose::skips), conditions);
+        gate = gate_by_bounds(scan, relied_bounds(scan, columns_in(conditions), FactUse::skips), conditions);
         return !is_always_true(gate);
     });
     return gate;

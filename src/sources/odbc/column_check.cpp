@@ -6,6 +6,7 @@
 #include "catalog/tables.h"
 #include "dialects/known.h"
 #include "dialects/literals.h"
+#include "pg/typmods.h"
 #include "sources/odbc/handle.h"
 #include "sources/odbc/sql_text.h"
 #include "sources/odbc/sqlite/index_ends.h"
@@ -297,7 +298,7 @@ private:
         if (is_decimal && column.family == Family::integer)
             return 0;
         if (is_decimal && column.family == Family::decimal && column.typmod >= 0)
-            return (column.typmod - VARHDRSZ) & 0xffff;
+            return std::max(pg::numeric_scale(column.typmod), 0);
         return is_moment && is_timestamp(code) && column.typmod >= 0 ? column.typmod : PG_INT32_MAX;
     }
 

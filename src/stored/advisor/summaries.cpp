@@ -148,7 +148,7 @@ Design with_foreign_keys(Design design) {
     return design;
 }
 
-struct Demand {
+struct Want {
     Usage* usage;
     Design need;
 };
@@ -159,20 +159,20 @@ double time_with(const Design& design) {
 
 // By the factor, not by the milliseconds: one large summary that halves every time is worth less to those who wait
 // than two small ones that make them instant.
-double benefit(const Design& design, const Vec<Demand>& demands) {
+double benefit(const Design& design, const Vec<Want>& demands) {
     double sum = -price_of_all_room * design.bytes() / (profile_of(design.table).bytes * most_share_of_bytes);
-    for (const Demand& demand : demands)
+    for (const Want& demand : demands)
         if (design.serves(demand.need) && time_with(design) < demand.usage->time)
             sum += std::log1p(demand.usage->calls) * -std::log(time_with(design) / demand.usage->time + unfelt_share);
     return sum;
 }
 
 // Merges in one query's need after another, as long as that adds to the benefit and leaves room for others.
-Design grown(Design design, const Vec<Demand>& demands, double most_rows, double room) {
+Design grown(Design design, const Vec<Want>& demands, double most_rows, double room) {
     for (;;) {
         CHECK_FOR_INTERRUPTS();
         Design best = design;
-        for (const Demand& demand : demands) {
+        for (const Want& demand : demands) {
             const Design wider = design.serves(demand.need) ? design : merged(design, demand.need);
             if (wider.rows <= most_rows && wider.bytes() <= Min(room, Max(room / 3, design.bytes() * 3)) &&
                 benefit(wider, demands) > benefit(best, demands))
@@ -215,11 +215,11 @@ Text query_for(const Design& design) {
                   positions.empty() ? "" : " GROUP BY ", join_text(positions, ", "));
 }
 
-void propose(const Design& design, const Vec<Demand>& demands, Vec<Advice>& advice) {
+void propose(const Design& design, const Vec<Want>& demands, Vec<Advice>& advice) {
     double saving = 0;
     int64 calls = 0;
     int kinds = 0;
-    for (const Demand& demand : demands) {
+    for (const Want& demand : demands) {
         if (!design.serves(demand.need) || time_with(design) >= demand.usage->time)
             continue;
         saving += static_cast<double>(demand.usage->calls) * (demand.usage->time - time_with(design));
@@ -246,10 +246,9 @@ void propose(const Design& design, const Vec<Demand>& demands, Vec<Advice>& advi
          saving});
 }
 
-void propose_for(Oid table, Vec<Demand> demands, Vec<Advice>& advice) {
-    std::ranges::sort(demands, std::greater(), [](const Demand& demand) {
-        return static_cast<double>(demand.usage->calls) * demand.usage->time;
-    });
+void propose_for(Oid table, Vec<Want> demands, Vec<Advice>& advice) {
+    std::ranges::sort(demands, std::greater(),
+                      [](const Want& demand) { return static_cast<double>(demand.usage->calls) * demand.usage->time; });
     while (demands.size() > most_patterns)
         demands.erase(demands.size() - 1);
     const Profile& profile = profile_of(table);
@@ -258,7 +257,7 @@ void propose_for(Oid table, Vec<Demand> demands, Vec<Advice>& advice) {
     for (;;) {
         Design best{};
         double best_benefit = std::log(2) * std::log(2); // one call, twice as fast
-        for (const Demand& demand : demands) {
+        for (const Want& demand : demands) {
             const Design design = with_foreign_keys(grown(demand.need, demands, most_rows, room));
             if (design.rows <= most_rows && design.bytes() <= room && benefit(design, demands) > best_benefit) {
                 best = design;
@@ -269,7 +268,7 @@ void propose_for(Oid table, Vec<Demand> demands, Vec<Advice>& advice) {
             return;
         room -= best.bytes();
         propose(best, demands, advice);
-        demands = demands.where([&](const Demand& demand) { return !best.serves(demand.need); });
+        demands = demands.where([&](const Want& demand) { return !best.serves(demand.need); });
     }
 }
 
@@ -277,7 +276,7 @@ void propose_for(Oid table, Vec<Demand> demands, Vec<Advice>& advice) {
 
 Vec<Advice> propose_summaries(Vec<Usage>& usages) {
     Vec<Oid> tables;
-    Vec<Demand> demands;
+    Vec<Want> demands;
     for (Usage& usage : usages) {
         if (usage.pattern.can_be_summarized == 0)
             continue;
@@ -286,7 +285,7 @@ Vec<Advice> propose_summaries(Vec<Usage>& usages) {
     }
     Vec<Advice> advice;
     for (const Oid table : tables)
-        propose_for(table, demands.where([&](const Demand& demand) { return demand.need.table == table; }), advice);
+        propose_for(table, demands.where([&](const Want& demand) { return demand.need.table == table; }), advice);
     return advice;
 }
 

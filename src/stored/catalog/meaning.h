@@ -10,10 +10,10 @@ extern "C" {
 namespace braid::stored {
 
 // A server, and the role whose user mapping reads it.
-struct Login {
+struct MappedRole {
     Oid server;
     Oid role;
-    bool operator==(const Login&) const = default;
+    bool operator==(const MappedRole&) const = default;
 };
 
 struct Meaning {
@@ -23,7 +23,7 @@ struct Meaning {
     Vec<Oid> named;     // the tables and views that the query names, also through views
     Vec<Oid> relations; // those, and their partitions and children
     Vec<Oid> servers;
-    Vec<Login> logins;
+    Vec<MappedRole> logins;
     Vec<Oid> functions;
     Vec<Expr*> stable_values; // expressions without columns whose value depends on the clock or the session
     bool reads_settings;      // some expression on columns depends on the time zone or on output styles

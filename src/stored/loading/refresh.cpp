@@ -108,7 +108,7 @@ Vec<AttrNumber> key_of(const Definition& cache, const Meaning& meaning) {
 
 // Rows that now share such a key must not replace each other.
 bool has_lost_imported_key(const Meaning& meaning) {
-    return meaning.logins.any([&](const Login& login) {
+    return meaning.logins.any([&](const MappedRole& login) {
         Vec<const catalog::Fact*> keys;
         for (const Oid relid : meaning.relations.where(catalog::is_braid_table)) {
             if (catalog::remote_table(relid)->server != login.server)

@@ -106,7 +106,7 @@ bool may_have_changed_at_source(const Meaning& meaning) {
 }
 
 bool may_follow_settings_at_source(const Meaning& meaning) {
-    return meaning.logins.any([&](const Login& login) {
+    return meaning.logins.any([&](const MappedRole& login) {
         return is_postgres(login.server) &&
                !is_known_to_be(false, follows_settings_sql, meaning, {login.server, login.role});
     });

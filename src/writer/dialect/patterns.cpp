@@ -21,14 +21,14 @@ bool DialectPrinter::is_sendable_pattern(const Expr* pattern) const {
     return is_for_hub(pattern);
 }
 
-void DialectPrinter::pattern(const Expr* string, dialects::Match match) {
+void DialectPrinter::pattern(const Expr* string, dialects::TextTest match) {
     if (const Text known = constant_string(string))
         return put(dialects::pattern_literal(dialect_, match, known));
     put(remote::pattern_mark(match, parameter_number(string)));
 }
 
 // The exact test hides a column from its indexes. This one goes before it, and ends in AND.
-void DialectPrinter::seek_prefix(const Expr* subject, const Expr* string, dialects::Match match) {
+void DialectPrinter::seek_prefix(const Expr* subject, const Expr* string, dialects::TextTest match) {
     const TableColumn* column = table_column(subject);
     if (dialect_.starts_with == nullptr || column == nullptr || !column->may_be_indexed || is_in_having_)
         return;

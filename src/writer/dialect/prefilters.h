@@ -19,7 +19,7 @@ bool is_prefilter(const Expr* left, Oid collation);
 struct FoldedTest {
     const Expr* subject = nullptr; // null if the condition is something else
     const Expr* string;
-    dialects::Match match;
+    dialects::TextTest match;
 
     explicit operator bool() const { return subject != nullptr; }
 };

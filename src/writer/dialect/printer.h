@@ -135,8 +135,8 @@ private:
 
     // patterns.cpp
     bool is_sendable_pattern(const Expr* pattern) const;
-    void pattern(const Expr* string, dialects::Match match);
-    void seek_prefix(const Expr* subject, const Expr* string, dialects::Match match);
+    void pattern(const Expr* string, dialects::TextTest match);
+    void seek_prefix(const Expr* subject, const Expr* string, dialects::TextTest match);
     void like(const OpExpr* call, bool is_filter);
     void loose_match(const FoldedTest& test);
 
