@@ -57,6 +57,7 @@ struct Type {
     bool rounds_keys = false;    // a lookup in an index rounds the value to the real column, and tests nothing
     Text check = nullptr;   // of a table's column that has no `read` form: true, or an error if a scan would give one
     Text fetched = nullptr; // around a table's column that is an output as it is, in place of all the other forms
+    Text written = nullptr; // around a value {0} that goes into the column {1}, if its form depends on the real type
     Narrowing narrowed = nullptr;
 };
 

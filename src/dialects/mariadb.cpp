@@ -62,7 +62,12 @@ constexpr std::array<Type, 13> types_with(Text key, Text padded_key, Text join) 
          .join = "({r0} = {r1} AND {0} = {1})",
          .sought = "0x{0}"},
         {.family = uuid, .name = long_text, .literal = "{0}", .seen = usual_uuid},
-        {bits, "BIT(64)", "b{0}", false, bit_string},
+        {.family = bits,
+         .name = "BIT(64)",
+         .literal = "{0}",
+         .is_compared = false,
+         .read = bit_string,
+         .written = "IF(CHARSET({1}) = 'binary', UNHEX(CONV({0}, 2, 16)), {0})"},
     }};
 }
 

@@ -59,6 +59,17 @@ public:
         return as_read(dialect_, stored_column(column(number), remote_->relid, number));
     }
 
+    // Around a new value of the column; null if that goes in as it is.
+    Text written_form(AttrNumber number) const {
+        const dialects::Type* type = dialect_.type(dialects::family_of(get_atttype(remote_->relid, number)));
+        return type != nullptr ? type->written : nullptr;
+    }
+
+    Sql new_value(Text form, AttrNumber number, int parameter) const {
+        const Sql value = parameter_mark({parameter});
+        return form != nullptr ? remote::filled(form, {value, column(number)}) : value;
+    }
+
     const dialects::Dialect& dialect() const { return dialect_; }
 
     // Finds only the rows that PostgreSQL would, though the source may take 'ab' for 'AB'.
@@ -145,14 +156,20 @@ void add_ending(remote::Statement& statement, const RowWrite& write, const Names
     statement.sql.append(concat(" RETURNING ", outputs));
 }
 
-void add_values(Sql& sql, int columns, int rows, const dialects::Dialect& dialect) {
+void add_values(Sql& sql, const Vec<AttrNumber>& numbers, int rows, const Names& names) {
+    const int columns = numbers.size();
     if (columns == 0)
-        return sql.append(dialect.default_row);
+        return sql.append(names.dialect().default_row);
+    const Vec<Text> forms = numbers.map([&](AttrNumber number) { return names.written_form(number); });
     for (int row = 0; row < rows; ++row) {
         for (int column = 0; column < columns; ++column) {
             const Text start_of_row = row == 0 ? " VALUES (" : "), (";
             sql.parts.push({Part::Kind::text, column == 0 ? start_of_row : ", "});
-            sql.parts.push(parameter_mark({row * columns + column + 1}));
+            const int parameter = row * columns + column + 1;
+            if (forms[column] == nullptr) // which spares a large batch an allocation for each value
+                sql.parts.push(parameter_mark({parameter}));
+            else
+                sql.append(names.new_value(forms[column], numbers[column], parameter));
         }
     }
     sql.append(")");
@@ -178,7 +195,7 @@ void add_assignments(Sql& sql, const RowWrite& write, const Names& names) {
     for (int index = 0; index < assigned.size(); ++index) {
         sql.append(concat(index == 0 ? " SET " : ", ", names.column(assigned[index]), " = "));
         if (index < write.columns.size())
-            sql.append(parameter_mark({index + 1}));
+            sql.append(names.new_value(names.written_form(assigned[index]), assigned[index], index + 1));
         else if (write.defaults.empty())
             sql.append("DEFAULT");
         else
@@ -239,7 +256,7 @@ remote::Statement write_rows(const RowWrite& write, int rows) {
     const Names names(write);
     remote::Statement statement = opening(write, names);
     if (write.command == CMD_INSERT) {
-        add_values(statement.sql, write.columns.size(), rows, names.dialect());
+        add_values(statement.sql, write.columns, rows, names);
     } else {
         add_assignments(statement.sql, write, names);
         add_row_conditions(statement.sql, write, names, write.columns.size());

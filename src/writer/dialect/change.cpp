@@ -8,6 +8,9 @@ namespace braid {
 // As the source stores it, which for a decimal is not how it computes with it.
 void DialectPrinter::stored_value(const Expr* expr) {
     const bool is_scaled = dialect_.scales_decimals && dialects::family_of(type_of(expr)) == dialects::Family::decimal;
+    const dialects::Type* listed = dialect_.type(dialects::family_of(type_of(expr)));
+    if (listed != nullptr && listed->written != nullptr)
+        return refuse("the value's form depends on the column's type at the source");
     if (IsA(expr, Const) || is_for_hub(expr))
         return put(remote::parameter_mark({parameter_number(expr)}));
     if (!is_stored_as_read(dialect_, type_of(expr)))

@@ -77,6 +77,19 @@ def test_bits_declared_over_text(hub, odbc):
     assert hub.value("SELECT bits::text FROM mask") == "0010"
 
 
+@both
+def test_bits_are_written_as_the_real_column_needs_them(hub, odbc):
+    odbc.execute("""CREATE TABLE mask (id int PRIMARY KEY, digits char(4) NOT NULL, bits bit(12) NOT NULL,
+                                       wide bit(64))""")
+    hub.link("mask", "id int, digits bit(4), bits bit(12), wide bit(64)", primary_key="id")
+    hub.execute(f"""INSERT INTO mask VALUES (1, B'0110', B'000100000001', B'{'1' * 64}'),
+                                            (2, B'0000', 0::bit(12), NULL);
+                    INSERT INTO mask VALUES (3, B'1111', 7::bit(12), NULL);
+                    UPDATE mask SET digits = B'0011', bits = 49::bit(12) WHERE id = 3""")
+    assert odbc.rows("SELECT digits, bits + 0, wide + 0 FROM mask ORDER BY id") == [
+        ("0110", "257", str(2 ** 64 - 1)), ("0000", "0", None), ("0011", "49", None)]
+
+
 @engines("sqlite")
 def test_a_condition_sees_the_limits_of_its_column(hub, odbc):
     odbc.execute("CREATE TABLE item (n int, code text); INSERT INTO item VALUES (1, 'a'), (70000, 'abcdef')")
