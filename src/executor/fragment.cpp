@@ -1,5 +1,3 @@
-#include <bit>
-
 #include "executor/fragment.h"
 
 namespace braid {
@@ -70,68 +68,113 @@ template <typename Archive> void fields(Archive& archive, Notes& notes) {
     archive(notes.rules, notes.pruned, notes.replicas, notes.kept_on_hub, notes.remarks);
 }
 
-// Numbers go into one list of integers, and everything else into a list of nodes.
-struct Packer {
-    List* numbers = NIL;
-    List* nodes = NIL;
+// Numbers and texts go into one string of bytes, which is far cheaper to make and to copy than a node for each.
+class Packer {
+public:
+    Packer() {
+        initStringInfo(&bytes_);
+        appendStringInfoSpaces(&bytes_, VARHDRSZ);
+    }
 
     template <typename... Field> void operator()(Field&... field) { (add(field), ...); }
+
+    List* finish() {
+        SET_VARSIZE(bytes_.data, bytes_.len);
+        return list_of(makeConst(BYTEAOID, -1, InvalidOid, -1, PointerGetDatum(bytes_.data), false, false), nodes_);
+    }
+
+private:
+    template <typename Number> void add_number(Number number) {
+        if (bytes_.len + static_cast<int>(sizeof number) >= bytes_.maxlen)
+            enlargeStringInfo(&bytes_, sizeof number);
+        memcpy(bytes_.data + bytes_.len, &number, sizeof number);
+        bytes_.len += sizeof number;
+    }
+
     template <typename Item> void add(Vec<Item>& items) {
-        numbers = lappend_int(numbers, items.size());
+        add_number<int>(items.size());
         for (Item& item : items)
             add(item);
     }
+
+    void add(Text& text) {
+        const int size = text != nullptr ? static_cast<int>(strlen(text)) + 1 : 0;
+        add_number(size);
+        if (size > 0)
+            appendBinaryStringInfoNT(&bytes_, text, size);
+    }
+
     template <typename Field> void add(Field& field) {
-        if constexpr (std::is_same_v<Field, Text>)
-            nodes = lappend(nodes, field != nullptr ? makeString(const_cast<char*>(field)) : nullptr);
-        else if constexpr (std::is_pointer_v<Field>)
-            nodes = lappend(nodes, field);
-        else if constexpr (std::is_floating_point_v<Field>)
-            numbers = lappend_int(numbers, std::bit_cast<int>(static_cast<float>(field)));
+        if constexpr (std::is_pointer_v<Field>)
+            nodes_ = lappend(nodes_, field);
+        else if constexpr (std::is_floating_point_v<Field>) // so that estimates which differ by rounding are equal
+            add_number(static_cast<float>(field));
         else if constexpr (std::is_integral_v<Field> || std::is_enum_v<Field>)
-            numbers = lappend_int(numbers, static_cast<int>(field));
+            add_number(field);
         else
             fields(*this, field);
     }
+
+    StringInfoData bytes_{};
+    List* nodes_ = NIL;
 };
 
-struct Unpacker {
-    const List* numbers;
-    const List* nodes;
-    int next_number = 0;
-    int next_node = 0;
+// Its texts and nodes are those of the packed list.
+class Unpacker {
+public:
+    explicit Unpacker(const List* packed)
+        : next_byte_(VARDATA(DatumGetPointer(nth<Const>(packed, 0)->constvalue))), nodes_(nth<List>(packed, 1)) {}
 
     template <typename... Field> void operator()(Field&... field) { (take(field), ...); }
+
+private:
+    template <typename Number> Number take_number() {
+        Number number;
+        memcpy(&number, next_byte_, sizeof number);
+        next_byte_ += sizeof number;
+        return number;
+    }
+
     template <typename Item> void take(Vec<Item>& items) {
-        for (int count = list_nth_int(numbers, next_number++); count > 0; --count) {
+        const int count = take_number<int>();
+        for (int index = 0; index < count; ++index) {
             items.push({});
             take(items.back());
         }
     }
+
+    void take(Text& text) {
+        const int size = take_number<int>();
+        text = size > 0 ? next_byte_ : nullptr;
+        next_byte_ += size;
+    }
+
     template <typename Field> void take(Field& field) {
-        if constexpr (std::is_same_v<Field, Text>) {
-            void* text = list_nth(nodes, next_node++);
-            field = text != nullptr ? strVal(text) : nullptr;
-        } else if constexpr (std::is_pointer_v<Field>) {
-            field = static_cast<Field>(list_nth(nodes, next_node++));
+        if constexpr (std::is_pointer_v<Field>) {
+            field = static_cast<Field>(list_nth(nodes_, next_node_));
+            ++next_node_;
         } else if constexpr (std::is_floating_point_v<Field>) {
-            field = std::bit_cast<float>(list_nth_int(numbers, next_number++));
+            field = take_number<float>();
         } else if constexpr (std::is_integral_v<Field> || std::is_enum_v<Field>) {
-            field = static_cast<Field>(list_nth_int(numbers, next_number++));
+            field = take_number<Field>();
         } else {
             fields(*this, field);
         }
     }
+
+    const char* next_byte_;
+    const List* nodes_;
+    int next_node_ = 0;
 };
 
 template <typename Structure> List* packed(const Structure& structure) {
     Packer packer;
     fields(packer, const_cast<Structure&>(structure));
-    return list_of(packer.numbers, packer.nodes);
+    return packer.finish();
 }
 
 template <typename Structure> Structure* unpacked(const List* list) {
-    Unpacker unpacker{nth<List>(list, 0), nth<List>(list, 1)};
+    Unpacker unpacker(list);
     Structure* structure = make<Structure>();
     fields(unpacker, *structure);
     return structure;

@@ -9,6 +9,11 @@ inline bool is_integer(Oid type) {
     return type == INT2OID || type == INT4OID || type == INT8OID;
 }
 
+// Like getBaseType, which searches the catalog even for a built-in type.
+inline Oid base_type(Oid type) {
+    return type < FirstGenbkiObjectId ? type : getBaseType(type);
+}
+
 // Built in, with the same OID everywhere and a binary form that does not depend on the database.
 // Values of other types (enums, domains, composites, extension types, regclass, money) travel as text.
 bool is_portable_type(Oid type);

@@ -162,7 +162,7 @@ Text FragmentSetBuilder::add(Rel* branch, const Vec<Expr*>& above, Notes& notes)
         fragment.routes.push(route_for(written, branch, site));
         fragment.routes.back().statement.is_plain_scan = is_plain_scan(gated.rel);
     }
-    set->fragments.push(fragment);
+    set->fragments.push(std::move(fragment));
     return nullptr;
 }
 

@@ -6,6 +6,7 @@
 #include "catalog/tables.h"
 #include "query/build.h"
 #include "query/reliance.h"
+#include "query/remote_tables.h"
 #include "query/settings.h"
 #include "query/workspace.h"
 
@@ -195,7 +196,7 @@ private:
         Rel* leaf = new_rel(is_braid ? Op::scan : Op::local);
         Table* table = make<Table>(relid, table_->table->role, with_children, table_->table->shows_statistics);
         leaf->table = table;
-        const catalog::RemoteTable* remote = is_braid ? catalog::remote_table(relid) : nullptr;
+        const catalog::RemoteTable* remote = is_braid ? kept_remote_table(relid) : nullptr;
         if (is_braid)
             table->copies = {{relid, site_for(remote->server, table->role)}};
         if (!is_braid || !ignores_bounds(relation)) {

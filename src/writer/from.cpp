@@ -3,6 +3,7 @@
 #include "catalog/tables.h"
 #include "query/build.h"
 #include "query/relay.h"
+#include "query/remote_tables.h"
 #include "writer/printer.h"
 
 namespace braid {
@@ -11,7 +12,7 @@ namespace {
 const catalog::RemoteTable* copy_at(const Rel* scan, Site site) {
     for (const Copy& copy : scan->table->copies)
         if (copy.site == site)
-            return catalog::remote_table(copy.relid);
+            return kept_remote_table(copy.relid);
     return nullptr;
 }
 

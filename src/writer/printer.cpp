@@ -20,7 +20,7 @@ remote::ResultColumn result_column(Col column, int32 typmod) {
     const ColumnType declared = type_of(column);
     const Oid type = travel_type(declared.type);
     const Text name = OidIsValid(declared.table)
-                          ? psprintf("column \"%s\" of table \"%s\"", declared.name, get_rel_name(declared.table))
+                          ? concat("column \"", declared.name, "\" of table \"", get_rel_name(declared.table), "\"")
                           : nullptr;
     return {type, typmod, name};
 }

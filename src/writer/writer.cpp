@@ -5,6 +5,7 @@
 #include "pg/types.h"
 #include "query/build.h"
 #include "query/lone_table.h"
+#include "query/remote_tables.h"
 #include "writer/guarded_values.h"
 #include "writer/printers.h"
 
@@ -22,7 +23,7 @@ struct Reach {
 namespace {
 
 bool is_unwrapped_copy(const Copy& copy) {
-    const catalog::RemoteTable* remote = catalog::remote_table(copy.relid);
+    const catalog::RemoteTable* remote = kept_remote_table(copy.relid);
     return remote->query != nullptr && !remote->query_wrap;
 }
 
@@ -33,7 +34,7 @@ bool is_unwrapped(const Rel* rel) {
 
 // The query yields all the table's columns, in their order.
 RemoteSql unwrapped_sql(const Rel* scan, Oid relid, const Vec<Col>& wanted) {
-    const Text query = catalog::remote_table(relid)->query;
+    const Text query = kept_remote_table(relid)->query;
     remote::Statement statement{.is_verbatim = true};
     statement.add_table({relid, query});
     Vec<int> numbers;

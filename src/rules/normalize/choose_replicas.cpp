@@ -7,6 +7,7 @@
 #include "catalog/declarations.h"
 #include "catalog/tables.h"
 #include "catalog/written_tables.h"
+#include "query/remote_tables.h"
 #include "rules/normalize/normalize.h"
 
 extern "C" {
@@ -38,7 +39,7 @@ Vec<Copy> copies_of(const Table* table, const catalog::RemoteTable* named) {
         if (!catalog::is_braid_table(relid)) // it was dropped meanwhile
             continue;
         pg::add_lock(workspace->checks, relid, RELKIND_FOREIGN_TABLE);
-        const catalog::RemoteTable* replica = catalog::remote_table(relid);
+        const catalog::RemoteTable* replica = kept_remote_table(relid);
         if (can_stand_in(replica, named, table->role))
             copies.push({relid, site_for(replica->server, table->role)});
     }
@@ -47,7 +48,7 @@ Vec<Copy> copies_of(const Table* table, const catalog::RemoteTable* named) {
 }
 
 Rel* rewrite(const Subtree& scan) {
-    const catalog::RemoteTable* named = catalog::remote_table(scan.rel->table->relid);
+    const catalog::RemoteTable* named = kept_remote_table(scan.rel->table->relid);
     if (named->replica_group == nullptr || catalog::in_maintenance)
         return nullptr;
     Table* table = make<Table>(*scan.rel->table);

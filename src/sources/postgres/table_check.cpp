@@ -69,14 +69,19 @@ std::string remote_type_name(Oid type) {
 TableCheck::TableCheck(const remote::TableUse& use)
     : relid_(use.relid), is_target_(use.is_target), pages_(use.pages), table_(use.sql) {
     const catalog::RemoteTable* table = pg::call([&] { return catalog::remote_table(relid_); });
-    std::string values, collations;
+    constexpr size_t usual_bytes = 64; // of a column in the probe
+    std::string values;
+    std::string collations;
+    values.reserve(use.columns.size() * usual_bytes);
+    collations.reserve(use.columns.size() * usual_bytes);
+    columns_.reserve(use.columns.size());
     std::string layout; // shapes are remembered by the probe's text, so it shows which columns it leaves out
     for (const AttrNumber number : use.columns) {
         Column column{number, {}, InvalidOid, false};
         column.quoted_name = pg::call([&] {
             if (number < 0)
                 return NameStr(SystemAttributeDefinition(number)->attname);
-            if (const Oid type = getBaseType(get_atttype(relid_, number)); pg::is_portable_type(type)) {
+            if (const Oid type = pg::base_type(get_atttype(relid_, number)); pg::is_portable_type(type)) {
                 column.type = type;
                 column.is_collatable = type_is_collatable(type);
             }
@@ -91,9 +96,12 @@ TableCheck::TableCheck(const remote::TableUse& use)
         layout += OidIsValid(column.type) ? 'x' : '-';
         columns_.push_back(std::move(column));
     }
-    if (!values.empty() || !is_whole())
-        probe_ = "SELECT " + values + collations + " /* " + layout + " */ FROM (SELECT) one LEFT JOIN " + table_ +
-                 " t ON false";
+    if (values.empty() && is_whole())
+        return;
+    probe_ = pg::call([&] {
+        return concat("SELECT ", values.c_str(), collations.c_str(), " /* ", layout.c_str(),
+                      " */ FROM (SELECT) one LEFT JOIN ", table_.c_str(), " t ON false");
+    });
 }
 
 int TableCheck::typed_fields() const {
@@ -129,6 +137,7 @@ std::string TableCheck::conversion(const Column& column, Oid remote_type) const 
 
 std::string TableCheck::adapted(const Shape& shape, const LooseCollations& collations) const {
     std::vector<std::string> suffixes;
+    suffixes.reserve(columns_.size());
     for (size_t index = 0; index < columns_.size(); ++index) {
         const auto collation = collations.find(shape[index].collation);
         const bool is_loose = collation != collations.end() && collation->second;

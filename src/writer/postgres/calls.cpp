@@ -143,8 +143,9 @@ void PostgresPrinter::operator_call(const OpExpr* call) {
         arguments(call->args, collation);
     } else {
         put(list_length(call->args) == 1 ? name : "", list_length(call->args) == 1 ? " " : "");
+        const bool collates_constants = collation != nullptr && needs_constants(call->args);
         each_separated(each<Expr>(call->args), IsA(call, DistinctExpr) ? " IS DISTINCT FROM " : concat(" ", name, " "),
-                       [&](const Expr* side) { argument(side, collation, needs_constants(call->args)); });
+                       [&](const Expr* side) { argument(side, collation, collates_constants); });
     }
     put(")");
     end_call(expr_of(call), collation);

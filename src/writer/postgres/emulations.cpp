@@ -1,6 +1,7 @@
 #include "writer/postgres/emulations.h"
 
 #include "pg/infinite_intervals.h"
+#include "pg/types.h"
 #include "query/build.h"
 
 extern "C" {
@@ -79,8 +80,10 @@ bool only_compares_or_passes_on(Oid function) {
 }
 
 bool holds_intervals(const Expr* value) {
-    const Oid type = getBaseType(type_of(value));
-    return type == INTERVALOID || get_base_element_type(type) == INTERVALOID;
+    const Oid type = pg::base_type(type_of(value));
+    if (type < FirstGenbkiObjectId)
+        return type == INTERVALOID || type == INTERVALARRAYOID;
+    return get_base_element_type(type) == INTERVALOID;
 }
 
 Expr* number(Text digits) {

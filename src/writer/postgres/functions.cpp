@@ -23,7 +23,7 @@ namespace {
 
 // The type without the domain, array or range around it.
 Oid element_of(Oid type) {
-    const Oid base = type == UNKNOWNOID ? TEXTOID : getBaseType(type);
+    const Oid base = type == UNKNOWNOID ? TEXTOID : pg::base_type(type);
     if (const Oid element = get_element_type(base); OidIsValid(element))
         return element_of(element);
     const Oid subtype = get_range_subtype(base);

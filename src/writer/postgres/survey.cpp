@@ -67,7 +67,7 @@ using Rows = std::span<const Row>;
 
 Rows rows_of(Oid function, Oid element) {
     const Row* start = std::ranges::lower_bound(all_rows, function, {}, &Row::function);
-    const Row* stop = std::ranges::upper_bound(all_rows, function, {}, &Row::function);
+    const Row* stop = std::find_if(start, std::end(all_rows), [&](const Row& row) { return row.function != function; });
     const auto is_for_element = [&](const Row& row) { return row.element == element; };
     const Row* first = std::find_if(start, stop, is_for_element);
     return {first, std::find_if_not(first, stop, is_for_element)};
