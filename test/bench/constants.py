@@ -48,7 +48,8 @@ def work_of_one_server(db: Database, rows: int) -> dict[str, float]:
                         - time_of(db, keys)) / KEYS,
         "fetch_ordered_row": by_index("id"),
         "fetch_scattered_row": by_index("scattered"),
-        "hash_row": beyond_scan("SELECT FROM narrow a JOIN narrow b USING (id)", *hashed) - scan / rows - probe,
+        "hash_row": beyond_scan("SELECT FROM narrow a JOIN narrow b ON b.id = -a.id", *hashed)
+        - scan / rows - probe,
         "probe_row": probe,
         "group_row": few_groups,
         "advance_aggregate": beyond_scan("SELECT sum(amount::bigint) FROM narrow"),
