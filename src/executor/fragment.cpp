@@ -84,12 +84,15 @@ public:
     }
 
 private:
-    template <typename Number> void add_number(Number number) {
-        if (bytes_.len + static_cast<int>(sizeof number) >= bytes_.maxlen)
-            enlargeStringInfo(&bytes_, sizeof number);
-        memcpy(bytes_.data + bytes_.len, &number, sizeof number);
-        bytes_.len += sizeof number;
+    // Unlike appendBinaryStringInfo, this is inlined.
+    void add_bytes(const void* bytes, int size) {
+        if (size >= bytes_.maxlen - bytes_.len)
+            enlargeStringInfo(&bytes_, size);
+        memcpy(bytes_.data + bytes_.len, bytes, size);
+        bytes_.len += size;
     }
+
+    template <typename Number> void add_number(Number number) { add_bytes(&number, sizeof number); }
 
     template <typename Item> void add(Vec<Item>& items) {
         add_number<int>(items.size());
@@ -101,7 +104,7 @@ private:
         const int size = text != nullptr ? static_cast<int>(strlen(text)) + 1 : 0;
         add_number(size);
         if (size > 0)
-            appendBinaryStringInfoNT(&bytes_, text, size);
+            add_bytes(text, size);
     }
 
     template <typename Field> void add(Field& field) {

@@ -1,7 +1,6 @@
 #include "pg/memo_table.h"
 
 extern "C" {
-#include <common/hashfn.h>
 #include <port/pg_bitutils.h>
 }
 
@@ -11,11 +10,14 @@ struct MemoEntry {
     char status;
 };
 
+// One multiplication spreads addresses and OIDs well enough, and a large join looks up a hundred thousand.
+constexpr uint64 golden_ratio = 0x9E3779B97F4A7C15;
+
 #define SH_PREFIX memo
 #define SH_ELEMENT_TYPE MemoEntry
 #define SH_KEY_TYPE uint64
 #define SH_KEY key
-#define SH_HASH_KEY(table, key) murmurhash32(static_cast<uint32>((key) ^ ((key) >> 32)))
+#define SH_HASH_KEY(table, key) static_cast<uint32>(((key)*golden_ratio) >> 32)
 #define SH_EQUAL(table, left, right) ((left) == (right))
 #define SH_SCOPE static inline
 #define SH_DECLARE

@@ -23,6 +23,8 @@ namespace {
 
 // The type without the domain, array or range around it.
 Oid element_of(Oid type) {
+    if (pg::is_integer(type) || type == TEXTOID || type == DATEOID) // most are, and it spares three searches
+        return type;
     const Oid base = type == UNKNOWNOID ? TEXTOID : pg::base_type(type);
     if (const Oid element = get_element_type(base); OidIsValid(element))
         return element_of(element);
