@@ -43,10 +43,13 @@ Vec<remote::PlannedRead> Reader::likely_reads() {
     return reads;
 }
 
-// A subquery's nodes may be scanned again.
 bool Reader::may_read_later() const {
+    if (set_->fallback != NIL || set_->values.any(calls_users_function))
+        return true;
+    if (set_->writes) // the subqueries among its values have readers of their own
+        return false;
     const bool may_be_rescanned = !set_->is_repeated && node_->ps.state->es_plannedstmt->subplans != NIL;
-    return !starts_at_once() || may_be_rescanned || set_->fallback != NIL || set_->values.any(calls_users_function);
+    return !starts_at_once() || may_be_rescanned;
 }
 
 // PostgreSQL then refuses to truncate, alter or drop them, as it would under a query of local tables. No snapshot could

@@ -202,3 +202,17 @@ def test_a_refresh_and_a_split_scan_wait_for_a_reload(hub, source):
     hub.execute("SELECT braid.create_cache('kept', 'big', max_staleness => '1 hour')")
     during_reload("SELECT braid.refresh('kept')")
     assert hub.value("SELECT count(*) FROM braid_stored.kept") == 200000
+
+
+@pytest.mark.parametrize("write", [
+    "INSERT INTO counter VALUES (2, 0)", "UPDATE counter SET n = n + 1 WHERE id = 1",
+    "DELETE FROM counter WHERE id = 1", "INSERT INTO counter SELECT id + 1, n FROM counter",
+    "UPDATE counter SET n = 1 RETURNING id"])
+def test_a_write_that_reads_nothing_afterwards_holds_no_snapshot(hub, source, source_server, write):
+    source.execute(f"""CREATE TABLE counter AS SELECT 1 AS id, 0 AS n;
+                       ALTER DATABASE {source.info.dbname} SET log_statement = 'all'""")
+    hub.link("counter", "id int, n int")
+    logged_before = len(source_server.log())
+    assert hub.execute(write).rowcount == 1
+    sent = source_server.log()[logged_before:]
+    assert "counter" in sent and "braid_snapshot" not in sent

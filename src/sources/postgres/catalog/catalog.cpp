@@ -15,7 +15,7 @@ constinit const SourceCatalog source{
     .describe_side_effects = describe_side_effects,
 };
 
-OpenQuery open_query(remote::Endpoint endpoint, Text sql, int width, const Vec<Names>& parameters) {
+PendingQuestion open_query(remote::Endpoint endpoint, Text sql, int width, const Vec<Names>& parameters) {
     auto* statement = make<remote::Statement>(remote::text_query(sql, width));
     if (!parameters.empty())
         statement->sql = remote::Sql::with_placeholders(sql);
@@ -25,7 +25,7 @@ OpenQuery open_query(remote::Endpoint endpoint, Text sql, int width, const Vec<N
     return {remote::open(endpoint, *statement), width};
 }
 
-pg::TextRow next_answer(const OpenQuery& query) {
+pg::TextRow next_answer(const PendingQuestion& query) {
     pg::TextRow row = remote::next_texts(query.stream, query.width);
     if (row.empty())
         remote::close(query.stream);

@@ -16,14 +16,14 @@ SideEffects describe_side_effects(remote::Endpoint endpoint, Oid relid, CmdType 
 extern const SourceCatalog source;
 
 // A query whose columns are all text, and whose parameters are all text[].
-struct OpenQuery {
+struct PendingQuestion {
     remote::Stream* stream;
     int width;
 };
 
-OpenQuery open_query(remote::Endpoint endpoint, Text sql, int width, const Vec<Names>& parameters = {});
+PendingQuestion open_query(remote::Endpoint endpoint, Text sql, int width, const Vec<Names>& parameters = {});
 
 // Empty at the end, which closes the stream.
-pg::TextRow next_answer(const OpenQuery& query);
+pg::TextRow next_answer(const PendingQuestion& query);
 
 } // namespace braid::schema::postgres

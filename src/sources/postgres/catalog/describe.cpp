@@ -72,7 +72,7 @@ bool is_true(Text flag) {
     return same_text(flag, "true");
 }
 
-template <typename Visit> void for_each_answer(const OpenQuery& query, Visit visit) {
+template <typename Visit> void for_each_answer(const PendingQuestion& query, Visit visit) {
     pg::TextRow row = next_answer(query);
     while (!row.empty()) {
         visit(row);
@@ -130,7 +130,7 @@ Vec<SourceTable> describe(remote::Endpoint endpoint, const Selection& selection)
     Vec<SourceTable> tables;
     for_each_answer(about_chosen(psprintf(tables_sql, has_bounds_sql), 6),
                     [&](const pg::TextRow& row) { tables.push(read_table(row)); });
-    const auto add_to_tables = [&](const OpenQuery& query, auto add) {
+    const auto add_to_tables = [&](const PendingQuestion& query, auto add) {
         SourceTable* table = tables.begin();
         for_each_answer(query, [&](const pg::TextRow& row) {
             while (table != tables.end() && atooid(table->id) < atooid(row[0]))

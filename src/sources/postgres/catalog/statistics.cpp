@@ -105,9 +105,9 @@ constexpr double pages_to_read = 3000;
 
 void statistics(remote::Endpoint endpoint, const Vec<const catalog::RemoteTable*>& tables, StatisticsSink sink,
                 void* argument) {
-    const OpenQuery query = open_query(endpoint, statistics_sql, Field::end,
-                                       {tables.map([](auto* table) { return table->schema_name; }),
-                                        tables.map([](auto* table) { return table->table_name; })});
+    const PendingQuestion query = open_query(endpoint, statistics_sql, Field::end,
+                                             {tables.map([](auto* table) { return table->schema_name; }),
+                                              tables.map([](auto* table) { return table->table_name; })});
     // Thousands of tables have too many values to hold at once. A table's first row is read with the previous table.
     MemoryContext caller = CurrentMemoryContext;
     MemoryContext previous = AllocSetContextCreate(caller, "Braid statistics", ALLOCSET_DEFAULT_SIZES);
