@@ -103,18 +103,18 @@ void mark_values(Query* insert, int index) {
 // To drop a junk column, an INSERT computes its input's other columns again, from the row that the input has
 // yielded. That works only if they merely name the columns of such a row.
 void shield_junk(ModifyTable* insert) {
-        Plan* rows = outerPlan(insert);
-        Plan* relay = &makeNode(Result)->plan;
-        *relay = *rows;
-        relay->type = T_Result;
-        relay->targetlist = relay->qual = relay->initPlan = NIL;
-        relay->lefttree = rows;
-        for (TargetEntry* column : each<TargetEntry>(rows->targetlist)) {
-            TargetEntry* relayed = flatCopyTargetEntry(column);
-            if (!IsA(column->expr, Const)) // a dropped column must stay one
-                relayed->expr = expr_of(makeVarFromTargetEntry(OUTER_VAR, column));
-            relay->targetlist = lappend(relay->targetlist, relayed);
-        }
+    Plan* rows = outerPlan(insert);
+    Plan* relay = &makeNode(Result)->plan;
+    *relay = *rows;
+    relay->type = T_Result;
+    relay->targetlist = relay->qual = relay->initPlan = NIL;
+    relay->lefttree = rows;
+    for (TargetEntry* column : each<TargetEntry>(rows->targetlist)) {
+        TargetEntry* relayed = flatCopyTargetEntry(column);
+        if (!IsA(column->expr, Const)) // a dropped column must stay one
+            relayed->expr = expr_of(makeVarFromTargetEntry(OUTER_VAR, column));
+        relay->targetlist = lappend(relay->targetlist, relayed);
+    }
     outerPlan(insert) = relay;
 }
 

@@ -14,8 +14,9 @@ TABLE = f"""
     CREATE TABLE t ({SHAPE});
     INSERT INTO t SELECT 1, 'éa', '{{"é": 1, "aa": {{"é": 1, "aa": 2}}}}', f, tz, ARRAY[tz], 1234.56, 'a<b/>',
         (f, tz)::pair, '{{1, NULL}}' FROM (VALUES (0.1::float8 + 0.2, timestamptz '2021-03-14 07:00+00')) v (f, tz)"""
-STYLES = """SET datestyle = 'SQL, DMY'; SET timezone = 'Asia/Kolkata'; SET extra_float_digits = 0; SET array_nulls = off;
-    SET xmloption = document; SET timezone_abbreviations = 'Australia'; SET quote_all_identifiers = on"""
+STYLES = """SET datestyle = 'SQL, DMY'; SET timezone = 'Asia/Kolkata'; SET extra_float_digits = 0;
+    SET array_nulls = off; SET xmloption = document; SET timezone_abbreviations = 'Australia';
+    SET quote_all_identifiers = on"""
 DRIVERS = ["libpq", "odbc"]
 
 
