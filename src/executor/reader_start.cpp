@@ -48,6 +48,7 @@ bool Reader::may_read_later() const {
         return true;
     if (set_->writes) // the subqueries among its values have readers of their own
         return false;
+    // A subquery's nodes may be scanned again.
     const bool may_be_rescanned = !set_->is_repeated && node_->ps.state->es_plannedstmt->subplans != NIL;
     return !starts_at_once() || may_be_rescanned;
 }

@@ -19,9 +19,7 @@ constexpr int most_gated_branches = 64;
 remote::ResultColumn result_column(Col column, int32 typmod) {
     const ColumnType declared = type_of(column);
     const Oid type = travel_type(declared.type);
-    const Text name = OidIsValid(declared.table)
-                          ? concat("column \"", declared.name, "\" of table \"", get_rel_name(declared.table), "\"")
-                          : nullptr;
+    const Text name = OidIsValid(declared.table) ? column_label(declared.name, declared.table) : nullptr;
     return {type, typmod, name};
 }
 

@@ -42,8 +42,7 @@ RemoteSql unwrapped_sql(const Rel* scan, Oid relid, const Vec<Col>& wanted) {
         return {statement};
     for (const catalog::Column& column : catalog::stored_columns_of(relid)) {
         numbers.push(column.number);
-        statement.columns.push(
-            {column.type, column.typmod, psprintf("column \"%s\" of table \"%s\"", column.name, get_rel_name(relid))});
+        statement.columns.push({column.type, column.typmod, column_label(column.name, relid)});
     }
     statement.picks =
         wanted.map([&](Col column) { return numbers.index_of(scan->origins[scan->columns.index_of(column)]); });
@@ -78,6 +77,10 @@ const dialects::Dialect& dialect_at(Site site) {
     const remote::Contact contact = known.will_be_contacted ? remote::Contact::if_needed : remote::Contact::never;
     known.dialect = &remote::dialect_of(endpoint_of(site), contact);
     return *known.dialect;
+}
+
+Text column_label(Text column, Oid relid) {
+    return concat("column \"", column, "\" of table \"", get_rel_name(relid), "\"");
 }
 
 Oid travel_type(Oid type) {

@@ -46,6 +46,9 @@ remote::Statement scan_statement(remote::Endpoint endpoint, Oid relid, const Vec
 // The type in which a column's values travel: a domain's base type, else its own.
 Oid travel_type(Oid type);
 
+// How a message about a value names its column.
+Text column_label(Text column, Oid relid);
+
 // Whether values of the type can be sent to a source as the elements of an array.
 bool can_send(Oid type);
 

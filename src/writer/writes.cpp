@@ -32,7 +32,7 @@ remote::ResultColumn value_column(Oid relid, AttrNumber number) {
     int32 typmod = -1;
     get_atttypetypmodcoll(relid, number, &type, &typmod, &collation);
     return {travel_type(type), travel_type(type) == type ? typmod : -1,
-            psprintf("column \"%s\" of table \"%s\"", get_attname(relid, number, false), get_rel_name(relid))};
+            column_label(get_attname(relid, number, false), relid)};
 }
 
 // A table and its columns as its source spells them.
@@ -65,9 +65,13 @@ public:
         return type != nullptr ? type->written : nullptr;
     }
 
-    Sql new_value(Text form, AttrNumber number, int parameter) const {
-        const Sql value = parameter_mark({parameter});
-        return form != nullptr ? remote::filled(form, {value, column(number)}) : value;
+    // `form` is the column's written_form, which a batch looks up once for all its rows.
+    void add_new_value(Sql& sql, Text form, AttrNumber number, int parameter) const {
+        const Part value = parameter_mark({parameter});
+        if (form == nullptr)
+            sql.parts.push(value);
+        else
+            sql.append(remote::filled(form, {value, column(number)}));
     }
 
     const dialects::Dialect& dialect() const { return dialect_; }
@@ -165,11 +169,7 @@ void add_values(Sql& sql, const Vec<AttrNumber>& numbers, int rows, const Names&
         for (int column = 0; column < columns; ++column) {
             const Text start_of_row = row == 0 ? " VALUES (" : "), (";
             sql.parts.push({Part::Kind::text, column == 0 ? start_of_row : ", "});
-            const int parameter = row * columns + column + 1;
-            if (forms[column] == nullptr) // which spares a large batch an allocation for each value
-                sql.parts.push(parameter_mark({parameter}));
-            else
-                sql.append(names.new_value(forms[column], numbers[column], parameter));
+            names.add_new_value(sql, forms[column], numbers[column], row * columns + column + 1);
         }
     }
     sql.append(")");
@@ -195,7 +195,7 @@ void add_assignments(Sql& sql, const RowWrite& write, const Names& names) {
     for (int index = 0; index < assigned.size(); ++index) {
         sql.append(concat(index == 0 ? " SET " : ", ", names.column(assigned[index]), " = "));
         if (index < write.columns.size())
-            sql.append(names.new_value(names.written_form(assigned[index]), assigned[index], index + 1));
+            names.add_new_value(sql, names.written_form(assigned[index]), assigned[index], index + 1);
         else if (write.defaults.empty())
             sql.append("DEFAULT");
         else
