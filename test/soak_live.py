@@ -198,8 +198,8 @@ class Bank(ExitStack):
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    for name, default in (("faults", 200), ("writers", 8), ("seed", 1), ("calm", 3)):
-        parser.add_argument(f"--{name}", type=int, default=default)
+    for name, default in (("faults", 200), ("writers", 8), ("seed", 1), ("calm", 3.0)):
+        parser.add_argument(f"--{name}", type=type(default), default=default)
     arguments = parser.parse_args()
     with Bank(arguments.seed) as bank:
         bank.run(arguments.faults, arguments.writers, arguments.calm)

@@ -28,7 +28,7 @@ struct Visibility {
 // The source as one statement saw it.
 struct Moment {
     Visibility visibility;
-    uint64 commits = 0;    // a digest that changes with every commit
+    uint64 commits = 0;    // a digest that changes with every commit, and with the server or login
     Position position = 0; // a stream that has come this far has brought every transaction that is visible
     // For each table that was asked about, a digest of all that can change its rows, or hide them, outside the stream.
     std::vector<uint64> shapes;
@@ -109,6 +109,7 @@ struct Protocol {
 
     // Source::look, for any connection: a query that yields one text, and what that text says.
     std::string (*question)(const std::string& follower, const std::vector<Table>& tables);
+    std::string (*brief_question)(); // without the shapes, which stay the same while the commits do
     Moment (*read_answer)(std::string_view answer);
 
     // What an administrator can run there in place of Source::leave.

@@ -22,7 +22,7 @@ struct FollowerSlot {
     Oid database;
     Endpoint source;
     char server_name[NAMEDATALEN];
-    char removal[256]; // the statements that remove what it makes at the source
+    char removal[384]; // the statements that remove what it makes at the source
 
     int64 summons; // how often it was found to be needed; it stays if that happened since it last looked
     TimestampTz launched_at;
@@ -57,6 +57,7 @@ struct FeedSlot {
 
     // While it is following:
     uint64 shape;
+    uint64 idle_commits; // of a source that has been idle since it was last seen to have this shape; or 0
     Position position;
     TimestampTz current_as_of; // it has all that the source had committed by then
     TimestampTz changed_at;    // no earlier than its last commit in the engine; DT_NOEND during one

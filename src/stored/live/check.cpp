@@ -20,6 +20,8 @@ namespace {
 // A feed that has had no change for so long will hardly have one in the next moment.
 constexpr int64 quiet_time = USECS_PER_SEC;
 constexpr int64 least_grace = 3000;
+// Asking twice costs about what the shapes do.
+constexpr double near_round_trip_ms = 1;
 
 // Under one role, it shares the transaction in which the statement reads the source.
 Endpoint as_reader(Endpoint source) {
@@ -98,6 +100,7 @@ void Check::add_needs(const Entry& result, const StoredUse& use) {
         Need need{result.relid, name, result.is_cache() ? DT_NOEND : use.loaded_at};
         const FeedSlot feed = need.feed();
         need.shape = feed.shape;
+        need.idle_commits = feed.idle_commits;
         if (max_staleness == 0 || GetCurrentTimestamp() - feed.current_as_of > max_staleness)
             add_to_question(need);
         needs_.push(need);
@@ -131,8 +134,20 @@ void Check::send(Question& question, const Vec<Oid>& direct_tables, bool calls_s
         return refuse_all("the statement also reads its source, to which this transaction has written", index);
     const Vec<Oid> to_read = question.shares_snapshot ? question.tables + also_read : Vec<Oid>();
     question.snapshot_at = Min(GetCurrentTimestamp(), remote::oldest_snapshot_at(server));
-    question.stream = remote::open(as_reader(question.source),
-                                   *make<remote::Statement>(question_about(question.source, question.tables, to_read)));
+    question.is_brief = !question.shares_snapshot && expects_idle_source(index);
+    ask(question, to_read);
+}
+
+bool Check::expects_idle_source(int index) const {
+    return remote::link_to(questions_[index].source.server).round_trip_ms <= near_round_trip_ms &&
+           needs_.all([&](const Need& need) { return need.question != index || need.idle_commits != 0; });
+}
+
+void Check::ask(Question& question, const Vec<Oid>& tables_to_read) {
+    const remote::Statement statement = question.is_brief
+                                            ? brief_question_to(question.source)
+                                            : question_about(question.source, question.tables, tables_to_read);
+    question.stream = remote::open(as_reader(question.source), *make<remote::Statement>(statement));
 }
 
 void Check::refuse_all(Text reason, int question) {
@@ -177,21 +192,30 @@ void Check::read_answer(int index) {
     remote::close(stream);
     if (answer == nullptr)
         return refuse_all("its source did not say whether it is current", index);
-    pg::entry([&] {
-        const changes::Moment moment = protocol_of(question.source.server).read_answer(answer);
-        question.first_open = moment.visibility.first_open;
-        bool is_known_source = false;
-        for (Need& need : needs_) {
-            if (need.question != index)
-                continue;
-            if (joint_shape(moment, need.first_table, need.table_count) == need.shape)
-                is_known_source = true;
-            else
-                need.refusal = "one of its tables has changed at the source in a way that its log does not show";
-        }
-        if (is_known_source)
-            question.position = earliest_position(question.source, moment.commits, moment.position);
-    });
+    if (pg::entry([&] { return try_to_take_answer(index, protocol_of(question.source.server).read_answer(answer)); }))
+        return;
+    question.is_brief = false;
+    ask(question, {});
+}
+
+// False if the shapes must be asked for after all.
+bool Check::try_to_take_answer(int index, const changes::Moment& moment) {
+    Question& question = questions_[index];
+    question.first_open = moment.visibility.first_open;
+    bool is_known_source = false;
+    for (Need& need : needs_) {
+        if (need.question != index)
+            continue;
+        if (question.is_brief && need.idle_commits != moment.commits)
+            return false;
+        if (question.is_brief || joint_shape(moment, need.first_table, need.table_count) == need.shape)
+            is_known_source = true;
+        else
+            need.refusal = "one of its tables has changed at the source in a way that its log does not show";
+    }
+    if (is_known_source)
+        question.position = earliest_position(question.source, moment.commits, moment.position);
+    return true;
 }
 
 // Refuses it if waiting would be of no use.
@@ -219,7 +243,7 @@ TimestampTz Check::end_of_grace() const {
 
 bool Check::try_to_finish_by(TimestampTz deadline) {
     for (int index = 0; index < questions_.size(); ++index)
-        if (questions_[index].stream != nullptr)
+        while (questions_[index].stream != nullptr)
             read_answer(index);
     for (;;) {
         bool is_any_behind = false;

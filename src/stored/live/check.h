@@ -1,9 +1,11 @@
 // Confirms, when a statement starts, that the live results which it reads are as current as they promise.
 //
 // Each source is asked one question, all at once: how far its log has come, and what shape the tables have. A feed
-// that has reached that position, under that shape, has every commit that was made before the statement began.
+// that has reached that position, under that shape, has every commit that was made before the statement began. A near
+// source that seems idle is asked for the shapes only if it turns out to have had a commit.
 #pragma once
 
+#include "sources/changes.h"
 #include "stored/live/status.h"
 
 extern "C" {
@@ -58,6 +60,7 @@ private:
         int first_table = 0;
         int table_count = 0;
         uint64 shape = 0;
+        uint64 idle_commits = 0;
         Text refusal = nullptr;
 
         FeedSlot feed() const { return feed_of(name.cache->relid, name.source); }
@@ -67,6 +70,7 @@ private:
         Endpoint source;
         Vec<Oid> tables;
         bool shares_snapshot = false; // with other reads of the source, which the feeds must then agree with
+        bool is_brief = false;
         remote::Stream* stream = nullptr;
         Position position = 0;
         uint64 first_open = 0;
@@ -76,7 +80,10 @@ private:
     void add_needs(const Entry& result, const StoredUse& use);
     void add_to_question(Need& need);
     void send(Question& question, const Vec<Oid>& direct_tables, bool calls_stable_function);
+    bool expects_idle_source(int index) const;
+    void ask(Question& question, const Vec<Oid>& tables_to_read);
     void read_answer(int index);
+    bool try_to_take_answer(int index, const changes::Moment& moment);
     bool is_behind(Need& need) const;
     void refuse_all(Text reason, int question = -1);
     void take_engine_snapshot();

@@ -4,17 +4,30 @@
 #include "stored/live/board.h"
 
 namespace braid::stored::live {
+namespace {
 
-remote::Statement question_about(remote::Endpoint source, const Vec<Oid>& tables, const Vec<Oid>& tables_to_read) {
-    const Text name = follower_name(source);
+template <typename Write> remote::Statement question_from(Write write) {
     const Text sql = pg::entry([&] {
-        const std::string text = protocol_of(source.server).question(name, source_tables(tables));
+        const std::string text = write();
         return pg::call([&] { return pstrdup(text.c_str()); });
     });
     remote::Statement question = remote::text_query(sql, 1);
-    question.is_alone = tables_to_read.empty();
     question.leads_reads = true;
     question.may_be_abandoned = true;
+    return question;
+}
+
+} // namespace
+
+remote::Statement brief_question_to(remote::Endpoint source) {
+    return question_from([&] { return protocol_of(source.server).brief_question(); });
+}
+
+remote::Statement question_about(remote::Endpoint source, const Vec<Oid>& tables, const Vec<Oid>& tables_to_read) {
+    const Text name = follower_name(source);
+    remote::Statement question =
+        question_from([&] { return protocol_of(source.server).question(name, source_tables(tables)); });
+    question.is_alone = tables_to_read.empty();
     question.tables = tables_to_read.map(use_of);
     return question;
 }

@@ -9,6 +9,9 @@ namespace braid::stored::live {
 // locked before that takes its snapshot, which would show a table that is then rewritten as empty.
 remote::Statement question_about(remote::Endpoint source, const Vec<Oid>& tables, const Vec<Oid>& tables_to_read);
 
+// One that leaves out the shapes, and takes a fraction of the time.
+remote::Statement brief_question_to(remote::Endpoint source);
+
 // The table as a statement names it.
 remote::TableUse use_of(Oid table);
 

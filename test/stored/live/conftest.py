@@ -46,7 +46,8 @@ class Followed:
 
     def remains(self):
         return self.source.column("SELECT slot_name FROM pg_replication_slots WHERE database = current_database() "
-                                  "UNION ALL SELECT pubname FROM pg_publication")
+                                  "UNION ALL SELECT pubname FROM pg_publication "
+                                  "UNION ALL SELECT nspname FROM pg_namespace WHERE nspname ~ '^braid'")
 
 
 @pytest.fixture(scope="session")

@@ -124,7 +124,7 @@ def test_a_load_waits_for_an_open_writer_and_blocks_none(live):
         live.agrees("TABLE first")
         writer.execute("COMMIT")
     live.agrees("TABLE t")
-    assert len(live.remains()) == 2
+    assert len(live.remains()) == 3
 
 
 def test_a_large_transaction_goes_through_a_file(live):

@@ -57,10 +57,21 @@ def test_a_generated_column_is_followed_or_refused(live, logical_server):
     live.agrees("TABLE t")
 
 
-def test_a_table_that_loses_its_key_can_still_be_updated(live):
+@pytest.mark.parametrize("loss", ["ALTER TABLE t DROP CONSTRAINT t_pkey", "ALTER TABLE t REPLICA IDENTITY NOTHING",
+                                  "ALTER TABLE t REPLICA IDENTITY USING INDEX second; DROP INDEX second"])
+def test_a_migration_may_drop_the_key_and_update_at_once(live, loss):
+    live.table("t", "id int, v int", rows=NUMBERS)
+    live.cache("t")
+    live.source.execute("CREATE UNIQUE INDEX second ON t (id); ALTER TABLE t OWNER TO pg_monitor")
+    live.source.execute(f"SET LOCAL ROLE pg_monitor; {loss}; UPDATE t SET v = 2; ALTER TABLE t REPLICA IDENTITY FULL")
+    live.agrees("SELECT sum(v) FROM t")
+
+
+def test_a_table_that_loses_its_key_is_unpublished_without_the_trigger_too(live):
     for name in ("t", "other"):
         live.table(name, "id int, v int", rows=NUMBERS)
     live.cache("t", "other")
+    live.source.execute("DO $$ BEGIN EXECUTE 'DROP EVENT TRIGGER ' || evtname FROM pg_event_trigger; END $$")
     live.source.execute("ALTER TABLE t DROP CONSTRAINT t_pkey")
     wait_until(lambda: live.source.column("SELECT tablename FROM pg_publication_tables") == ["other"], seconds=5)
     live.source.execute("UPDATE t SET v = 2; UPDATE other SET v = 3")
@@ -69,6 +80,19 @@ def test_a_table_that_loses_its_key_can_still_be_updated(live):
     wait_until(lambda: "no replica identity" in live.problem())
     live.source.execute("ALTER TABLE t ADD PRIMARY KEY (id)")
     live.agrees("TABLE t")
+
+
+@pytest.mark.parametrize("change", ["UPDATE t SET v = 2", "ALTER TABLE t ALTER v TYPE int USING 2"])
+def test_an_idle_source_is_not_asked_for_shapes_until_it_commits(live, change):
+    live.table("t", "id int, v int", rows=NUMBERS)
+    live.cache("t")
+
+    def is_asked_briefly():
+        return live.uses("TABLE t") and live.source.rows(
+            "SELECT FROM pg_stat_activity WHERE query ~ 'txid_current_snapsho[t]' AND query !~ 'pg_class'")
+    wait_until(is_asked_briefly)
+    live.source.execute(change)
+    assert live.hub.value("SELECT sum(v) FROM t") == 200
 
 
 def test_the_slot_advances_and_is_resumed(live):

@@ -7,16 +7,20 @@
 namespace braid::libpq {
 namespace {
 
+// A failover, a restore and a promotion each start another postmaster. Its start time tells them all, also a copy of
+// the data directory that was put back, which has the same timeline and system identifier.
+constexpr const char* position_outputs = R"(
+SELECT concat_ws(' ', txid_current_snapshot(),
+  hashtextextended(concat_ws(' ', current_user, current_database(),
+                             (extract(epoch FROM pg_postmaster_start_time()) * 1000)::int8), 0),
+  pg_current_wal_insert_lsn() - '0/0', current_setting('wal_block_size'),
+  pg_size_bytes(current_setting('wal_segment_size')))";
+
 // A catalog row's xmin also tells of a change that was taken back, such as a partition that was detached for a while.
 // That of pg_class is left out, as every GRANT changes it; pg_depend's tells of a stay in another schema. A key that
 // was dropped for a while, during which rows may have shared it, has another index.
-//
-// A failover, a restore and a promotion each start another postmaster. Its start time tells them all, also a copy of
-// the data directory that was put back, which has the same timeline and system identifier.
-constexpr const char* query_start = R"(
-SELECT concat_ws(' ', txid_current_snapshot(), pg_current_wal_insert_lsn() - '0/0',
-  current_setting('wal_block_size'), pg_size_bytes(current_setting('wal_segment_size')),
-  string_agg(hashtextextended(concat_ws(' ', (extract(epoch FROM pg_postmaster_start_time()) * 1000)::int8,
+constexpr const char* shape_outputs = R"(,
+  string_agg(hashtextextended(concat_ws(' ',
     c.oid, has_schema_privilege(c.relnamespace, 'USAGE'), row_security_active(c.oid),
     (SELECT string_agg(concat_ws(' ', attnum, xmin, has_column_privilege(attrelid, attnum, 'SELECT')), ' '
                        ORDER BY attnum)
@@ -98,7 +102,7 @@ changes::Position end_of_last_record(changes::Position insert, uint64 page_bytes
 } // namespace
 
 std::string moment_query(const std::string& follower, const std::vector<changes::Table>& tables) {
-    std::string sql = query_start;
+    std::string sql = std::string(position_outputs) + shape_outputs;
     sql +=
         "SELECT " + name_literal(follower) + ", " + follower_pattern + "::text) names(follower, followers), (VALUES ";
     for (size_t position = 0; position < tables.size(); ++position) {
@@ -112,16 +116,21 @@ std::string moment_query(const std::string& follower, const std::vector<changes:
     return sql + query_end;
 }
 
+std::string brief_moment_query() {
+    return std::string(position_outputs) + ')';
+}
+
 changes::Moment read_moment(std::string_view answer) {
     const std::string_view snapshot = answer.substr(0, answer.find(' '));
     answer.remove_prefix(std::min(snapshot.size() + 1, answer.size()));
-    changes::Moment moment{read_snapshot(snapshot), std::hash<std::string_view>()(snapshot)};
+    const auto server = static_cast<uint64>(take_number<int64>(answer));
+    changes::Moment moment{read_snapshot(snapshot), server ^ std::hash<std::string_view>()(snapshot)};
     const auto insert = take_number<uint64>(answer);
     const auto page_bytes = take_number<uint64>(answer);
     const auto segment_bytes = take_number<uint64>(answer);
     moment.position = end_of_last_record(insert, page_bytes, segment_bytes);
     while (!answer.empty())
-        moment.shapes.push_back(take_number<int64>(answer));
+        moment.shapes.push_back(server ^ take_number<int64>(answer));
     return moment;
 }
 

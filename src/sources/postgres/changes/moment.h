@@ -9,6 +9,7 @@ namespace braid::libpq {
 inline constexpr const char* follower_pattern = "'^braid_[0-9a-f]+(_[0-9]+){3}$'";
 
 std::string moment_query(const std::string& follower, const std::vector<changes::Table>& tables);
+std::string brief_moment_query();
 changes::Moment read_moment(std::string_view answer);
 
 } // namespace braid::libpq

@@ -6,6 +6,7 @@
 
 #include "pg/text_forms.h"
 #include "sources/postgres/changes/followable.h"
+#include "sources/postgres/changes/key_guard.h"
 #include "sources/postgres/changes/moment.h"
 #include "sources/postgres/changes/pgoutput.h"
 #include "sources/postgres/settings.h"
@@ -37,9 +38,6 @@ constexpr const char* is_log_bounded = "coalesce(current_setting('max_slot_wal_k
 
 // Four times what the source is set up to hold anyway.
 constexpr const char* most_log_kept = "4 * pg_size_bytes(current_setting('max_wal_size'))";
-
-constexpr const char* own_members = R"(
-FROM pg_publication p JOIN pg_publication_rel r ON prpubid = p.oid JOIN pg_class c ON c.oid = prrelid WHERE pubname = $1)";
 
 // With whether somebody has given it a row filter or a column list.
 constexpr const char* members_sql = R"(
@@ -75,6 +73,10 @@ std::string settings_of_stream() {
         sql += "; DO $do$ BEGIN PERFORM set_config(" + literal(setting.name) + ", " + literal(setting.value) +
                ", false); EXCEPTION WHEN invalid_parameter_value THEN END $do$";
     return sql;
+}
+
+std::string publication_removal(const std::string& follower) {
+    return "DROP PUBLICATION IF EXISTS " + follower + "; " + guard_removal(follower);
 }
 
 class Subscription final : public changes::Source {
@@ -116,7 +118,7 @@ public:
         std::vector<std::string> changes;
         if (!missing.empty() && is_publication_narrowed())
             changes.emplace_back(" SET" + publication_options());
-        for (const Row& member : control_.ask(std::string(members_sql) + own_members, {name_}))
+        for (const Row& member : control_.ask(members_sql + members_of("$1"), {name_}))
             if (member[2] == "t" || missing.erase(member[0]) == 0)
                 changes.push_back(" DROP TABLE ONLY " + member[1]);
         for (const auto& [id, name] : missing)
@@ -199,7 +201,7 @@ public:
             return;
         static const std::string sql =
             std::string("SELECT NOT temporary AND NOT bounded, NOT bounded AND pg_current_wal_lsn() - restart_lsn > ") +
-            most_log_kept + ", (SELECT min(c.oid::regclass::text)" + own_members + " AND " + would_break_writes() +
+            most_log_kept + ", (" + harmful_member_of("$1") +
             "), current_setting('synchronous_standby_names') ~ '[*]' FROM (SELECT " + is_log_bounded +
             ") log(bounded) LEFT JOIN pg_replication_slots ON slot_name = $1";
         Row row = control_.ask(sql, {name_})[0];
@@ -224,7 +226,7 @@ public:
         disconnect();
         set_up_control();
         drop_slot();
-        control_.run("DROP PUBLICATION IF EXISTS " + name_);
+        control_.run(publication_removal(name_));
     }
 
     void disconnect() override {
@@ -268,7 +270,10 @@ private:
         if (!control_.ask("SELECT FROM pg_publication WHERE pubname = $1", {name_}).empty())
             return;
         is_slot_spoiled_ = true; // a slot can use only a publication that is older than itself
-        control_.run("CREATE PUBLICATION " + name_ + " WITH" + publication_options());
+        std::string sql = "CREATE PUBLICATION " + name_ + " WITH" + publication_options();
+        if (control_.ask("SELECT current_setting('is_superuser')")[0][0] == "on")
+            sql += "; " + guard_creation(name_);
+        control_.run(sql);
     }
 
     std::string publication_options() {
@@ -341,11 +346,11 @@ std::unique_ptr<changes::Source> open(const remote::Login& login, Oid user, cons
 
 std::string removal(const std::string& follower) {
     return "SELECT pg_drop_replication_slot(slot_name) FROM pg_replication_slots WHERE slot_name = '" + follower +
-           "'; DROP PUBLICATION IF EXISTS " + follower;
+           "'; " + publication_removal(follower);
 }
 
 } // namespace
 
-constinit const changes::Protocol logical_replication{open, moment_query, read_moment, removal};
+constinit const changes::Protocol logical_replication{open, moment_query, brief_moment_query, read_moment, removal};
 
 } // namespace braid::libpq
