@@ -5,6 +5,7 @@
 #include "catalog/columns.h"
 #include "catalog/held_columns.h"
 #include "remote/remote.h"
+#include "sources/packing.h"
 #include "sources/row_edits.h"
 
 namespace braid::sources {
@@ -58,6 +59,7 @@ struct OwnStorage {
                         const bool* nulls, HeldRow& row);
 
     const RowEdits* edits;
+    const Packing* packing;
 };
 
 } // namespace braid::sources

@@ -19,6 +19,7 @@ FOLLOWABLE: dict[str, Any] = {"wal_level": "logical", "max_wal_senders": 10, "ma
 TOTAL = "SELECT sum(quantity) FROM sales"
 # A day changes this share of the sales, in so many transactions.
 DAY_SHARE, DAY_TRANSACTIONS = 0.05, 200
+SECONDS_TO_PACK_A_SALE = 1e-6
 
 
 def wait_for_caches(hub: Database) -> None:
@@ -112,6 +113,7 @@ def measures(lab: Lab, sales: int) -> Iterator[list[str]]:
     hub.execute("SELECT braid.alter_stored(name, max_staleness => '0') FROM braid.stored")
     yield ["Their time, relative to that without the check", ratio(fresh, unchecked), "at most 1.10×"]
     live_through_a_day(lab, sales)
+    time.sleep(SECONDS_TO_PACK_A_SALE * sales + 2)
     yield [f"Their time after {DAY_SHARE:.0%} of the sales have changed", ratio(report_times(hub), fresh),
            "at most 1.25×"]
     with writers(lab, sales, 1000):

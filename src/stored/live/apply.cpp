@@ -14,6 +14,12 @@ namespace {
 using changes::Field;
 using sources::RowEdit;
 
+// The branch's number counts as one.
+bool is_key_output(const Branch& branch, const std::vector<int>& key, int output) {
+    const auto shows_key = [&](int input) { return branch.output_showing(input) == output; };
+    return output == branch.outputs.size() || std::ranges::any_of(key, shows_key);
+}
+
 class Writer {
 public:
     Writer(const Target& target, const Branch& branch, const std::vector<int>& key)
@@ -48,15 +54,10 @@ private:
     };
 
     void find_columns(const std::vector<int>& key) {
-        for (int output = 0; output <= branch_.outputs.size(); ++output) {
-            const auto shows_key = [&](int input) { return branch_.output_showing(input) == output; };
-            is_key_output_.push(output == branch_.outputs.size() || std::ranges::any_of(key, shows_key));
-            if (is_key_output_.back())
-                key_columns_.push(output_of_column_.size());
-            output_of_column_.push(output);
-            if (held_.forms[output].has_second_column())
-                output_of_column_.push(output);
-        }
+        for (int output = 0; output <= branch_.outputs.size(); ++output)
+            is_key_output_.push(is_key_output(branch_, key, output));
+        output_of_column_ = outputs_of_columns(held_.forms);
+        key_columns_ = key_columns_of(branch_, key, held_.forms);
         inputs_of_output_ = branch_.outputs.map([](const Expr* output) { return inputs_of(output); });
         tested_inputs_ = inputs_of(list_from(branch_.conditions));
     }
@@ -231,9 +232,9 @@ private:
     remote::RowDecoder decoder_;
     MemoryContext row_context_;
 
-    Vec<bool> is_key_output_;   // the branch's number counts as one
-    Vec<int> key_columns_;      // among those of the table in the engine
-    Vec<int> output_of_column_; // one output may take two of them
+    Vec<bool> is_key_output_;
+    Vec<int> key_columns_;
+    Vec<int> output_of_column_;
     Vec<Vec<int>> inputs_of_output_;
     Vec<int> tested_inputs_;
 
@@ -242,6 +243,25 @@ private:
 };
 
 } // namespace
+
+Vec<int> outputs_of_columns(const Vec<catalog::Held>& forms) {
+    Vec<int> outputs;
+    for (int output = 0; output < forms.size(); ++output) {
+        outputs.push(output);
+        if (forms[output].has_second_column())
+            outputs.push(output);
+    }
+    return outputs;
+}
+
+Vec<int> key_columns_of(const Branch& branch, const std::vector<int>& key, const Vec<catalog::Held>& forms) {
+    const Vec<int> outputs = outputs_of_columns(forms);
+    Vec<int> columns;
+    for (int output = 0; output < forms.size(); ++output)
+        if (is_key_output(branch, key, output))
+            columns.push(outputs.index_of(output));
+    return columns;
+}
 
 // After an error, the transaction's memory takes this along.
 int64 apply(const Target& target, const Branch& branch, const std::vector<int>& key, const NetEffect& effect) {

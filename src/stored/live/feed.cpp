@@ -123,6 +123,7 @@ void Feed::collect() {
 
 void Feed::adopt(const changes::Moment& moment, int64 rows) {
     load = moment;
+    packer_.start_afresh();
     slot.rows = rows;
     slot.newest_transaction = moment.visibility.first_unseen - 1;
     set_stage(Stage::adopting, "it is catching up with the changes made during its load");
@@ -199,6 +200,8 @@ int64 Feed::apply_backlog(Endpoint engine, const std::function<void()>& meanwhil
             return;
         if (change.kind == Change::Kind::gap)
             throw Misfit{"one of its tables was truncated or altered at the source"};
+        if (change.kind != Change::Kind::insert)
+            packer_.note_removal(change.branch);
         bytes += effects[change.branch].add(change);
         if (bytes > most_bytes_at_once)
             write();

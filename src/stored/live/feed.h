@@ -5,6 +5,7 @@
 #include "stored/live/apply.h"
 #include "stored/live/board.h"
 #include "stored/live/origins.h"
+#include "stored/live/packing.h"
 
 namespace braid::stored::live {
 
@@ -39,6 +40,9 @@ public:
     // Writes what it has kept, in the hub's transaction, and returns its rows then. `note_applied` follows the commit.
     int64 apply_backlog(Endpoint engine, const std::function<void()>& meanwhile);
     void note_applied(int64 rows, uint64 newest_transaction);
+
+    bool needs_packing() const { return slot.stage == Stage::following && packer_.is_due(slot.rows, slot.changed_at); }
+    void pack(Endpoint engine) { packer_.take_step({engine, slot.cache, slot.location}, branches_, keys_); }
 
     bool is_stopped() const { return slot.stage == Stage::stopped; }
     // Whether the stream, once it has come this far, has brought all that its next commit needs.
@@ -75,6 +79,7 @@ private:
     std::vector<std::vector<int>> keys_;
     std::unordered_map<uint32, std::vector<Route>> routes_;
     std::set<std::string> awaited_writers_;
+    Packer packer_;
     std::string old_row_, new_row_;
 };
 

@@ -104,6 +104,7 @@ private:
             if (needed.empty() || !std::ranges::includes(channels, needed))
                 throw Restart();
             roster_.advance_stages(*source_);
+            roster_.pack();
             last_problem_.clear();
             relay.run_until(Clock::now() + round_interval);
             pg::call([] { remote::pause_for(0); }); // reads the configuration, if that is asked for

@@ -86,12 +86,16 @@ changes::Moment Roster::look(changes::Source& source) {
     for (const Feed& feed : feeds)
         tables.insert(tables.end(), feed.tables.begin(), feed.tables.end());
     changes::Moment moment = source.look(tables);
+    // A single look may see a commit just before the source's catalog caches do.
+    const bool is_idle = std::exchange(commits_, moment.commits) == moment.commits;
     shapes_.clear();
     size_t first = 0;
     for (Feed& feed : feeds) {
         shapes_.push_back(joint_shape(moment, first, feed.tables.size()));
         first += feed.tables.size();
-        if (shapes_.back() == feed.slot.shape)
+        const bool has_same_shape = shapes_.back() == feed.slot.shape;
+        feed.slot.idle_commits = is_idle && has_same_shape ? moment.commits : 0;
+        if (has_same_shape)
             continue;
         if (!feed.is_stopped())
             feed.stop("one of its tables has changed at the source in a way that its log does not show");
@@ -190,6 +194,11 @@ void Roster::advance_stages(changes::Source& source) {
             feed.collect();
         }
     }
+}
+
+void Roster::pack() {
+    if (const auto feed = std::ranges::find_if(feeds, &Feed::needs_packing); feed != feeds.end())
+        feed->pack(engine);
 }
 
 void Roster::stop_all(const std::string& reason) {

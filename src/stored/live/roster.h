@@ -28,6 +28,9 @@ public:
     // Takes feeds from stopped to collecting, and back where a load is needed anew. The stream is between transactions.
     void advance_stages(changes::Source& source);
 
+    // Takes one step for a feed whose rows are due to be packed.
+    void pack();
+
     void stop_all(const std::string& reason);
     Origins origins() const { return {engine, source_}; }
 
@@ -42,6 +45,7 @@ private:
     Endpoint source_;
     const changes::Protocol* protocol_ = nullptr;
     std::vector<uint64> shapes_; // of the feeds, at the last look
+    uint64 commits_ = 0;         // likewise
     std::vector<Origin> stored_;
     bool has_lost_feeds_ = true; // since the publication was last put right
 };

@@ -8,6 +8,8 @@ namespace {
 using remote::LoadTarget;
 using sources::RowEdit;
 
+constexpr Text sent_rows = "braid_input(0)";
+
 // The key's columns stand in the input from the position `first` on.
 Text with_same_key(const LoadTarget& table, const Vec<int>& key, int first) {
     Vec<Text> tests;
@@ -21,9 +23,7 @@ Vec<remote::ResultColumn> columns_at(const LoadTarget& table, const Vec<int>& po
 }
 
 LoadTarget removing_keys(const LoadTarget& table, const Vec<int>& key) {
-    return {.columns = columns_at(table, key),
-            .statement = concat("DELETE FROM ", table.table, " kept USING braid_input(0) given WHERE ",
-                                with_same_key(table, key, 0))};
+    return {.columns = columns_at(table, key), .statement = removal_of_keys(table, key, sent_rows)};
 }
 
 // '1 day' and '24 hours' are equal, and not the same.
@@ -31,25 +31,9 @@ Text identity_of(Text value, const remote::ResultColumn& column) {
     return pg::base_type(column.type) == INTERVALOID ? concat("CAST(", value, " AS VARCHAR)") : value;
 }
 
-// Rows of the input may be identical too, if they come of different rows of a source.
 LoadTarget removing_copies(const LoadTarget& table) {
-    Vec<Text> given;
-    Vec<Text> tests;
-    for (int column = 0; column < table.columns.size(); ++column) {
-        const Text kept = identity_of(concat("kept.", table.column_names[column]), table.columns[column]);
-        given.push(psprintf("%s AS v%d", identity_of(psprintf("c%d", column + 1), table.columns[column]), column));
-        tests.push(psprintf("%s IS NOT DISTINCT FROM given.v%d", kept, column));
-    }
-    LoadTarget edit{.columns = table.columns};
+    LoadTarget edit{.columns = table.columns, .statement = removal_of_copies(table, sent_rows)};
     edit.columns.push({INT8OID, -1, nullptr});
-    edit.statement =
-        psprintf(R"(
-        DELETE FROM %s WHERE rowid IN (
-            SELECT kept.rowid FROM %s kept JOIN (
-                SELECT *, row_number() OVER () AS id
-                FROM (SELECT %s, sum(c%d) AS copies FROM braid_input(0) GROUP BY ALL)) given ON %s
-            QUALIFY row_number() OVER (PARTITION BY given.id) <= given.copies))",
-                 table.table, table.table, join_text(given, ", "), edit.columns.size(), join_text(tests, " AND "));
     return edit;
 }
 
@@ -83,6 +67,29 @@ Vec<Text> take_back(const LoadTarget& table) {
 }
 
 } // namespace
+
+Text removal_of_keys(const LoadTarget& table, const Vec<int>& key, Text input) {
+    return concat("DELETE FROM ", table.table, " kept USING ", input, " given WHERE ", with_same_key(table, key, 0));
+}
+
+// Rows of the input may be identical too, if they come of different rows of a source. The oldest copies go.
+Text removal_of_copies(const LoadTarget& table, Text input) {
+    Vec<Text> given;
+    Vec<Text> tests;
+    for (int column = 0; column < table.columns.size(); ++column) {
+        const Text kept = identity_of(concat("kept.", table.column_names[column]), table.columns[column]);
+        given.push(psprintf("%s AS v%d", identity_of(psprintf("c%d", column + 1), table.columns[column]), column));
+        tests.push(psprintf("%s IS NOT DISTINCT FROM given.v%d", kept, column));
+    }
+    return psprintf(R"(
+        DELETE FROM %s WHERE rowid IN (
+            SELECT kept.rowid FROM %s kept JOIN (
+                SELECT *, row_number() OVER () AS id
+                FROM (SELECT %s, sum(c%d) AS copies FROM %s GROUP BY ALL)) given ON %s
+            QUALIFY row_number() OVER (PARTITION BY given.id ORDER BY kept.rowid) <= given.copies))",
+                    table.table, table.table, join_text(given, ", "), table.columns.size() + 1, input,
+                    join_text(tests, " AND "));
+}
 
 constinit const sources::RowEdits row_edits{target, make_room, take_back};
 

@@ -9,6 +9,7 @@
 #include "sources/duckdb/storage/fitting.h"
 #include "sources/duckdb/storage/load.h"
 #include "sources/duckdb/storage/own_connection.h"
+#include "sources/duckdb/storage/packing.h"
 #include "sources/duckdb/values.h"
 
 namespace braid::duckdb {
@@ -71,6 +72,7 @@ constinit const sources::OwnStorage own_storage{
     .create = create,
     .try_to_hold = try_to_hold,
     .edits = &row_edits,
+    .packing = &packing,
 };
 
 } // namespace braid::duckdb
