@@ -63,6 +63,8 @@ ENGINE_OBJS = $(ENGINE_SOURCES:src/%.cpp=$(BUILD)/%.o)
 DUCKDB = build/braid_fdw_duckdb.so
 VIRTUAL_FILE_CALLS = read pread pread64
 
+# Beside PostgreSQL's headers may lie those of another iconv than the C library's.
+$(ENGINE_OBJS): BRAID_INCLUDES = -Isrc
 $(ENGINE_OBJS): $(BUILD)/%.o: src/%.cpp $(ENGINE_PRECOMPILED).gch
 	@mkdir -p $(@D)
 	$(COMPILE) -include $(ENGINE_PRECOMPILED) -MMD -MP -c $< -o $@

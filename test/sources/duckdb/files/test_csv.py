@@ -39,6 +39,14 @@ SAVED = {
     "spaced.csv": CLEAN.replace(",", ", ").replace("Smith,  J", "Smith, J"),
     "trailing.csv": CLEAN.replace("\n", ",\n"),
     "remarks.csv": "sep=,\n# Exported: 2026-08-27\n" + CLEAN,
+    "wrapped_header.csv": CLEAN.replace("\n", "\r\n").replace("post code", '"post\ncode"'),
+    "wrapped_title.csv": '"Sales\nin 2026",,,,,,\n' + CLEAN,
+    "quoted_title.csv": '"Top" pipes of 5" or more\n' + CLEAN,
+    "stray_return.csv": CLEAN.replace("true\n2", "true\r2"),
+    "doubled_returns.csv": CLEAN.replace("\n", "\r\r\n"),
+    "dos.csv": CLEAN.replace("\n", "\r\n") + "\x1a",
+    "big_endian.csv": ("\ufeff" + CLEAN).encode("utf-16-be"),
+    "packed_unicode.csv.gzip": gzip.compress(CLEAN.encode("utf-16")),
     "groups.csv": "Details,,,Values,,,\n" + CLEAN,
 }
 
@@ -92,8 +100,12 @@ def test_a_value_is_never_rounded_or_cut(hub, lake):
 def test_a_broken_line_is_named(hub, lake):
     hub.link("t", "a int, b text", "lake")
     for content, sqlstate, words in [("a,b\n1,x\n2,x\n3,y,z\n", "22P04", "Line: 4"),
-                                     ("a,b\n1,x\n \n2,x\n3,y,z\n", "22P04", "too many"),
-                                     ("a,b\n1,x\n \n2,x\n3\n", "22P04", "too few"),
+                                     ("a,b\n1,x\n \n2,x\n3,y,z\n", "22P04", "Line: 5"),
+                                     ("a,b\n1,x\n \n2,x\n3\n", "22P04", "Line: 5"),
+                                     ('a,b\r\n1,x\n2,"y\n3,z\r\n', "22P04", "quote in line 3"),
+                                     ('a,b\r\n1,"x\n2,"y"\n3,z\r\n', "22P04", "quote in line 2"),
+                                     ('a,"b\n1,x\n2,y\n', "22P04", "quote in line 1"),
+                                     ("a,b\n1,x\n".encode("utf-16-le"), "22021", "option encoding"),
                                      ("a,b\n1,Müller\n".encode("latin-1"), "22021", "option encoding"),
                                      ("a,b\n1," + "x" * 3_000_000 + "\n", "54000", "2,000,000"),
                                      ("x,y\n1,2\n", "42703", "none of the table's columns")]:
@@ -174,3 +186,85 @@ def test_bytes_are_read_as_postgresql_writes_them(hub, lake):
     lake.write("t.csv", "n,b\n1,\\x00ff\n2,plain\n3,\\x\n")
     hub.link("t", "n int, b bytea", "lake")
     assert hub.column("SELECT b FROM t ORDER BY n") == [b"\0\xff", b"plain", b""]
+
+
+def test_a_column_without_a_name_counts_wherever_it_is_filled(hub, folder):
+    folder.write("t.csv", "a,,\n" + "1,,\n" * 200 + ",late,\n")
+    folder.write("wide.csv", "a" + "," * 1700 + "\n1" + "," * 1700 + "\n")
+    attach(hub, folder)
+    assert hub.rows("SELECT count(*), max(column_2) FROM lake.t") == [(201, "late")]
+    assert types_of(hub, "lake.t") == ["bigint", "text"] and hub.rows("TABLE lake.wide") == [(1,)]
+
+
+def test_encodings(hub, lake):
+    hub.link("t", "s text", "lake", encoding="WIN1252")
+    for content, text in [("s\n5 € “net”\n".encode("cp1252"), "5 € “net”"), ("s\nü😀\n".encode("utf-16"), "ü😀"),
+                          ("s\nü\n".encode("utf-8-sig"), "ü")]:
+        lake.write("t.csv", content)
+        assert hub.value("TABLE t") == text
+    lake.write("t.csv", ("s\n" + "東京x\r\n" * 9000).encode("shift_jis"))
+    hub.execute("ALTER FOREIGN TABLE t OPTIONS (SET encoding 'sjis')")
+    assert hub.rows("SELECT s, count(*) FROM t GROUP BY 1") == [("東京x", 9000)]
+    hub.execute("ALTER FOREIGN TABLE t OPTIONS (SET encoding 'klingon')")
+    hub.error("TABLE t", "22023")
+
+
+def test_files_with_titles_of_different_lengths(hub, folder):
+    folder.write("t/1.csv", '"Sales"\n\na,b\n1,2\n')
+    folder.write("t/2.csv", '"Sales"\na,b\n3,4\n')
+    attach(hub, folder)
+    assert hub.rows("TABLE lake.t ORDER BY 1") == [(1, 2), (3, 4)]
+
+
+def test_a_date_format_loses_no_part_of_a_time(hub, lake):
+    for number, (pattern, text, meant) in enumerate([
+            ("%Y-%m-%dT%H:%M:%S%z", "2026-01-31T14:05:00+0200", "2026-01-31 12:05Z"),
+            ("%d/%b/%Y:%H:%M:%S.%f %z", "31/Jan/2026:00:00:00.25 -0100", "2026-01-31 01:00:00.25Z"),
+            ("dd/MM/yyyy HH:mm", "03/01/2026 14:05", "2026-01-03 14:05Z"),
+            ("MM/DD/YY HH12:MI AM", "1/31/26 2:05 PM", "2026-01-31 14:05Z"),
+            ("Mon YYYY", "Feb 2026", "2026-02-01 00:00Z")]):
+        lake.write(f"t{number}.csv", f"at,n\n{text},1\n")
+        hub.link(f"t{number}", "at timestamptz", "lake", date_format=pattern)
+        assert hub.value(f"SELECT at = '{meant}' FROM t{number}"), pattern
+
+
+def test_dates_with_short_years_are_pointed_out(hub, folder):
+    folder.write("t.csv", "day,version\n1/31/26,1.2.3\n")
+    attach(hub, folder)
+    assert [notice for notice in hub.notices if "as text" in notice] == ['column "day" of "t" is imported as text']
+
+
+def test_json_values_are_read_as_they_are_written(hub, lake):
+    columns = "n numeric, d numeric(30, 20), s text, j jsonb, a numeric[], w text[]"
+    lines = [r'{"n": 0.12345678901234567890123, "d": 1.00000000000000000001, "s": 1.10, "j": "123", "w": []}',
+             r'{"s": "\"\\\u00fc\ud83d\ude00\n}", "j": {"k": [1.50, 0.1234567890123456789, "]"]}, "n": 12.50}',
+             r' { "a" : [0.1234567890123456789, null], "w": ["a\"b", "NULL"], "\u006e": 1, "n": 1e2, "j": null }', "{}"]
+    lake.write("t.jsonl", "\n".join(lines))
+    hub.link("t", columns, "lake", decimal_separator=",")
+    local = f"SELECT r::text FROM unnest(%s::jsonb[]) l, jsonb_to_record(l) r({columns}) ORDER BY 1"
+    assert hub.rows("SELECT t::text FROM t ORDER BY 1") == hub.rows(local, [lines])
+    lake.write("t.jsonl", '{"n": 1}\n[2]\n')
+    assert '"t.jsonl"' in str(hub.error("SELECT count(*) FROM t", "22P04"))
+
+
+def test_a_file_that_is_saved_anew_has_not_merely_grown(hub, lake):
+    path = lake.write("t.csv", "a,b\n1,2\n")
+    hub.link("t", "a int, b int", "lake")
+    hub.execute("BEGIN ISOLATION LEVEL REPEATABLE READ; TABLE t")
+    path.write_text("a,b\n1,2\n1,3\n")
+    assert hub.value("SELECT max(a) FROM t") == 1
+    path.write_text("b,a\n2,1\n3,1\n4,1\n")
+    hub.error("SELECT max(a) FROM t", "40001")
+
+
+def test_a_file_with_rows_is_never_passed_over(hub, lake):
+    lake.write("t/1.csv", "n\n1\n")
+    lake.write("t/notes.txt", "none")
+    for ending in ("gzip", "zst", "snappy"):
+        lake.parquet("t/next", "SELECT 1 n").rename(lake.path / f"t/2.parquet.{ending}")
+    hub.link("t", "n int", "lake")
+    assert hub.value("SELECT sum(n) FROM t") == 4
+    for name in ("t/3.csv.bz2", "t/3.csv.zip", "t/3.orc"):
+        path = lake.write(name, "rows")
+        assert name in str(hub.error("TABLE t", "0A000"))
+        path.unlink()

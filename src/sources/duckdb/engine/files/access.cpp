@@ -2,6 +2,8 @@
 
 #include "remote/rows/batch.h"
 #include "sources/duckdb/engine/files/describe/describe.h"
+#include "sources/duckdb/engine/files/formats/json_values.h"
+#include "sources/duckdb/engine/files/formats/parquet_values.h"
 #include "sources/duckdb/engine/files/measure.h"
 #include "sources/duckdb/engine/files/scan.h"
 #include "sources/duckdb/engine/files/stores/folder_commit.h"
@@ -16,6 +18,13 @@ using protocol::FileTask;
 Failure changed(const File& file) {
     return {"40001", "file " + named(file.entry.path) + " has changed while it was read", "",
             "Run the transaction again."};
+}
+
+// Lines that are added to a text file, such as a log, harm no reader. A file also grows when it is saved anew.
+bool has_changed(Store& store, const File& file) {
+    if (!store.has_changed(file.entry, false))
+        return false;
+    return store.has_changed(file.entry, file.shape->format != Format::parquet) || !file.link->has_earlier_bytes();
 }
 
 // DuckDB does not name a file whose pages are damaged, and has no kind of error for that.
@@ -36,6 +45,8 @@ void set_up(Connection& connection) {
     clear_local_paths();
     undo_unfinished_additions();
     add_text_value_functions(connection);
+    add_json_functions(connection);
+    add_parquet_functions(connection);
     connection.run("SET GLOBAL parquet_metadata_cache = true");
 }
 
@@ -157,11 +168,10 @@ std::string Access::answer(FileTask task, const protocol::FileTable& table) {
     return protocol::encoded(measure(tools_, contents, table));
 }
 
-// Lines that are added to a text file, such as a log, harm no reader.
 const File* Access::changed_file() const {
     for (const auto& [key, table] : open_tables_)
         for (const SharedFile& file : table.contents->files)
-            if (table.store->has_changed(file->entry, file->shape->format != Format::parquet))
+            if (has_changed(*table.store, *file))
                 return file.get();
     return nullptr;
 }

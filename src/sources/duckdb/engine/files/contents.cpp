@@ -6,13 +6,14 @@
 #include "sources/duckdb/engine/files/commits.h"
 #include "sources/duckdb/engine/files/formats/compressed.h"
 #include "sources/duckdb/engine/files/texts.h"
+#include "sources/duckdb/engine/limits.h"
 
 namespace braid::duckdb::engine::files {
 namespace {
 
 constexpr size_t most_remembered_files = 500'000;
 
-// Forgets the tables that were read longest ago.
+// Forgets the tables that were read longest ago, also when stand-ins take over a quarter of the engine's disk.
 class Memory {
 public:
     SharedContents find(const std::string& key) {
@@ -25,13 +26,16 @@ public:
     }
 
     void keep(const std::string& key, const SharedContents& contents) {
+        constexpr uint64_t kilobyte = 1024;
+        const uint64_t room = current_limits().disk_kb * kilobyte / 4;
         std::vector<SharedContents> forgotten; // their aliases are removed once the lock is free
         const std::lock_guard lock(mutex_);
         if (const auto earlier = tables_.find(key); earlier != tables_.end())
             forgotten.push_back(take(earlier));
         tables_[key] = {contents, ++clock_};
         files_ += weight_of(*contents);
-        while (files_ > most_remembered_files)
+        disk_bytes_ += disk_bytes_of(*contents);
+        while (files_ > most_remembered_files || (disk_bytes_ > room && tables_.size() > 1))
             forgotten.push_back(
                 take(std::ranges::min_element(tables_, {}, [](const auto& table) { return table.second.last_use; })));
     }
@@ -47,9 +51,17 @@ private:
         return of_a_table + contents.files.size();
     }
 
+    static uint64_t disk_bytes_of(const Contents& contents) {
+        uint64_t bytes = 0;
+        for (const SharedFile& file : contents.files)
+            bytes += file->disk_bytes;
+        return bytes;
+    }
+
     SharedContents take(std::map<std::string, Remembered>::iterator table) {
         SharedContents contents = std::move(table->second.contents);
         files_ -= weight_of(*contents);
+        disk_bytes_ -= disk_bytes_of(*contents);
         tables_.erase(table);
         return contents;
     }
@@ -58,6 +70,7 @@ private:
     std::map<std::string, Remembered> tables_;
     uint64_t clock_ = 0;
     size_t files_ = 0;
+    uint64_t disk_bytes_ = 0;
 };
 
 Memory memory;
@@ -88,12 +101,15 @@ SharedFile known_file(const SharedContents& earlier, const Entry& entry) {
 }
 
 Format format_of(const File& file, const protocol::Layout& layout) {
-    const std::string extension = split_file_name(file.entry.name()).extension;
-    if (!layout.format.empty())
-        return format_named(layout.format);
-    if (extension.empty())
-        return Format::parquet;
-    const Format format = format_named(extension);
+    const FileName name = split_file_name(file.entry.name());
+    const std::string& format_name = layout.format.empty() ? name.extension : layout.format;
+    const Format format = format_name.empty() ? Format::parquet : format_named(format_name);
+    if (name.is_archive() || (format != Format::parquet && !is_readable_compression(name.compression)))
+        throw Failure{"0A000", "cannot unpack file " + named(file.entry.path), "",
+                      "Unpack it, compress it with gzip or zstd instead, or move it away."};
+    if (is_unreadable_format(format_name))
+        throw Failure{"0A000", "cannot read the format of file " + named(file.entry.path), "",
+                      "Convert it to Parquet, move it away, or leave it out with the option files."};
     if (format == Format::unknown)
         throw Failure{"0A000", "cannot tell the format of file " + named(file.entry.path), "",
                       "Set the option format to parquet, csv, tsv or jsonl."};
@@ -158,14 +174,19 @@ SharedContents current_contents(const Tools& tools, Store& store, const protocol
         SharedFile file = known_file(earlier, entry);
         if (file == nullptr) {
             const std::shared_ptr<File> opened = open_file(store, std::move(entry));
-            require_whole_if_compressed(*opened, tools.is_cancelled);
-            new_files[format_of(*opened, table.layout)].push_back(opened);
+            const Format format = format_of(*opened, table.layout);
+            if (format != Format::parquet) // whose name tells how its pages are compressed
+                require_whole_if_compressed(*opened, tools.is_cancelled);
+            new_files[format].push_back(opened);
             file = opened;
         }
         contents.files.push_back(std::move(file));
     }
-    for (const auto& [format, files] : new_files)
+    for (const auto& [format, files] : new_files) {
         inspect(tools, format, files, table.layout);
+        for (const std::shared_ptr<File>& file : files)
+            use_stand_in(file, tools.is_cancelled);
+    }
     contents.groups = grouped(contents.files);
     const auto shared = std::make_shared<const Contents>(std::move(contents));
     memory.keep(key, shared);

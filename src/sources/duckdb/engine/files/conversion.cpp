@@ -26,9 +26,19 @@ Failure bad_value(const FileColumn& column, const std::string& file, const std::
 class Conversion {
 public:
     Conversion(const Field& field, const FileColumn& column, const Group& group, const protocol::Layout& layout)
-        : value_(field.sql), source_(field.type), column_(column), group_(group), layout_(layout) {}
+        : field_(field), value_(field.sql), source_(field.type == long_number_type ? "VARCHAR" : field.type),
+          column_(column), group_(group), layout_(layout) {}
 
     std::string sql() const {
+        if (field_.is_cut.empty())
+            return of_whole_value();
+        if (column_.type == "VARCHAR" && column_.content == Content::text)
+            return field_.exact_text;
+        return "CASE WHEN " + field_.is_cut + " THEN " + refusal("") + " ELSE " + of_whole_value() + " END";
+    }
+
+private:
+    std::string of_whole_value() const {
         if (source_ == "\"NULL\"")
             return cast("NULL", column_.type);
         if (column_.content == Content::padded) // the dialect compares it without its trailing spaces
@@ -48,7 +58,6 @@ public:
                " IS NOT NULL THEN " + refusal("") + " END";
     }
 
-private:
     // DuckDB seeks a BLOB in a Bloom filter by its escaped text, and takes a float's max() from statistics that allow
     // for a NaN. It does neither for an expression.
     std::string without_shortcuts() const {
@@ -76,14 +85,16 @@ private:
     std::string as_string() const {
         if (source_ == "VARCHAR" && column_.content == Content::number)
             return or_refusal(number_text(-1), number_hint);
-        if (source_ == "VARCHAR" && column_.content == Content::json && group_.shape->format == Format::json)
-            return "CASE WHEN json_valid(" + value_ + ") THEN " + value_ + " ELSE to_json(" + value_ + ")::VARCHAR END";
+        if (column_.content == Content::json && !field_.as_json.empty())
+            return field_.as_json;
         if (source_ == "VARCHAR" || (column_.content == Content::number && exact_type(source_)))
             return value_;
         if (column_.content == Content::array && source_.ends_with(']'))
             return array_text(value_);
         if (column_.content == Content::array && source_ == "JSON")
-            return array_text(cast(value_, "VARCHAR[]"));
+            return or_refusal("braid_json_array(" + value_ + ')', "");
+        if (source_ == "JSON")
+            return cast(value_, "VARCHAR");
         if (column_.content == Content::json || is_nested(source_))
             return cast("to_json(" + value_ + ')', "VARCHAR");
         if (source_ == "BLOB")
@@ -123,8 +134,17 @@ private:
     }
 
     std::string number_text(int most_scale) const {
-        return "braid_number(" + value_ + ", " + in_quotes(layout_.decimal_separator) + ", " +
-               std::to_string(most_scale) + ')';
+        return "braid_number(" + value_ + ", " + decimal_separator() + ", " + std::to_string(most_scale) + ')';
+    }
+
+    // The option is about what people write, and not about JSON's own numbers or those that INSERT has stored as text.
+    std::string decimal_separator() const {
+        if (layout_.decimal_separator.empty() || group_.shape->format == Format::parquet)
+            return "''";
+        std::string given = in_quotes(layout_.decimal_separator);
+        if (field_.as_json.empty())
+            return given;
+        return "CASE WHEN starts_with(" + field_.as_json + ", '\"') THEN " + given + " ELSE '' END";
     }
 
     // Blanks, and the marks that database dumps write for NULL, are no bad values.
@@ -138,13 +158,14 @@ private:
         const std::string advice = "Correct the file, or change the column's type." + (hint.empty() ? "" : ' ' + hint);
         const std::string message = in_quotes(as_message(bad_value(column_, file_mark, value_mark, advice)));
         return "error(replace(replace(" + message + ", chr(1), " + std::string(file_column) + "), chr(2), left(" +
-               cast(value_, "VARCHAR") + ", 100)))";
+               (field_.is_cut.empty() ? cast(value_, "VARCHAR") : field_.exact_text) + ", 100)))";
     }
 
     static constexpr const char* number_hint = "For a decimal comma or thousands, set the option decimal_separator.";
 
+    const Field& field_;
     const std::string& value_;
-    const std::string& source_;
+    const std::string source_;
     const FileColumn& column_;
     const Group& group_;
     const protocol::Layout& layout_;

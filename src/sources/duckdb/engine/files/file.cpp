@@ -1,5 +1,6 @@
 #include "sources/duckdb/engine/files/file.h"
 
+#include <array>
 #include <chrono>
 #include <filesystem>
 #include <thread>
@@ -28,6 +29,20 @@ bool replace_alias(std::string& text, const File& file) {
     return is_found;
 }
 
+class StandInAlias : public Alias {
+public:
+    StandInAlias(std::unique_ptr<Alias> original, const std::string& path, const StandIn& stand_in)
+        : original_(std::move(original)), file_(path, stand_in.size, stand_in.bytes) {}
+
+    void confirm() override { original_->confirm(); }
+    bool has_earlier_bytes() const override { return original_->has_earlier_bytes(); }
+    std::optional<Failure> failure() const override { return original_->failure(); }
+
+private:
+    std::unique_ptr<Alias> original_;
+    VirtualFile file_;
+};
+
 } // namespace
 
 std::shared_ptr<File> open_file(Store& store, Entry entry) {
@@ -40,6 +55,18 @@ std::shared_ptr<File> open_file(Store& store, Entry entry) {
     file->alias += '/' + new_name(".file" + split_file_name(file->entry.name()).compression);
     file->link = store.make_alias(file->entry, file->alias);
     return file;
+}
+
+void use_stand_in(const std::shared_ptr<File>& file, const Cancelled& is_cancelled) try {
+    if (!file->shape->stand_in)
+        return;
+    const StandIn stand_in = file->shape->stand_in(file->alias, new_local_path(".copy"), is_cancelled);
+    file->alias = std::filesystem::path(file->alias).replace_filename(new_name(".file"));
+    file->link = std::make_unique<StandInAlias>(std::move(file->link), file->alias, stand_in);
+    file->disk_bytes = stand_in.disk_bytes;
+} catch (Failure& failure) {
+    name_files(failure, std::array{SharedFile(file)});
+    throw;
 }
 
 std::string key_column(size_t index) {

@@ -58,10 +58,12 @@ private:
 };
 
 // Hive and Impala write Parquet without an extension, and call their files 000000_0 and the like.
+// A file that holds rows and cannot be read counts too, as its table would be incomplete without it.
 bool holds_rows(std::string_view name, const protocol::Layout& layout) {
-    const std::string extension = split_file_name(name).extension;
-    return !layout.format.empty() || format_named(extension) != Format::unknown ||
-           (extension.empty() && name.find_first_of("0123456789") != std::string_view::npos);
+    const FileName parts = split_file_name(name);
+    const bool is_numbered = parts.stem.find_first_of("0123456789") != std::string_view::npos;
+    return !layout.format.empty() || format_named(parts.extension) != Format::unknown ||
+           is_unreadable_format(parts.extension) || (parts.extension.empty() && is_numbered && !parts.is_archive());
 }
 
 Failure leads_outside(const Entry& link) {

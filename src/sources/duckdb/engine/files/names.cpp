@@ -21,6 +21,12 @@ constexpr std::pair<std::string_view, Format> formats[] = {
     {"jsonl", Format::json},      {"ndjson", Format::json},  {"json", Format::json},
 };
 
+constexpr std::pair<std::string_view, std::string_view> compressions[] = {
+    {"gz", ".gz"}, {"gzip", ".gz"}, {"zst", ".zst"}, {"zstd", ".zst"},      {"bz2", ".bz2"},
+    {"xz", ".xz"}, {"lz4", ".lz4"}, {"lzo", ".lzo"}, {"snappy", ".snappy"}, {"deflate", ".deflate"},
+    {"br", ".br"}, {"zip", ".zip"}, {"7z", ".7z"},
+};
+
 constexpr std::string_view unfinished_endings[] = {".crc",        ".tmp",        ".temp",      ".part",    ".partial",
                                                    ".crdownload", ".inprogress", "._copying_", "$folder$", "~"};
 
@@ -80,11 +86,20 @@ FileName split_file_name(std::string_view name) {
         parts.stem = parts.stem.substr(0, point);
     };
     take_extension();
-    if (parts.extension == "gz" || parts.extension == "zst") {
-        parts.compression = '.' + parts.extension;
+    for (const auto& [extension, compression] : compressions)
+        if (parts.extension == extension)
+            parts.compression = compression;
+    if (!parts.compression.empty())
         take_extension();
-    }
     return parts;
+}
+
+bool is_readable_compression(std::string_view compression) {
+    return compression.empty() || compression == ".gz" || compression == ".zst";
+}
+
+bool is_unreadable_format(std::string_view extension) {
+    return extension == "orc" || extension == "avro" || extension == "arrow" || extension == "feather";
 }
 
 Format format_named(std::string_view name) {

@@ -14,12 +14,19 @@ std::string identifier_of(std::string_view name);
 enum class Format { unknown, parquet, csv, json };
 
 struct FileName {
+    bool is_archive() const { return compression == ".zip" || compression == ".7z"; }
+
     std::string_view stem;
     std::string extension;   // in lower case and without the point
-    std::string compression; // ".gz", ".zst" or empty
+    std::string compression; // such as ".gz"; empty if there is none
 };
 
 FileName split_file_name(std::string_view name);
+
+bool is_readable_compression(std::string_view compression);
+
+// Other programs take such files for rows of the table in whose folder they lie.
+bool is_unreadable_format(std::string_view extension);
 
 // By a file's extension, or the option `format`.
 Format format_named(std::string_view name);

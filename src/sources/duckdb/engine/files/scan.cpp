@@ -123,7 +123,8 @@ std::string rows_of(const Group& group, std::string more_arguments, bool has_fil
     const Shape& shape = *group.shape;
     if (has_file_column || shape.condition.find(file_column) != std::string::npos)
         more_arguments += ", filename = " + in_quotes(file_column);
-    return shape.reader + '(' + group.aliases + shape.arguments + more_arguments + ')' +
+    const std::string rows = shape.reader + '(' + group.aliases + shape.arguments + more_arguments + ')';
+    return (shape.derived.empty() ? rows : "(SELECT *, " + shape.derived + " FROM " + rows + ')') +
            (shape.condition.empty() ? "" : " WHERE " + shape.condition);
 }
 

@@ -116,16 +116,29 @@ bool is_real_day(const tm& parts) {
     return (year(parts.tm_year + tm_base_year) / (parts.tm_mon + 1) / parts.tm_mday).ok();
 }
 
-// %Y would take 26 for the year 26.
-bool take_date(std::string_view& text, const std::string& format, tm& parts) {
+bool has_clock(std::string_view format) {
+    return std::ranges::any_of(std::array{"%H", "%I", "%R", "%T"},
+                               [&](const char* part) { return format.find(part) != std::string_view::npos; });
+}
+
+// %Y would take 26 for the year 26. As in to_date, a month without a day means its first.
+bool take_date(std::string_view& text, const std::string& format, tm& parts, Moment& moment) {
     std::string_view rest = text;
+    parts.tm_mday = 1;
     if (!format.empty() && take_formatted(rest, format.c_str(), parts) &&
         parts.tm_year + tm_base_year >= first_full_year) {
         text = rest;
+        moment.has_time = has_clock(format);
         return true;
     }
     parts = {};
     return text.find('-') == sizeof "2026" - 1 && take_formatted(text, "%Y-%m-%d", parts);
+}
+
+// strptime has no fractions, and forgets a zone. What follows the clock is understood without a format.
+std::string without_fraction_and_zone(std::string_view format) {
+    format = format.substr(0, std::min({format.find(".%f"), format.find("%z"), format.find("%Z")}));
+    return std::string(trimmed(format));
 }
 
 // Empty if there is none.
@@ -246,12 +259,16 @@ bool is_special_number(std::string_view text) {
 std::optional<Moment> read_moment(std::string_view text, const std::string& format) {
     tm parts{};
     text = trimmed(text);
-    if (!take_date(text, format, parts) || !is_real_day(parts))
-        return std::nullopt;
     Moment moment;
+    if (!take_date(text, format, parts, moment) || !is_real_day(parts))
+        return std::nullopt;
+    if (!moment.has_time) {
+        moment.has_time = skip(text, "T") || skip(text, ", ") || skip(text, " ");
+        if (moment.has_time && !take_clock(text, parts))
+            return std::nullopt;
+    }
     std::string fraction;
-    moment.has_time = skip(text, "T") || skip(text, ", ") || skip(text, " ");
-    if ((moment.has_time && !take_clock(text, parts)) || !take_fraction(text, fraction))
+    if (moment.has_time && !take_fraction(text, fraction))
         return std::nullopt;
     moment.is_midnight = parts.tm_hour == 0 && parts.tm_min == 0 && parts.tm_sec == 0 && fraction.empty();
     moment.has_time = moment.has_time || !moment.is_midnight;
@@ -272,22 +289,28 @@ std::optional<std::string> read_time(std::string_view text) {
     return formatted("%T", parts) + fraction;
 }
 
+// Spreadsheets and Java write mm for the minutes too, and hh for either clock.
 std::string strptime_format(std::string_view option) {
     constexpr std::pair<std::string_view, std::string_view> words[] = {
-        {"yyyy", "%Y"}, {"yy", "%y"}, {"month", "%b"}, {"mon", "%b"},  {"mmm", "%b"}, {"mm", "%m"}, {"mi", "%M"},
-        {"m", "%m"},    {"dd", "%d"}, {"d", "%d"},     {"hh24", "%H"}, {"hh", "%H"},  {"ss", "%S"},
+        {"yyyy", "%Y"}, {"yy", "%y"}, {"month", "%b"}, {"mon", "%b"}, {"mmmm", "%b"}, {"mmm", "%b"},  {"mm", "%m"},
+        {"mi", "%M"},   {"m", "%m"},  {"dd", "%d"},    {"d", "%d"},   {"hh24", "%H"}, {"hh12", "%H"}, {"hh", "%H"},
+        {"h", "%H"},    {"ss", "%S"}, {"am/pm", "%p"}, {"am", "%p"},  {"pm", "%p"},
     };
     if (option.find('%') != std::string_view::npos)
-        return std::string(option);
+        return without_fraction_and_zone(option);
     const std::string lowered = in_lower_case(option);
     std::string format;
     for (std::string_view rest = lowered; !rest.empty();) {
         const auto* word =
             std::ranges::find_if(words, [&](const auto& known) { return rest.starts_with(known.first); });
         const bool is_word = word != std::end(words);
-        format += is_word ? word->second : option.substr(option.size() - rest.size(), 1);
+        const std::string_view part = is_word ? word->second : option.substr(option.size() - rest.size(), 1);
+        const size_t last = format.rfind('%');
+        format += part == "%m" && last != std::string::npos && format.substr(last, 2) == "%H" ? "%M" : part;
         rest.remove_prefix(is_word ? word->first.size() : 1);
     }
+    if (const size_t hour = format.find("%H"); hour != std::string::npos && format.find("%p") != std::string::npos)
+        format.replace(hour, 2, "%I");
     return format;
 }
 

@@ -21,6 +21,7 @@ constexpr std::pair<std::string_view, std::string_view> hub_types[] = {
     {"UBIGINT", "numeric(20,0)"},
     {"FLOAT", "real"},
     {"DOUBLE", "double precision"},
+    {long_number_type, "numeric"},
     {"VARCHAR", "text"},
     {"DATE", "date"},
     {"TIME", "time"},

@@ -8,6 +8,7 @@
 namespace braid::duckdb::engine::files {
 
 inline constexpr std::string_view instant_type = "TIMESTAMP WITH TIME ZONE";
+inline constexpr std::string_view long_number_type = "LONG_NUMBER"; // Braid's name for a decimal that is read as text
 inline constexpr int most_digits = 38;
 
 // The range of an integer or a decimal.

@@ -19,6 +19,9 @@ struct Column {
     std::string name;
     TextColumn texts;
     std::string type = {}; // of its values that are not texts; empty if it has none
+    bool is_spare = true;  // in every file
+
+    bool is_unused() const { return is_spare && texts.is_empty(); }
 };
 
 bool is_label_of_total(std::string_view text) {
@@ -54,7 +57,7 @@ public:
             else
                 add_text_fields(group);
         }
-        if (columns_.empty())
+        if (std::ranges::all_of(columns_, &Column::is_unused))
             throw Failure{"55000", contents_.is_one_file ? "file " + named(contents_.files[0]->entry.path) + " is empty"
                                                          : "table " + named(table_.name) + " has no files with rows"};
         add_keys();
@@ -62,15 +65,17 @@ public:
         choose_decimal_separator();
         choose_date_format();
         for (const Column& column : columns_)
-            add_to_description(column);
+            if (!column.is_unused())
+                add_to_description(column);
         return std::move(description_);
     }
 
 private:
-    Column& column_named(const std::string& name) {
+    Column& column_named(const std::string& name, bool is_spare = false) {
         Column*& known = by_name_[name];
         if (known == nullptr)
             known = &columns_.emplace_back(Column{name, TextColumn(table_.layout)});
+        known->is_spare = known->is_spare && is_spare;
         return *known;
     }
 
@@ -87,10 +92,10 @@ private:
     }
 
     bool has_nanoseconds(const Group& group, const Field& field) {
-        if (field.type != "TIMESTAMP_NS")
-            return false;
-        const std::string finer = " WHERE epoch_ns(" + field.sql + ") % 1000 <> 0 LIMIT 1";
-        if (tools_.connection.ask("SELECT '' FROM " + rows_of(group) + finer).empty())
+        const std::string is_cut =
+            field.type == "TIMESTAMP_NS" ? "epoch_ns(" + field.sql + ") % 1000 <> 0" : field.is_cut;
+        if (is_cut.empty() ||
+            tools_.connection.ask("SELECT '' FROM " + rows_of(group) + " WHERE " + is_cut + " LIMIT 1").empty())
             return false;
         add_remark({as_text(field.identifier), "It has nanoseconds, which a timestamp cannot hold."});
         return true;
@@ -114,7 +119,7 @@ private:
         std::string outputs;
         std::vector<TextColumn*> read;
         for (const Field& field : group.shape->fields) {
-            Column& column = column_named(field.identifier);
+            Column& column = column_named(field.identifier, field.is_spare);
             if (field.has_strings)
                 column.texts.rule_out_numbers();
             if (field.type == "JSON") {
@@ -216,7 +221,8 @@ private:
 
     void add_to_description(const Column& column) {
         Layout layout = layout_;
-        if (takes_plain_points_ && !column.texts.needs_stated("."))
+        const auto is_csv = [](const Group& group) { return group.shape->format == Format::csv; };
+        if (std::ranges::none_of(contents_.groups, is_csv) || (takes_plain_points_ && !column.texts.needs_stated(".")))
             layout.decimal_separator = ".";
         std::string type = column.type;
         if (!column.texts.is_empty() && type != "JSON")

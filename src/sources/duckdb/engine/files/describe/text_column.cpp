@@ -40,6 +40,12 @@ bool is_amount_with_unit(std::string_view text) {
            (read_number(amount, ".") || read_number(amount, ","));
 }
 
+bool has_short_year(std::string_view text) {
+    constexpr std::array formats = {"%d/%m/%y", "%m/%d/%y", "%d.%m.%y", "%d-%m-%y", "%d-%b-%y"};
+    return text.size() >= sizeof "1/1/26" - 1 &&
+           std::ranges::any_of(formats, [&](const char* format) { return read_moment(text, format).has_value(); });
+}
+
 } // namespace
 
 void TextColumn::Numbers::see(std::string_view text, std::string_view separator) {
@@ -171,6 +177,9 @@ std::optional<protocol::Remark> TextColumn::doubt() const {
     if (moments_ == values_)
         return protocol::Remark{"", "Its dates could have the day or the month first, or differ from other columns'.",
                                 std::string("Set the table's option date_format, such as '%d/%m/%Y'") + then_sync};
+    if (moments_ == 0 && has_short_year(first_other_than_moment_))
+        return protocol::Remark{"", "It seems to hold dates whose year has two digits.",
+                                std::string("Set the table's option date_format, such as 'MM/DD/YY'") + then_sync};
     if (2 * moments_ >= values_)
         return protocol::Remark{"",
                                 "Most of its values are dates, but " + named(first_other_than_moment_) + " is not."};

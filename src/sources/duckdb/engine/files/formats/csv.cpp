@@ -1,10 +1,9 @@
 // Every field is read as text, and converted afterwards: DuckDB's own conversion would round.
 
 #include <algorithm>
-#include <fstream>
 #include <map>
 
-#include "sources/duckdb/engine/files/formats/csv_head.h"
+#include "sources/duckdb/engine/files/formats/csv_copy.h"
 #include "sources/duckdb/engine/files/formats/shape.h"
 #include "sources/duckdb/engine/files/texts.h"
 
@@ -13,20 +12,8 @@ namespace {
 
 using protocol::Layout;
 
-constexpr size_t head_lines = 100, first_bytes = 4096;
-
-std::string start_of(const std::string& alias) {
-    std::string bytes(first_bytes, '\0');
-    std::ifstream file(alias);
-    file.read(bytes.data(), std::ssize(bytes));
-    bytes.resize(file.gcount());
-    return bytes;
-}
-
-bool has_one_kind_of_line_end(std::string_view start) {
-    const auto returns = std::ranges::count(start.substr(0, start.rfind('\n')), '\r');
-    return returns == 0 || returns == std::ranges::count(start, '\n');
-}
+// The layout is guessed from the first lines. More of them tell whether the file is tidy.
+constexpr size_t head_lines = 100, checked_lines = 5000, checked_bytes = size_t{1} << 20;
 
 std::string cell(size_t index) {
     return 'c' + std::to_string(index);
@@ -39,115 +26,140 @@ std::string column_list(size_t count) {
     return ", columns = {" + columns + '}';
 }
 
-std::string refusal(const std::string& what) {
-    const Failure failure{"22P04", "a row of file \"\x01\" has too " + what + " values", "",
-                          "Put values that contain the delimiter in double quotes."};
+std::string refusal_of_values() {
+    const Failure failure{"54011", "file \"\x01\" has too many columns",
+                          "A file may have " + std::to_string(most_columns) + " columns."};
     return "error(replace(" + in_quotes(as_message(failure)) + ", chr(1), " + std::string(file_column) + "))";
 }
 
 class Inspection {
 public:
-    Inspection(Connection& connection, const std::string& alias, const Layout& given, std::string_view start)
-        : connection_(connection), alias_(alias), given_(given) {
-        const std::string encoding =
-            given.encoding.empty() && start.starts_with("\xff\xfe") ? "utf-16" : given.encoding;
-        common_ = ", auto_detect = false" + (encoding.empty() ? "" : ", encoding = " + in_quotes(encoding));
-    }
-
-    Shape shape() {
-        const std::vector<std::string> lines = first_lines();
-        head_ = guess_head(lines, given_);
-        Shape strict = shape_for(true);
-        const auto is_only_spaces = [](const std::string& line) { return !line.empty() && trimmed(line).empty(); };
-        const bool is_untidy = std::ranges::any_of(lines, is_only_spaces) || mixes_line_ends(strict);
-        return is_untidy ? shape_for(false) : strict;
-    }
-
-private:
-    std::vector<std::string> first_lines() {
-        const size_t count = head_lines + (given_.skip.empty() ? 0 : std::stoul(given_.skip));
-        std::vector<std::string> lines;
-        for (auto& row : connection_.ask("FROM read_csv(" + in_quotes(alias_) + common_ + column_list(1) +
-                                         ", header = false, delim = chr(1), quote = '', escape = '', parallel = false, "
-                                         "strict_mode = false, hive_partitioning = false) LIMIT " +
-                                         std::to_string(count)))
-            lines.push_back(std::move(row[0]));
-        return lines;
-    }
-
-    // Any other failure is left for the statement that reads the line.
-    bool mixes_line_ends(const Shape& strict) {
-        try {
-            connection_.run("SELECT 1 FROM read_csv(" + in_quotes(alias_) + strict.arguments + ") LIMIT 1");
-            return false;
-        } catch (const Failure& failure) {
-            return failure.message.find("invalid state") != std::string::npos;
-        }
-    }
-
-    // Unless it is strict, DuckDB pads and cuts rows without a word. So then a missing value alone is read as NULL, a
-    // further column catches what is too much, and the condition refuses both.
-    Shape shape_for(bool is_strict) const {
-        const size_t count = std::max<size_t>(head_.names.size(), 1);
-        Shape shape{.format = Format::csv, .reader = "read_csv"};
-        shape.arguments = common_ + ", delim = " + in_quotes({&head_.delimiter, 1}) + R"(, quote = '"', escape = '"')" +
-                          ", skip = " + std::to_string(head_.skip) +
-                          ", header = " + (head_.has_header ? "true" : "false");
-        std::string values;
-        for (size_t index = 0; index < head_.used_columns; ++index) {
-            std::string value = head_.has_spaces ? "ltrim(" + cell(index) + ", ' ')" : cell(index);
-            if (!is_strict || head_.has_spaces)
-                value.insert(0, "nullif(").append(", '')");
-            add_to_list(values, value);
-            shape.fields.push_back({.name = head_.names[index], .type = "VARCHAR", .sql = value});
-        }
-        name_fields(shape.fields, alias_);
-        // A spreadsheet writes its empty rows as bare delimiters.
-        shape.condition = values.empty() ? "false" : "coalesce(" + values + ") IS NOT NULL";
-        if (is_strict) {
-            shape.arguments += column_list(count);
+    Inspection(Connection& connection, const std::string& alias, const Layout& given) : alias_(alias), given_(given) {
+        const size_t count = head_lines + (given.skip.empty() ? 0 : std::stoul(given.skip));
+        if (split_file_name(alias).compression == ".zst") {
+            ask_for_lines(connection, count);
         } else {
-            shape.arguments += column_list(count + 1) +
-                               ", strict_mode = false, null_padding = true, parallel = false, nullstr = chr(2)";
-            shape.condition = "CASE WHEN trim(c0) = '' AND c1 IS NULL THEN false WHEN " + cell(count) + " <> '' THEN " +
-                              refusal("many") + " WHEN " + cell(count - 1) + " IS NULL THEN " + refusal("few") +
-                              " ELSE " + shape.condition + " END";
+            text_.emplace(alias, given.encoding);
+            read_lines(count);
         }
-        note_findings(shape);
+    }
+
+    std::string first_line() const { return lines_.empty() ? "" : lines_[0].text; }
+
+    // Whether the first line says all that `head` does.
+    bool is_header(const CsvHead& head) const {
+        const bool is_whole_row = std::ranges::count(first_line(), '"') % 2 == 0;
+        return head.skip == 0 && head.has_header && head.names.size() > 1 && is_whole_row;
+    }
+
+    CsvHead head() {
+        std::vector<std::string> texts(lines_.size());
+        std::ranges::transform(lines_, texts.begin(), &Line::text);
+        read_lines(checked_lines, checked_bytes);
+        return guess_head(texts, given_);
+    }
+
+    bool needs_copy(const CsvHead& head) const {
+        if (text_)
+            return !text_->is_as_expected() || !is_tidy(lines_, head);
+        if (!is_tidy(lines_, head))
+            throw Failure{
+                "0A000", "cannot read file " + named(alias_) + " while it is compressed with zstd",
+                "It has a line of spaces, a misplaced quote, a quote in its title or a line break in its header.",
+                "Unpack it, or compress it with gzip."};
+        return false;
+    }
+
+    Shape shape(const CsvHead& head) const {
+        Shape shape{.format = Format::csv, .reader = "read_csv"};
+        shape.arguments = common_arguments() + ", delim = " + in_quotes({&head.delimiter, 1}) +
+                          R"(, quote = '"', escape = '"')" + column_list(std::max<size_t>(head.names.size(), 1));
+        if (needs_copy(head)) {
+            shape.stand_in = tidy_copy(head, given_.encoding);
+            shape.arguments += ", header = false";
+        } else {
+            shape.arguments +=
+                ", skip = " + std::to_string(head.skip) + ", header = " + (head.has_header ? "true" : "false");
+        }
+        add_fields(shape, head);
+        note_findings(shape, head);
         return shape;
     }
 
-    void note_findings(Shape& shape) const {
-        if (head_.delimiter != ',' && head_.delimiter != no_delimiter)
-            shape.found.delimiter = head_.delimiter == '\t' ? "\\t" : std::string(1, head_.delimiter);
-        if (head_.skip > 0)
-            shape.found.skip = std::to_string(head_.skip);
-        if (!head_.has_header)
+private:
+    void read_lines(size_t count, size_t most_bytes = SIZE_MAX) {
+        for (size_t bytes = 0; text_ && lines_.size() < count && bytes < most_bytes;) {
+            std::optional<Line> line = text_->next();
+            if (!line)
+                break;
+            bytes += line->text.size();
+            lines_.push_back(std::move(*line));
+        }
+    }
+
+    // Only DuckDB can unpack zstd.
+    void ask_for_lines(Connection& connection, size_t count) {
+        for (auto& row : connection.ask("FROM read_csv(" + in_quotes(alias_) + common_arguments() + column_list(1) +
+                                        ", header = false, delim = chr(1), quote = '', escape = '', parallel = false, "
+                                        "strict_mode = false, hive_partitioning = false) LIMIT " +
+                                        std::to_string(count)))
+            lines_.push_back({std::move(row[0])});
+    }
+
+    std::string common_arguments() const {
+        const bool is_utf8 = text_ || given_.encoding.empty();
+        return ", auto_detect = false" + (is_utf8 ? "" : ", encoding = " + in_quotes(given_.encoding));
+    }
+
+    // A spreadsheet writes its empty rows, and the empty columns to their right, as bare delimiters.
+    void add_fields(Shape& shape, const CsvHead& head) const {
+        std::string values, surplus;
+        for (size_t index = 0; index < head.names.size(); ++index) {
+            const std::string value = head.has_spaces ? "nullif(ltrim(" + cell(index) + ", ' '), '')" : cell(index);
+            const bool is_spare = index >= head.used_columns;
+            const bool is_surplus = is_spare && index >= most_columns;
+            add_to_list(is_surplus ? surplus : values, value);
+            if (!is_surplus)
+                shape.fields.push_back(
+                    {.name = head.names[index], .type = "VARCHAR", .sql = value, .is_spare = is_spare});
+        }
+        name_fields(shape.fields, alias_);
+        shape.condition = values.empty() ? "false" : "coalesce(" + values + ") IS NOT NULL";
+        if (!surplus.empty())
+            shape.condition = "CASE WHEN concat(" + surplus + ") = '' THEN " + shape.condition + " ELSE " +
+                              refusal_of_values() + " END";
+    }
+
+    static void note_findings(Shape& shape, const CsvHead& head) {
+        if (head.delimiter != ',' && head.delimiter != no_delimiter)
+            shape.found.delimiter = head.delimiter == '\t' ? "\\t" : std::string(1, head.delimiter);
+        if (head.skip > 0)
+            shape.found.skip = std::to_string(head.skip);
+        if (!head.has_header)
             shape.found.header = "false";
     }
 
-    Connection& connection_;
     const std::string& alias_;
     const Layout& given_;
-    std::string common_;
-    CsvHead head_;
+    std::optional<TextLines> text_;
+    std::vector<Line> lines_;
 };
 
 } // namespace
 
 // A file that begins with the same header as an earlier one is laid out like it.
 std::vector<SharedShape> csv_shapes(Connection& connection, std::span<const std::string> aliases, const Layout& given) {
-    std::map<std::string, SharedShape> by_first_line;
+    std::map<std::string, CsvHead> by_first_line;
     std::vector<SharedShape> shapes;
     for (const std::string& alias : aliases) {
-        const std::string start = split_file_name(alias).compression.empty() ? start_of(alias) : "";
-        const std::string first_line = start.substr(0, start.find('\n') + 1);
-        SharedShape shape = has_one_kind_of_line_end(start) ? by_first_line[first_line] : nullptr;
-        if (shape == nullptr)
-            shape = std::make_shared<Shape>(Inspection(connection, alias, given, start).shape());
-        if (!first_line.empty() && shape->found.skip.empty() && shape->found.header.empty() && shape->fields.size() > 1)
-            by_first_line[first_line] = shape;
-        shapes.push_back(shape);
+        Inspection inspection(connection, alias, given);
+        const auto known = by_first_line.find(inspection.first_line());
+        const CsvHead head = known != by_first_line.end() ? known->second : inspection.head();
+        if (inspection.is_header(head))
+            by_first_line.try_emplace(inspection.first_line(), head);
+        Shape shape = inspection.shape(head);
+        const bool is_as_before = !shapes.empty() && !shape.stand_in && shape == *shapes.back();
+        shapes.push_back(is_as_before ? shapes.back() : std::make_shared<Shape>(std::move(shape)));
     }
     return shapes;
 }
@@ -164,7 +176,7 @@ void reword_csv_failure(Failure& failure) {
     failure.sqlstate = "22P04";
     if (says("encod")) {
         failure.sqlstate = "22021";
-        failure.hint = "Save the file as UTF-8, or set the option encoding to latin-1 or utf-16.";
+        failure.hint = encoding_hint;
     } else if (says("Maximum line size")) {
         failure.sqlstate = "54000";
         failure.hint = "A row may have 2,000,000 bytes. Look for a quote that is not closed.";

@@ -14,7 +14,7 @@ struct CsvHead {
     size_t skip = 0;
     bool has_header = true;
     std::vector<std::string> names = {}; // one for each column; empty where the file gives none
-    size_t used_columns = 0;             // those after them have neither name nor values
+    size_t used_columns = 0;             // those after them have no name, and no values in the first lines
     bool has_spaces = false;             // after each delimiter
 };
 

@@ -20,16 +20,27 @@ void require_distinct_keys(const std::vector<Field>& fields, const std::string& 
 SharedShape shape_of(std::vector<Field> fields, const std::string& alias) {
     name_fields(fields, alias);
     require_distinct_keys(fields, alias);
-    std::string columns;
-    for (const Field& field : fields)
-        add_to_list(columns, field.sql + ": " + in_quotes(field.type));
+    std::string keys;
+    for (size_t index = 0; index < fields.size(); ++index) {
+        const std::string arguments = "(json, braid_places, " + std::to_string(index) + ')';
+        fields[index].sql = "braid_json_text" + arguments;
+        fields[index].as_json = "braid_json_value" + arguments;
+        add_to_list(keys, percent_encoded(fields[index].name), ",");
+    }
     return std::make_shared<Shape>(Shape{
         .format = Format::json,
         .fields = std::move(fields),
-        .reader = "read_json",
-        .arguments = ", format = 'auto', records = true, columns = {" +
-                     (columns.empty() ? "braid_none: 'VARCHAR'" : columns) + '}',
+        .reader = "read_json_objects",
+        .arguments = ", format = 'auto'",
+        .derived = "braid_json_places(json, " + in_quotes(keys) + ") AS braid_places",
     });
+}
+
+std::string keys_or_refusal() {
+    const Failure failure{"22P04", "a row is not a JSON object", "",
+                          "A file must have one object on each line, or one array of objects."};
+    return "CASE WHEN starts_with(json, '{') OR CAST(json AS VARCHAR) = 'null' THEN json_keys(json) ELSE error(" +
+           in_quotes(as_message(failure)) + ") END";
 }
 
 } // namespace
@@ -40,15 +51,12 @@ std::vector<SharedShape> json_shapes(Connection& connection, std::span<const std
     for (const auto& row : connection.ask(
              "SELECT filename, key, CASE WHEN bool_or(kind IN ('OBJECT', 'ARRAY')) THEN 'JSON' ELSE 'VARCHAR' END, "
              "CAST(bool_or(kind = 'VARCHAR') AS VARCHAR) FROM (SELECT filename, unnest(keys) AS key, "
-             "generate_subscripts(keys, 1) place, unnest(json_type(json, '$.*')) kind FROM (SELECT *, json_keys(json) "
-             "keys "
-             "FROM read_json_objects(" +
-             list_of(aliases) +
+             "generate_subscripts(keys, 1) place, unnest(json_type(json, '$.*')) kind FROM (SELECT *, " +
+             keys_or_refusal() + " AS keys FROM read_json_objects(" + list_of(aliases) +
              ", format = 'auto', filename = true, hive_partitioning = false))) WHERE key <> '' GROUP BY filename, key "
              "QUALIFY row_number() OVER (PARTITION BY filename) <= " +
              std::to_string(most_columns + 1) + " ORDER BY max(place), key"))
-        by_alias[row[0]].push_back(
-            {.name = row[1], .type = row[2], .sql = in_quotes(row[1], '"'), .has_strings = row[3] == "true"});
+        by_alias[row[0]].push_back({.name = row[1], .type = row[2], .sql = {}, .has_strings = row[3] == "true"});
     std::vector<SharedShape> shapes;
     for (const std::string& alias : aliases)
         shapes.push_back(shape_of(std::move(by_alias[alias]), alias));

@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <map>
 
+#include "sources/duckdb/engine/files/formats/parquet_values.h"
 #include "sources/duckdb/engine/files/formats/shape.h"
 #include "sources/duckdb/engine/files/texts.h"
-#include "sources/duckdb/engine/files/types.h"
 
 namespace braid::duckdb::engine::files {
 namespace {
@@ -21,16 +21,6 @@ int depth_of(std::string_view type) {
     return deepest;
 }
 
-// DuckDB has no type for these, and gives no way to learn whether the last three digits are zeros.
-void remark_on_nanoseconds(Connection& connection, const std::string& alias, Shape& shape) {
-    if (std::ranges::find(shape.fields, instant_type, &Field::type) == shape.fields.end())
-        return;
-    for (const auto& row : connection.ask("SELECT name FROM parquet_schema(" + in_quotes(alias) +
-                                          ") WHERE logical_type LIKE '%isAdjustedToUTC=1%NanoSeconds%'"))
-        shape.remarks.push_back({"column " + named(row[0]) + " is read to the microsecond",
-                                 "The file stores it in nanoseconds with a time zone."});
-}
-
 SharedShape shape_of(Connection& connection, const std::string& alias) {
     Shape shape{.format = Format::parquet, .reader = "read_parquet"};
     const std::string file = "read_parquet(" + in_quotes(alias) + ", hive_partitioning = false)";
@@ -42,7 +32,7 @@ SharedShape shape_of(Connection& connection, const std::string& alias) {
         if (depth_of(field.type) > deepest_type)
             throw Failure{"54001", "column " + named(field.name) + " of file " + named(alias) + " is nested too deeply",
                           "Lists, maps and structures may be nested " + std::to_string(deepest_type) + " deep."};
-    remark_on_nanoseconds(connection, alias, shape);
+    read_exactly(connection, alias, shape);
     return std::make_shared<Shape>(std::move(shape));
 }
 

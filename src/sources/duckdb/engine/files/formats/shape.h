@@ -4,6 +4,7 @@
 #include <span>
 
 #include "sources/duckdb/engine/connection.h"
+#include "sources/duckdb/engine/files/formats/stand_in.h"
 #include "sources/duckdb/engine/files/names.h"
 
 namespace braid::duckdb::engine::files {
@@ -14,6 +15,10 @@ struct Field {
     std::string type;         // DuckDB's
     std::string sql;          // yields its value
     bool has_strings = false; // JSON has some of its values in quotes
+    bool is_spare = false;    // in CSV, it has no name, and no value in the first lines
+    std::string as_json = {}; // in JSON, yields the value as it is written
+    // For a time that may be finer than its type: a condition, and the SQL for a text with all its digits.
+    std::string is_cut = {}, exact_text = {};
     bool operator==(const Field&) const = default;
 };
 
@@ -22,13 +27,15 @@ struct Shape {
     std::vector<Field> fields = {};
     std::string reader = {};     // a table function
     std::string arguments = {};  // that follow its list of files, each after a comma
+    std::string derived = {};    // a further column, which the fields are made from
     std::string condition = {};  // on its rows, if not all are wanted
     protocol::Layout found = {}; // where the file differs from the plainest of its format
     std::vector<protocol::Remark> remarks = {};
+    StandInMaker stand_in = {}; // if all this is about a stand-in, and not the file itself
 
     bool operator==(const Shape& other) const {
-        return std::tie(format, fields, arguments, condition) ==
-               std::tie(other.format, other.fields, other.arguments, other.condition);
+        return std::tie(format, fields, arguments, condition, found) ==
+               std::tie(other.format, other.fields, other.arguments, other.condition, other.found);
     }
 };
 

@@ -6,7 +6,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "sources/duckdb/engine/files/names.h"
 #include "sources/duckdb/engine/files/stores/folder_commit.h"
+#include "sources/duckdb/engine/files/stores/virtual_files.h"
 #include "sources/duckdb/engine/files/texts.h"
 
 namespace braid::duckdb::engine::files {
@@ -38,13 +40,30 @@ bool is_settled(const timespec& changed) {
 
 class Link : public Alias {
 public:
-    Link(const std::string& target, std::string path) : path_(std::move(path)) { fs::create_symlink(target, path_); }
+    Link(const std::string& target, std::string path, uint64_t sampled_size)
+        : path_(std::move(path)), sampled_size_(sampled_size) {
+        fs::create_symlink(target, path_);
+        sample_ = sample();
+    }
     Link(const Link&) = delete;
     Link& operator=(const Link&) = delete;
     ~Link() override { unlink(path_.c_str()); }
 
+    bool has_earlier_bytes() const override { return sample() == sample_; }
+
 private:
+    // Of both ends.
+    size_t sample() const {
+        constexpr uint64_t most_bytes = 4096;
+        const size_t count = std::min(sampled_size_, most_bytes);
+        std::string first(count, '\0'), last(count, '\0');
+        const bool is_read = count > 0 && read_part(path_, 0, first) && read_part(path_, sampled_size_ - count, last);
+        return is_read ? std::hash<std::string>()(first + last) : 0;
+    }
+
     std::string path_;
+    uint64_t sampled_size_;
+    size_t sample_ = 0;
 };
 
 class Folder : public Store {
@@ -107,7 +126,8 @@ public:
     std::unique_ptr<Alias> make_alias(const Entry& file, const std::string& local_path) override {
         if (access(full_path(file.path).c_str(), R_OK) != 0)
             throw cannot_read("file " + named(file.path), errno);
-        return std::make_unique<Link>(full_path(file.path), local_path);
+        const bool may_grow = format_named(split_file_name(file.name()).extension) != Format::parquet;
+        return std::make_unique<Link>(full_path(file.path), local_path, may_grow ? file.size : 0);
     }
 
     void add(const std::vector<NewFile>& files) override {

@@ -34,10 +34,7 @@ public:
     int64_t size() const { return size_; }
 
     // False if the disk had no room for it.
-    bool read(uint64_t offset, std::span<char> bytes) const {
-        std::ifstream file(path_);
-        return file.seekg(static_cast<std::streamoff>(offset)).read(bytes.data(), std::ssize(bytes)).good();
-    }
+    bool read(uint64_t offset, std::span<char> bytes) const { return read_part(path_, offset, bytes); }
 
 private:
     std::string path_;

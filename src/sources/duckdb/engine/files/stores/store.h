@@ -42,6 +42,8 @@ public:
 
     // Each statement calls this for the first file of a table. Throws if the store no longer lets it be read.
     virtual void confirm() {}
+    // Whether a file that has grown still has its earlier bytes, as far as a sample shows.
+    virtual bool has_earlier_bytes() const { return true; }
     // Why a read failed, if the store knows more than DuckDB was told.
     virtual std::optional<Failure> failure() const { return std::nullopt; }
 };

@@ -89,4 +89,10 @@ ssize_t virtual_pread64(int descriptor, void* buffer, size_t count, off_t offset
     return virtual_pread(descriptor, buffer, count, offset);
 }
 
+bool read_part(const std::string& path, uint64_t offset, std::span<char> bytes) noexcept {
+    const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+    return file.is_open() &&
+           virtual_pread(file.number(), bytes.data(), bytes.size(), static_cast<off_t>(offset)) == std::ssize(bytes);
+}
+
 } // namespace braid::duckdb::engine::files

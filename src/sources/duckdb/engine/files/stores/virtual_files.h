@@ -18,6 +18,9 @@ public:
     virtual bool read(uint64_t offset, std::span<char> bytes) noexcept = 0;
 };
 
+// Of any file, also a virtual one. False unless it has filled all of `bytes`.
+bool read_part(const std::string& path, uint64_t offset, std::span<char> bytes) noexcept;
+
 class VirtualFile {
 public:
     VirtualFile(std::string path, uint64_t size, std::shared_ptr<ByteSource> source);

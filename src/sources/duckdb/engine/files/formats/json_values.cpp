@@ -1,0 +1,188 @@
+// DuckDB has checked the syntax of a JSON file. Whatever else comes here is at least never read past its end.
+
+#include "sources/duckdb/engine/files/formats/json_values.h"
+
+#include <algorithm>
+#include <charconv>
+
+#include "sources/duckdb/engine/files/names.h"
+#include "sources/duckdb/engine/files/texts.h"
+#include "sources/duckdb/engine/functions/functions.h"
+#include "sources/duckdb/engine/functions/utf8.h"
+
+namespace braid::duckdb::engine::files {
+namespace {
+
+bool is_between_values(char character) {
+    return character == ',' || character == ':' || static_cast<unsigned char>(character) <= ' ';
+}
+
+bool is_closing(char character) {
+    return character == '}' || character == ']';
+}
+
+size_t end_of_string(std::string_view json, size_t start) {
+    size_t at = start + 1;
+    while (at < json.size() && json[at] != '"')
+        at += json[at] == '\\' ? 2 : 1;
+    return std::min(at + 1, json.size());
+}
+
+size_t end_of_nested(std::string_view json) {
+    size_t at = 1;
+    for (size_t depth = 1; depth > 0 && at < json.size();) {
+        const char character = json[at];
+        depth += character == '{' || character == '[' ? 1 : 0;
+        depth -= is_closing(character) ? 1 : 0;
+        at = character == '"' ? end_of_string(json, at) : at + 1;
+    }
+    return at;
+}
+
+// The next key or value of an object or array whose opening has been taken. Empty at its end.
+std::string_view take_item(std::string_view& rest) {
+    while (!rest.empty() && is_between_values(rest[0]))
+        rest.remove_prefix(1);
+    size_t length = 0;
+    if (rest.starts_with('"'))
+        length = end_of_string(rest, 0);
+    else if (rest.starts_with('{') || rest.starts_with('['))
+        length = end_of_nested(rest);
+    else
+        while (length < rest.size() && !is_between_values(rest[length]) && !is_closing(rest[length]))
+            ++length;
+    const std::string_view item = rest.substr(0, length);
+    rest.remove_prefix(length);
+    return item;
+}
+
+// From four hexadecimal digits.
+char32_t take_code(std::string_view& rest) {
+    const std::string_view digits = rest.substr(0, 4);
+    uint32_t code = 0;
+    std::from_chars(digits.data(), digits.data() + digits.size(), code, 16);
+    rest.remove_prefix(digits.size());
+    return code;
+}
+
+// After its backslash.
+char32_t take_escaped(std::string_view& rest) {
+    constexpr std::string_view letters = "bfnrt", meanings = "\b\f\n\r\t";
+    constexpr char32_t first_half = 0xD800, second_half = 0xDC00, first_in_halves = 0x10000;
+    const char letter = rest[0];
+    rest.remove_prefix(1);
+    if (const size_t place = letters.find(letter); letter != 'u')
+        return static_cast<unsigned char>(place < letters.size() ? meanings[place] : letter);
+    const char32_t code = take_code(rest);
+    if (code < first_half || code >= second_half || !rest.starts_with("\\u"))
+        return code;
+    rest.remove_prefix(2);
+    return first_in_halves + ((code - first_half) << 10) + (take_code(rest) - second_half);
+}
+
+// The result may lie in `room`.
+std::string_view text_of(std::string_view item, std::string& room) {
+    if (!item.starts_with('"'))
+        return item;
+    std::string_view rest = item.substr(1, item.size() - 2);
+    if (rest.find('\\') == std::string_view::npos)
+        return rest;
+    room.clear();
+    while (!rest.empty()) {
+        const char character = rest[0];
+        rest.remove_prefix(1);
+        if (character == '\\' && !rest.empty())
+            append_character(room, take_escaped(rest));
+        else
+            room += character;
+    }
+    return room;
+}
+
+struct Place {
+    uint32_t start = 0, length = 0; // no length for a null, or a key that is missing
+};
+
+// Of a repeated key the last value counts, as in PostgreSQL.
+void places_function(const Call& call) {
+    const auto* objects = call.values<api::String>(0);
+    std::vector<std::string> keys;
+    std::string room;
+    std::vector<Place> places;
+    call.each_row([&](api::Index row) {
+        if (keys.empty())
+            for (const std::string_view key : split(call.values<api::String>(1)[row].view(), ','))
+                keys.push_back(percent_decoded(key));
+        places.assign(keys.size(), {});
+        const std::string_view object = objects[row].view();
+        std::string_view rest = object.substr(object.find('{') + 1);
+        auto expected = keys.begin(); // they mostly come in order
+        for (std::string_view item = take_item(rest); !item.empty(); item = take_item(rest)) {
+            const std::string_view key = text_of(item, room);
+            const std::string_view value = take_item(rest);
+            const auto found = expected != keys.end() && *expected == key ? expected : std::ranges::find(keys, key);
+            if (found == keys.end())
+                continue;
+            places[found - keys.begin()] = {static_cast<uint32_t>(value.data() - object.data()),
+                                            static_cast<uint32_t>(value == "null" ? 0 : value.size())};
+            expected = found + 1;
+        }
+        api::set_string(call.result, row,
+                        {reinterpret_cast<const char*>(places.data()), places.size() * sizeof(Place)});
+    });
+}
+
+template <bool as_text> void value_function(const Call& call) {
+    const auto* objects = call.values<api::String>(0);
+    const auto* places = call.values<api::String>(1);
+    const auto* numbers = call.values<int32_t>(2);
+    std::string room;
+    call.each_row([&](api::Index row) {
+        Place place;
+        places[row].view().copy(reinterpret_cast<char*>(&place), sizeof place, numbers[row] * sizeof place);
+        const std::string_view value = objects[row].view().substr(place.start, place.length);
+        if (value.empty())
+            api::set_null(call.result, row);
+        else
+            api::set_string(call.result, row, as_text ? text_of(value, room) : value);
+    });
+}
+
+std::string array_element(std::string_view item) {
+    if (item == "null")
+        return "NULL";
+    std::string room, element = "\"";
+    for (const char character : text_of(item, room)) {
+        element += character == '"' || character == '\\' ? "\\" : "";
+        element += character;
+    }
+    return element + '"';
+}
+
+// NULL for what is no array.
+void array_function(const Call& call) {
+    const auto* values = call.values<api::String>(0);
+    call.each_row([&](api::Index row) {
+        std::string_view rest = values[row].view();
+        const std::string_view value = take_item(rest);
+        if (!value.starts_with('['))
+            return api::set_null(call.result, row);
+        rest = value.substr(1);
+        std::string elements;
+        for (std::string_view item = take_item(rest); !item.empty(); item = take_item(rest))
+            add_to_list(elements, array_element(item), ",");
+        api::set_string(call.result, row, '{' + elements + '}');
+    });
+}
+
+} // namespace
+
+void add_json_functions(Connection& connection) {
+    using enum api::TypeId;
+    add_scalar_function(connection, {"braid_json_places", {varchar, varchar}, blob, places_function});
+    add_scalar_function(connection, {"braid_json_value", {varchar, blob, integer}, varchar, value_function<false>});
+    add_scalar_function(connection, {"braid_json_text", {varchar, blob, integer}, varchar, value_function<true>});
+    add_scalar_function(connection, {"braid_json_array", {varchar}, varchar, array_function});
+}
+
+} // namespace braid::duckdb::engine::files

@@ -1,0 +1,71 @@
+"""Values that other programs write to Parquet, and DuckDB does not, lose no digit."""
+
+import struct
+from decimal import Decimal
+
+INT64, INT96, FIXED_BYTES = 2, 3, 7
+NANOSECONDS_IN_UTC = {1: True, 2: {3: {}}}
+DAY = 86400 * 10 ** 9
+
+
+def varint(number):
+    return bytes([number]) if number < 128 else bytes([number & 127 | 128]) + varint(number >> 7)
+
+
+def thrift(value):
+    """The type and the bytes of a value in the compact protocol. A tuple holds a 64-bit integer."""
+    if isinstance(value, bool):
+        return 2 - value, b""
+    if isinstance(value, (int, tuple)):
+        return (5, varint(2 * value)) if isinstance(value, int) else (6, varint(2 * value[0]))
+    if isinstance(value, str):
+        return 8, varint(len(value)) + value.encode()
+    if isinstance(value, list):
+        return 9, bytes([len(value) << 4 | thrift(value[0])[0]]) + b"".join(thrift(item)[1] for item in value)
+    encoded, last = b"", 0
+    for number, (kind, content) in sorted((number, thrift(field)) for number, field in value.items()):
+        encoded, last = encoded + bytes([number - last << 4 | kind]) + content, number
+    return 12, encoded + b"\0"
+
+
+def parquet(element, values, as_list=False):
+    """A file whose column v has these stored values, or one row with a list of them."""
+    count, rows = len(values), 1 if as_list else len(values)
+    levels = [bytes([2, 0, 2 * (count - 1), 1]), bytes([2 * count, 1])] if as_list else []
+    data = b"".join(struct.pack("<i", len(runs)) + runs for runs in levels) + b"".join(values)
+    page = thrift({1: 0, 2: len(data), 3: len(data), 5: {1: count, 2: 0, 3: 3, 4: 3}})[1] + data
+    above = [{3: 0, 4: "v", 5: 1, 6: 3}, {3: 2, 4: "list", 5: 1}] if as_list else []
+    chunk = {1: element[1], 2: [0], 3: ["v"], 4: 0, 5: (count,), 6: (len(page),), 7: (len(page),), 9: (4,)}
+    footer = thrift({1: 1, 2: [{4: "row", 5: 1}, *above, {**element, 3: 0, 4: "v"}], 3: (rows,),
+                     4: [{1: [{2: (4,), 3: chunk}], 2: (len(page),), 3: (rows,)}]})[1]
+    return b"PAR1" + page + footer + struct.pack("<i", len(footer)) + b"PAR1"
+
+
+def test_nanoseconds_are_never_cut(hub, folder):
+    kinds = {"spark": ({1: INT96}, lambda n: struct.pack("<qi", n % DAY, 2440588 + n // DAY), "timestamp", ""),
+             "pandas": ({1: INT64, 10: {8: NANOSECONDS_IN_UTC}}, lambda n: struct.pack("<q", n), "timestamptz", "+00")}
+    for name, (element, stored, _, _) in kinds.items():
+        for suffix, last in (("whole", 1000), ("fine", 1999)):
+            values = [stored(-DAY // 2), stored(last)]
+            folder.write(f"{name}_{suffix}/k=1/0.parquet", parquet(element, values))
+            folder.write(f"{name}_{suffix}_list.parquet", parquet(element, values, as_list=True))
+    folder.write("clock.parquet", parquet({1: INT64, 10: {7: NANOSECONDS_IN_UTC}}, [struct.pack("<q", 1999)]))
+    hub.execute(f"SET TimeZone = 'UTC'; SELECT braid.attach('lake', '{folder.path}')")
+    assert hub.value("TABLE lake.clock") == "00:00:00.000001999+00"
+    for name, (_, _, declared, zone) in kinds.items():
+        whole = [f"1969-12-31 12:00:00{zone}", f"1970-01-01 00:00:00.000001{zone}"]
+        assert hub.column(f"SELECT v::text FROM lake.{name}_whole WHERE v < now() AND k = 1 ORDER BY 1") == whole
+        assert hub.value(f"SELECT v[1:2]::text[] FROM lake.{name}_whole_list") == whole
+        assert hub.column(f"SELECT v FROM lake.{name}_fine ORDER BY 1") == [
+            whole[0], f"1970-01-01 00:00:00.000001999{zone}"]
+        for table, brackets in ((f"{name}_fine", ""), (f"{name}_fine_list", "[]")):
+            hub.execute(f"ALTER FOREIGN TABLE lake.{table} ALTER v TYPE {declared}{brackets}")
+            assert "00.000001999" in str(hub.error(f"TABLE lake.{table}", "22P02"))
+
+
+def test_a_long_decimal_keeps_its_digits(hub, folder):
+    units = [-10 ** 70 - 1, -256, 0, 5 * 10 ** 38]
+    stored = [number.to_bytes(32, "big", signed=True) for number in units]
+    folder.write("t.parquet", parquet({1: FIXED_BYTES, 2: 32, 6: 5, 7: 38, 8: 76}, stored))
+    hub.execute(f"SELECT braid.attach('lake', '{folder.path}')")
+    assert hub.column("TABLE lake.t ORDER BY 1") == [Decimal(f"{number}e-38") for number in units]
