@@ -134,3 +134,17 @@ def test_columns_with_similar_names_keep_their_own_values(hub, lake):
     hub.execute('ALTER TABLE t ADD "A_B" int')
     hub.error("TABLE t", "42701")
     hub.error("INSERT INTO t VALUES (5, 6, 7, 8)", "42701")
+
+
+def test_a_zero_keeps_its_sign(hub, lake):
+    hub.link("t", "n int, d float8, r real", "lake")
+    rows = "SELECT n, z::float8, z::real FROM generate_series(1, 100) n, coalesce((ARRAY['0', '-0'])[1 + n % 2]) z"
+    hub.execute(f"INSERT INTO t {rows}")
+    assert str(hub.rows("TABLE t ORDER BY n")) == str(hub.rows(f"{rows} ORDER BY n"))
+
+
+def test_a_decimal_comma_does_not_apply_to_inserted_rows(hub, lake):
+    lake.write("t/old.csv", "n;k\n1.250;1\n")
+    hub.link("t", "n numeric", "lake", decimal_separator=",")
+    hub.execute("INSERT INTO t VALUES (1.250)")
+    assert hub.column("SELECT n::text FROM t ORDER BY t.n") == ["1.250", "1250"]

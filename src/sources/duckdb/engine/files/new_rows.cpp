@@ -1,5 +1,6 @@
 #include "sources/duckdb/engine/files/new_rows.h"
 
+#include <algorithm>
 #include <filesystem>
 #include <mutex>
 #include <set>
@@ -7,6 +8,7 @@
 #include "sources/duckdb/engine/files/commits.h"
 #include "sources/duckdb/engine/files/scan.h"
 #include "sources/duckdb/engine/files/texts.h"
+#include "sources/duckdb/engine/files/types.h"
 
 namespace braid::duckdb::engine::files {
 namespace {
@@ -52,9 +54,31 @@ const Field& key_field(const Shape& shape, const std::string& key) {
     return *field;
 }
 
+// DuckDB's dictionaries take 0 and -0 for one value.
+constexpr std::string_view no_dictionaries = ", DICTIONARY_SIZE_LIMIT 0";
+
+std::string is_negative_zero(const std::string& value) {
+    return value + " = 0 AND signbit(" + value + ')';
+}
+
+bool has_negative_zero(Connection& connection, const File& part) {
+    std::string conditions;
+    for (const Field& field : part.shape->fields) {
+        if (is_float(field.type))
+            add_to_list(conditions, is_negative_zero(field.sql), " OR ");
+        else if (field.type == "FLOAT[]" || field.type == "DOUBLE[]")
+            add_to_list(conditions, "len(list_filter(" + field.sql + ", lambda e: " + is_negative_zero("e") + ")) > 0",
+                        " OR ");
+    }
+    return !conditions.empty() &&
+           !connection
+                .ask("SELECT '' FROM read_parquet(" + in_quotes(part.alias) + ") WHERE " + conditions + " LIMIT 1")
+                .empty();
+}
+
 // DuckDB divides the rows by marked keys, as it would take the text NULL for a null.
 std::string merging_sql(const std::vector<SharedFile>& parts, const std::vector<std::string>& keys,
-                        const std::string& path) {
+                        const std::string& path, std::string_view more_options) {
     std::string aliases, marked_keys, key_columns, key_fields;
     for (const SharedFile& part : parts)
         add_to_list(aliases, in_quotes(part->alias));
@@ -65,10 +89,11 @@ std::string merging_sql(const std::vector<SharedFile>& parts, const std::vector<
         add_to_list(key_fields, field);
     }
     const std::string rows = " FROM read_parquet([" + aliases + "], union_by_name = true)";
+    const std::string options = " (FORMAT parquet" + std::string(more_options);
     if (keys.empty())
-        return "COPY (" + rows + ") TO " + in_quotes(path + "/rows.parquet");
-    return "COPY (SELECT * EXCLUDE (" + key_fields + ')' + marked_keys + rows + ") TO " + in_quotes(path) +
-           " (FORMAT parquet, PARTITION_BY (" + key_columns + "))";
+        return "COPY (" + rows + ") TO " + in_quotes(path + "/rows.parquet") + options + ')';
+    return "COPY (SELECT * EXCLUDE (" + key_fields + ')' + marked_keys + rows + ") TO " + in_quotes(path) + options +
+           ", PARTITION_BY (" + key_columns + "))";
 }
 
 void merge(Connection& connection, const std::string& sql) {
@@ -126,7 +151,8 @@ std::string NewRows::add(const protocol::FileTable& table, const Contents& conte
     backend_ = table.backend;
     const std::lock_guard lock(mutex);
     by_backend.insert({backend_, {place, table.command, target.parts.back()}});
-    return "COPY (SELECT " + outputs + " FROM braid_input(0)) TO " + in_quotes(path);
+    return "COPY (SELECT " + outputs + " FROM braid_input(0)) TO " + in_quotes(path) + " (FORMAT parquet" +
+           std::string(no_dictionaries) + ')';
 }
 
 void NewRows::keep_first(size_t parts) {
@@ -154,7 +180,9 @@ void NewRows::commit(const Tools& tools) {
         const std::string merged = folder + '/' + std::to_string(files.size());
         const std::vector<std::string>& keys = target.destination.keys();
         fs::create_directories(merged);
-        merge(tools.connection, merging_sql(target.parts, keys, merged));
+        const bool needs_signs = std::ranges::any_of(
+            target.parts, [&](const SharedFile& part) { return has_negative_zero(tools.connection, *part); });
+        merge(tools.connection, merging_sql(target.parts, keys, merged, needs_signs ? no_dictionaries : ""));
         for (const fs::directory_entry& made : fs::recursive_directory_iterator(merged))
             if (made.is_regular_file())
                 files.push_back({made.path(), target.destination.path_of(unmarked_keys(made.path(), keys),
