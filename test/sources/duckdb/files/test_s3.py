@@ -36,7 +36,7 @@ def attach(hub, endpoint, path, name="lake"):
 def test_a_lake_is_attached_read_and_written(hub, folder, minio, bucket):
     folder.parquet("sales", "SELECT n::int id, 2024 + n % 2 AS year FROM range(10) r(n)", ", PARTITION_BY year")
     folder.write("A & B+ü.csv", "n\n1\n")
-    folder.write("packed.csv.gz", gzip.compress(b"n\n3\n"))
+    folder.write("packed.csv.gz", gzip.compress("n\n3\n".encode("utf-16")))
     minio.upload(folder.path, f"{bucket}/my lake")
     assert attach(hub, minio.endpoint, f"{bucket}/my lake") == 3 == hub.value("TABLE lake.packed")
     assert hub.value("TABLE lake.a_b_ü") == 1
@@ -47,6 +47,16 @@ def test_a_lake_is_attached_read_and_written(hub, folder, minio, bucket):
         (2024, 20), (2025, 125), (2026, 200)]
     assert "my lake/sales/year=2026/braid-" in minio.request("GET", bucket, "list-type=2")
     assert attach(hub, minio.endpoint, f"{bucket}/my lake/A & B+ü.csv", "one") == 1
+
+
+def test_odd_names_are_signed_and_found(hub, folder, minio, bucket):
+    names = ["a+b c", "100%25", "q?x=1&y#z", "~!$'(),;@[]{}^`*", "日本語", "k=a%2Fb:c/0"]
+    for name in names:
+        folder.write(f"t/{name}.csv", "n\n1\n")
+    minio.upload(folder.path, f"{bucket}/x=1 +&")
+    attach(hub, minio.endpoint, f"{bucket}/{quote('x=1 +&')}")
+    hub.execute("ALTER FOREIGN TABLE lake.t OPTIONS (ADD partition_by 'k'); INSERT INTO lake.t VALUES (1, 'ü +/%')")
+    assert hub.rows("SELECT k, sum(n) FROM lake.t GROUP BY 1 ORDER BY 1") == [("a/b:c", 1), ("ü +/%", 1), (None, 5)]
 
 
 def test_only_the_needed_parts_travel(hub, folder, minio, bucket, new_proxy):

@@ -69,8 +69,8 @@ private:
         const std::string prefix = root_prefix + path_below(folder, "");
         std::map<std::string, std::vector<Entry>> found{{folder, {}}};
         for (const S3Object& object : client_->list(prefix, depth, is_cancelled_)) {
-            if (!object.key.starts_with(prefix) || object.key.find("//", prefix.size()) != std::string::npos ||
-                object.key[prefix.size()] == '/')
+            // Two slashes in a row enclose a folder without a name, which at the top belongs to no table.
+            if (!object.key.starts_with(prefix) || (folder.empty() && object.key[prefix.size()] == '/'))
                 continue;
             std::vector<std::string_view> names = split(std::string_view(object.key).substr(prefix.size()), '/');
             const std::string_view file_name = names.back(); // empty for a folder
@@ -85,9 +85,15 @@ private:
             if (!file_name.empty())
                 found[parent].push_back(file_entry(path_below(parent, file_name), object));
         }
-        for (auto& [path, entries] : found)
+        // Some programs mark a folder with an empty object of the same name.
+        const auto is_mark = [&](const Entry& entry) {
+            return entry.kind == Entry::Kind::file && entry.size == 0 && found.contains(entry.path);
+        };
+        for (auto& [path, entries] : found) {
+            std::erase_if(entries, is_mark);
             if (depth == Depth::all || path == folder)
                 folders_[path] = std::move(entries);
+        }
     }
 
     std::vector<Entry> only_file() {

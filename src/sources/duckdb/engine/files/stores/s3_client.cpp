@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <curl/curl.h>
 #include <filesystem>
+#include <span>
 #include <thread>
+#include <utility>
 
 #include "sources/duckdb/engine/files/names.h"
 #include "sources/duckdb/engine/files/texts.h"
@@ -20,15 +22,22 @@ struct S3Client::Request {
     const Cancelled* is_cancelled = nullptr;
 };
 
+struct S3Reply {
+    long status = 0;
+    std::string body = {};
+    std::string etag = {}, region = {}; // from its headers
+};
+
 namespace {
 
 using namespace std::chrono_literals;
 
 constexpr long connect_timeout_s = 10, silence_timeout_s = 30;
-constexpr int attempts = 3;
+constexpr int attempts_when_busy = 6, attempts_to_connect = 3;
+constexpr auto first_pause = 100ms;
 constexpr size_t longest_reply = size_t{64} << 20, most_listed = 1'000'000;
-constexpr long first_redirect = 300, unauthorized = 401, forbidden = 403, not_found = 404, precondition_failed = 412,
-               first_server_error = 500;
+constexpr long first_redirect = 300, unauthorized = 401, forbidden = 403, not_found = 404, request_timeout = 408,
+               precondition_failed = 412, too_many_requests = 429, first_server_error = 500, not_implemented = 501;
 
 // A port other than that of HTTPS suggests a server in the same network, such as MinIO.
 std::string endpoint_url(std::string endpoint) {
@@ -39,7 +48,6 @@ std::string endpoint_url(std::string endpoint) {
     return (has_other_port && !endpoint.ends_with(']') ? "http://" : "https://") + endpoint;
 }
 
-// S3 is asked to escape its keys as in URLs, so nothing in them can be taken for markup.
 std::vector<std::string_view> elements(std::string_view xml, const std::string& name) {
     const std::string opening = '<' + name + '>', closing = "</" + name + '>';
     std::vector<std::string_view> contents;
@@ -50,21 +58,41 @@ std::vector<std::string_view> elements(std::string_view xml, const std::string& 
     return contents;
 }
 
-std::string element(std::string_view xml, const std::string& name) {
-    const std::vector<std::string_view> contents = elements(xml, name);
-    return contents.empty() ? "" : std::string(contents[0]);
+// S3 escapes nothing but ASCII.
+std::string unescaped(std::string_view xml) {
+    constexpr std::pair<std::string_view, int> entities[] = {
+        {"amp", '&'}, {"lt", '<'}, {"gt", '>'}, {"quot", '"'}, {"apos", '\''}};
+    const std::vector<std::string_view> parts = split(xml, '&');
+    std::string text(parts[0]);
+    for (const std::string_view part : std::span(parts).subspan(1)) {
+        const std::string name(part.substr(0, part.find(';')));
+        const bool is_hexadecimal = name.starts_with("#x");
+        long code =
+            name.starts_with('#') ? strtol(&name[is_hexadecimal ? 2 : 1], nullptr, is_hexadecimal ? 16 : 10) : '?';
+        for (const auto& [known, meaning] : entities)
+            code = name == known ? meaning : code;
+        text += static_cast<char>(code);
+        text += part.substr(std::min(part.size(), name.size() + 1));
+    }
+    return text;
 }
 
-std::string decoded_key(std::string key) {
+std::string element(std::string_view xml, const std::string& name) {
+    const std::vector<std::string_view> contents = elements(xml, name);
+    return contents.empty() ? "" : unescaped(contents[0]);
+}
+
+// Not every store escapes its keys as in URLs when it is asked to.
+std::string decoded_key(std::string key, bool is_escaped) {
+    if (!is_escaped)
+        return key;
     std::ranges::replace(key, '+', ' ');
     return percent_decoded(key);
 }
 
-// Servers escape its quotes in different ways.
-std::string etag_in(std::string_view text) {
-    const size_t quote = text.starts_with('&') ? text.find(';') + 1 : text.starts_with('"') ? 1 : 0;
-    text.remove_prefix(quote);
-    return std::string(text.substr(0, text.find_first_of("&\"\r\n")));
+std::string without_quotes(std::string_view etag) {
+    const std::vector<std::string_view> parts = split(etag.substr(0, etag.find_first_of("\r\n")), '"');
+    return std::string(parts[parts.size() > 1 ? 1 : 0]);
 }
 
 std::string encoded_path(std::string_view key) {
@@ -78,6 +106,18 @@ size_t add_to_reply(char* bytes, size_t /*size*/, size_t count, void* reply) {
     auto& text = *static_cast<std::string*>(reply);
     text.append(bytes, count);
     return text.size() <= longest_reply ? count : 0;
+}
+
+size_t note_header(char* bytes, size_t /*size*/, size_t count, void* reply) {
+    std::string_view line(bytes, count);
+    line = line.substr(0, line.find_first_of("\r\n"));
+    const std::string name = in_lower_case(line.substr(0, line.find(':')));
+    const std::string_view value = trimmed(line.substr(std::min(line.size(), name.size() + 1)));
+    if (name == "etag")
+        static_cast<S3Reply*>(reply)->etag = without_quotes(value);
+    else if (name == "x-amz-bucket-region")
+        static_cast<S3Reply*>(reply)->region = value;
+    return count;
 }
 
 int stop_if_cancelled(void* flag, curl_off_t, curl_off_t, curl_off_t, curl_off_t) {
@@ -96,22 +136,48 @@ CURL* fresh_handle() {
     curl_easy_setopt(curl, CURLOPT_LOW_SPEED_LIMIT, 1L);
     curl_easy_setopt(curl, CURLOPT_LOW_SPEED_TIME, silence_timeout_s);
     curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, add_to_reply);
+    curl_easy_setopt(curl, CURLOPT_HEADERFUNCTION, note_header);
     curl_easy_setopt(curl, CURLOPT_XFERINFOFUNCTION, stop_if_cancelled);
     curl_easy_setopt(curl, CURLOPT_NOPROGRESS, 0L);
     return curl;
 }
 
+bool is_busy(const S3Reply& reply) {
+    return (reply.status >= first_server_error && reply.status != not_implemented) ||
+           reply.status == too_many_requests || reply.status == request_timeout ||
+           element(reply.body, "Code") == "RequestTimeout";
+}
+
+Failure has_changed(const std::string& what, const std::string& detail) {
+    return {"40001", "could not " + what + ", which has changed meanwhile", detail, "Run the transaction again."};
+}
+
 // The reply's own message may quote the key.
-Failure refusal(const std::string& what, long status, const std::string& reply) {
-    constexpr size_t longest_code = 50;
-    const std::string code = element(reply, "Code").substr(0, longest_code);
+Failure refusal(const std::string& what, const S3Reply& reply, const std::string& given_region) {
+    constexpr size_t longest_word = 50;
+    constexpr std::pair<std::string_view, const char*> hints[] = {
+        {"ExpiredToken", "Give the user mapping a new key_id, secret and session_token."},
+        {"InvalidToken", "Check session_token of the user mapping."},
+        {"RequestTimeTooSkewed", "Set the clock of the hub's machine."},
+        {"InvalidObjectState", "The file is in an archive class. Restore it, or leave it out with the option files."},
+        {"EntityTooLarge", "A new file must be smaller than 5 GB. Insert fewer rows in one transaction."},
+    };
+    const long status = reply.status;
+    const std::string code = element(reply.body, "Code").substr(0, longest_word);
+    const std::string region =
+        (reply.region.empty() ? element(reply.body, "Region") : reply.region).substr(0, longest_word);
     const std::string detail = "S3 answered " + std::to_string(status) + (code.empty() ? "" : ' ' + code) + '.';
+    for (const auto& [known, hint] : hints)
+        if (code == known)
+            return {"58030", "could not " + what, detail, hint};
     if (status == unauthorized || status == forbidden)
         return {"42501", "permission denied to " + what, detail, "Check key_id and secret of the user mapping."};
     if (status == precondition_failed || code == "NoSuchKey")
-        return {"40001", "could not " + what + ", which has changed meanwhile", detail, "Run the transaction again."};
+        return has_changed(what, detail);
+    if (status < unauthorized && !region.empty() && region != given_region)
+        return {"58030", "could not " + what, detail, "Set the server's option region to " + region + '.'};
     return {status == not_found ? "58P01" : "58030", "could not " + what, detail,
-            status < first_server_error ? "Check the server's options path, endpoint and region." : ""};
+            is_busy(reply) ? "Try again later." : "Check the server's options path, endpoint and region."};
 }
 
 } // namespace
@@ -132,7 +198,7 @@ S3Client::S3Client(const protocol::Lake& lake) : lake_(lake), region_(lake.regio
         throw Failure{"28000", "the user mapping's key contains a line break"};
 }
 
-std::string S3Client::perform(const Request& request) const {
+S3Reply S3Client::perform(const Request& request) const {
     CURL* curl = fresh_handle();
     const std::string url =
         bucket_url_ + encoded_path(request.key) + (request.query.empty() ? "" : '?' + request.query);
@@ -163,20 +229,20 @@ std::string S3Client::perform(const Request& request) const {
             curl_easy_setopt(curl, CURLOPT_READDATA, upload.get());
             curl_easy_setopt(curl, CURLOPT_INFILESIZE_LARGE, size);
         }
-        std::string reply;
-        long status = 0;
-        curl_easy_setopt(curl, CURLOPT_WRITEDATA, &reply);
+        S3Reply reply;
+        curl_easy_setopt(curl, CURLOPT_WRITEDATA, &reply.body);
+        curl_easy_setopt(curl, CURLOPT_HEADERDATA, &reply);
         const CURLcode outcome = curl_easy_perform(curl);
-        curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &status);
+        curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &reply.status);
         if (request.is_cancelled != nullptr)
             check(*request.is_cancelled);
-        if (outcome == CURLE_OK && status < first_redirect)
+        if (outcome == CURLE_OK && reply.status < first_redirect)
             return reply;
-        const bool may_pass = outcome == CURLE_OK ? status >= first_server_error : outcome != CURLE_OPERATION_TIMEDOUT;
-        if (may_pass && attempt < attempts)
-            std::this_thread::sleep_for(attempt * 100ms);
+        const bool may_pass = outcome == CURLE_OK ? is_busy(reply) : outcome != CURLE_OPERATION_TIMEDOUT;
+        if (may_pass && attempt < (outcome == CURLE_OK ? attempts_when_busy : attempts_to_connect))
+            std::this_thread::sleep_for(first_pause * (1 << (attempt - 1)));
         else if (outcome == CURLE_OK)
-            throw refusal(request.what, status, reply);
+            throw refusal(request.what, reply, region_);
         else
             throw Failure{"08006", "could not " + request.what, bucket_url_ + ": " + curl_easy_strerror(outcome) + '.',
                           "Check the server's option endpoint. It may begin with http:// or https://."};
@@ -186,24 +252,32 @@ std::string S3Client::perform(const Request& request) const {
 std::vector<S3Object> S3Client::list(const std::string& prefix, Depth depth, const Cancelled& is_cancelled) const {
     const std::string query = std::string(depth == Depth::one_level ? "delimiter=%2F&" : "") +
                               "encoding-type=url&list-type=2&prefix=" + percent_encoded(prefix);
+    const std::string what = "list " + named("s3://" + bucket_ + '/' + prefix);
     std::vector<S3Object> objects;
     std::string token;
     do {
         const std::string page =
-            perform({.what = "list " + named("s3://" + bucket_ + '/' + prefix),
+            perform({.what = what,
                      .query = (token.empty() ? "" : "continuation-token=" + percent_encoded(token) + '&') + query,
-                     .is_cancelled = &is_cancelled});
+                     .is_cancelled = &is_cancelled})
+                .body;
         if (page.find("<ListBucketResult") == std::string::npos)
             throw Failure{"58030", "the server's endpoint does not answer as S3 does", "",
                           "Give the port of the S3 interface, and not that of a web console."};
+        const bool is_escaped = element(page, "EncodingType") == "url";
         for (const std::string_view found : elements(page, "Contents"))
-            objects.push_back({decoded_key(element(found, "Key")), std::stoull(element(found, "Size")),
-                               etag_in(element(found, "ETag")), element(found, "LastModified")});
+            objects.push_back({decoded_key(element(found, "Key"), is_escaped), std::stoull(element(found, "Size")),
+                               without_quotes(element(found, "ETag")), element(found, "LastModified")});
         for (const std::string_view found : elements(page, "CommonPrefixes"))
-            objects.push_back({decoded_key(element(found, "Prefix"))});
+            objects.push_back({decoded_key(element(found, "Prefix"), is_escaped)});
         if (objects.size() > most_listed)
             throw Failure{"54000", "folder " + named(prefix) + " has too many files"};
-        token = element(page, "NextContinuationToken");
+        const std::string earlier_token = std::exchange(token, element(page, "NextContinuationToken"));
+        const bool has_more = element(page, "IsTruncated") == "true";
+        if (page.find("</ListBucketResult>") == std::string::npos ||
+            (has_more && (token.empty() || token == earlier_token)))
+            throw Failure{"58030", "could not " + what, "S3 sent only a part of the list.",
+                          "The store must support version 2 of ListObjects."};
     } while (!token.empty());
     return objects;
 }
@@ -211,11 +285,12 @@ std::vector<S3Object> S3Client::list(const std::string& prefix, Depth depth, con
 std::string S3Client::read(const S3Object& object, uint64_t offset, uint64_t count) const {
     const std::string what = "read file " + named(object.key);
     const std::string range = "Range: bytes=" + std::to_string(offset) + '-' + std::to_string(offset + count - 1);
-    std::string bytes =
-        perform({.what = what, .key = object.key, .headers = {range, "If-Match: " + named(object.etag)}});
-    if (bytes.size() != count)
+    S3Reply reply = perform({.what = what, .key = object.key, .headers = {range, "If-Match: " + named(object.etag)}});
+    if (!reply.etag.empty() && !object.etag.empty() && reply.etag != object.etag) // not every store heeds If-Match
+        throw has_changed(what, "");
+    if (reply.body.size() != count)
         throw Failure{"58030", "could not " + what, "S3 sent another part than was asked for."};
-    return bytes;
+    return std::move(reply.body);
 }
 
 void S3Client::confirm(const S3Object& object) const {

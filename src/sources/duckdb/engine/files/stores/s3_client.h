@@ -14,6 +14,8 @@ struct S3Object {
     std::string modified = {};
 };
 
+struct S3Reply;
+
 class S3Client {
 public:
     explicit S3Client(const protocol::Lake& lake);
@@ -34,7 +36,7 @@ public:
 
 private:
     struct Request;
-    std::string perform(const Request& request) const;
+    S3Reply perform(const Request& request) const;
 
     protocol::Lake lake_;
     std::string bucket_, prefix_, region_, bucket_url_;
