@@ -76,6 +76,9 @@ class Campaign:
             self.counts["different"] += 1
             self.investigate(world, choose.made, difference)
             return
+        self.count_rules(world, case)
+
+    def count_rules(self, world: World, case: Case) -> None:
         try:
             rules = set(self.judge.rules(case))
             self.rules.update(rules)

@@ -1,6 +1,7 @@
 """Generated queries on Parquet files: the usual ones, and some on values at which DuckDB and PostgreSQL disagree."""
 
 import random
+import shutil
 
 from harness import Database
 from harness.database import Row, literal
@@ -13,7 +14,7 @@ from .choices import Choices
 from .schema import Table
 from .world import SERVERS, Sources, World, copy_into
 
-DUCKDB_TYPES = {"text[]": "text", "jsonb": "text", "char(4)": "text"}
+DUCKDB_TYPES = {"text[]": "text", "int[]": "text", "jsonb": "text", "char(4)": "text"}
 MORE_VALUES = {"date": ["0044-03-15 BC", "12345-01-01", "infinity", "-infinity"],
                "timestamp": ["0001-12-31 23:59:59.5 BC", "12345-01-31 00:00:00", "infinity", "-infinity"],
                "timestamptz": ["1883-11-18 19:59:59+00", "2724-03-09 10:30:00+00", "2724-11-02 08:59:59+00",
@@ -71,7 +72,9 @@ class FileSources(Sources):
 
     def store(self, server: str, name: str, table: Table, rows: list[Row]) -> None:
         columns = {column.split()[0]: column.split()[1] for column in table.columns}
-        write_parquet(self.lakes[server], name, columns, rows)
+        # Only a folder takes new rows.
+        shutil.rmtree(self.lakes[server].path / name, ignore_errors=True)
+        write_parquet(self.lakes[server], f"{name}/rows", columns, rows)
 
     def close(self) -> None:
         pass

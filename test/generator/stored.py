@@ -4,9 +4,11 @@ import random
 
 import psycopg
 
+from harness import Database, wait_until
+
 from .cases import Case, generate_case
 from .choices import Choices
-from .world import SERVERS, World
+from .world import SERVERS, Sources, World
 
 # Each join: its SQL, the keys that it brings, and its filters.
 JOINS = [
@@ -76,6 +78,21 @@ def furnish(world: World, in_engine: bool = False) -> None:
         except psycopg.errors.ObjectNotInPrerequisiteState:  # an incremental cache needs a key
             create("create_cache", table, table)
         disturb(table, ["day", "channel"] * has_days)
+
+
+def accelerate(hub: Database, *schemas: str) -> None:
+    for schema in schemas:
+        hub.execute("SELECT braid.accelerate(%s)", [schema])
+    wait_until(lambda: hub.value("SELECT bool_and(fresh) FROM braid.stored"), "the live caches", 300)
+
+
+def furnish_live(world: World) -> None:
+    assert type(world.sources) is Sources
+    world.hub.execute("SELECT braid.drop_stored(name) FROM braid.stored")
+    for source in world.sources.databases.values():
+        for table in source.column("SELECT tablename::text FROM pg_tables WHERE schemaname = 'public'"):
+            source.execute(f"ALTER TABLE {table} REPLICA IDENTITY FULL")
+    accelerate(world.hub, "public")
 
 
 def aggregate_query(choose: Choices) -> str:

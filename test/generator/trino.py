@@ -3,7 +3,7 @@
 from harness import Database, Postgres
 from harness.trino import TrinoClient
 
-from .world import SERVERS, Sources
+from .world import SERVERS, Sources, share_mapping
 
 
 class TrinoSources(Sources):
@@ -24,3 +24,4 @@ class TrinoSources(Sources):
         if name == "crm":
             hub.execute("DROP SERVER IF EXISTS mpp CASCADE")
             self.trino.add_server(hub, "mpp")
+            share_mapping(hub, "mpp")

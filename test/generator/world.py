@@ -38,6 +38,15 @@ def copy_into(db: Database, name: str, rows: list[Row]) -> None:
             copy.write_row(row)
 
 
+def share_mapping(hub: Database, server: str) -> None:
+    """Gives all roles the caller's login, so that they share its caches and see each other's writes."""
+    own = "SELECT umoptions FROM pg_user_mappings WHERE srvname = %s AND usename = current_user"
+    for listed in hub.column(own, [server]):
+        login = dict(option.split("=", 1) for option in listed or [])
+        hub.execute(f"DROP USER MAPPING FOR CURRENT_USER SERVER {server}")
+        hub.execute(f"CREATE USER MAPPING FOR PUBLIC SERVER {server} {options(**login, password_required='false')}")
+
+
 @dataclass(frozen=True)
 class Partition:
     bound: str
@@ -99,6 +108,7 @@ class World:
         for name in SERVERS:
             self.sources.add_server(self.hub, name, latency_ms=self.draw.choice([0.01, 0.1, 20]),
                                     bandwidth_mbps=self.draw.choice([0.001, 0.001, 1, 10000]), parallelism=1)
+            share_mapping(self.hub, name)
         self.hub.execute("""CREATE FUNCTION boundary() RETURNS date LANGUAGE plpgsql STABLE
                             AS $$ BEGIN RETURN '2026-01-01'; END $$""")
 

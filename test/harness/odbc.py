@@ -125,7 +125,7 @@ class MariaDBSource(OdbcSource):
     engine = "mariadb"
     account = {"user": "braid", "password": MariaDB.password}
     types = {"timestamptz": "timestamp(6) NULL", "timestamp": "datetime(6)", "float8": "double", "float4": "float",
-             "text[]": "text", "jsonb": "text", "bytea": "blob"}
+             "text[]": "text", "int[]": "text", "jsonb": "text", "bytea": "blob"}
 
     def __init__(self, server: MariaDB) -> None:
         self.server, self.schema = server, f"db{next(_database_numbers)}"
@@ -174,7 +174,7 @@ class SQLiteSource(OdbcSource):
             return [tuple(None if cell is None else str(cell) for cell in row) for row in db.execute(sql)]
 
     def column_type(self, hub_type: str) -> str:
-        return "text" if hub_type in ("text[]", "jsonb") else hub_type
+        return "text" if hub_type in ("text[]", "int[]", "jsonb") else hub_type
 
 
 class PostgresSource(OdbcSource):

@@ -6,10 +6,11 @@ import time
 from contextlib import ExitStack
 from pathlib import Path
 
-from harness import Postgres, verifying_hub
+from harness import verifying_hub
 
+from ..source_kinds import add_source_options, chosen_sources, offload_server, start_source
 from .replay import SessionCampaign
-from .world import Databases
+from .world import Databases, Variant
 
 
 def main() -> int:
@@ -22,12 +23,16 @@ def main() -> int:
     parser.add_argument("--shrink-seconds", type=float, default=10)
     parser.add_argument("--source", type=Path, action="append", metavar="BINDIR",
                         help="the programs of a PostgreSQL for the sources; by default the hub's. May be repeated")
+    add_source_options(parser)
+    parser.add_argument("--cache", choices=["hub", "engine"], help="cache the tables of one source there")
     arguments = parser.parse_args()
 
     with ExitStack() as servers:
         hub = servers.enter_context(verifying_hub())
-        sources = [servers.enter_context(Postgres("source", bindir=bindir)) for bindir in arguments.source or [None]]
-        campaign = SessionCampaign(Databases(hub, sources), arguments.shrink_seconds)
+        sources = [servers.enter_context(start_source(arguments, bindir)) for bindir in arguments.source or [None]]
+        variant = Variant(chosen_sources(arguments, sources[0], servers), arguments.cache, arguments.live,
+                          offload_server(arguments))
+        campaign = SessionCampaign(Databases(hub, sources, variant), arguments.shrink_seconds)
         deadline = time.monotonic() + arguments.seconds
         for seed in range(arguments.world, arguments.world + arguments.worlds):
             if time.monotonic() > deadline or campaign.counts["different"] >= arguments.failures:

@@ -144,7 +144,7 @@ class SessionCampaign:
         return failure
 
     def run(self, seed: int, sessions: int) -> Failure | None:
-        steps = generate_sessions(seed, sessions)
+        steps = list(filter(self.databases.variant.allows, generate_sessions(seed, sessions)))
         failure = self.first_failure(seed, steps)
         done = failure.steps if failure else steps
         self.counts.update(sessions=sum(step.kind is Kind.CONNECT for step in done), steps=len(done),

@@ -1,12 +1,19 @@
 """A shop on two sources that differ from the hub in version, locale and settings, and its twin in local tables."""
 
 import random
+import re
 from dataclasses import dataclass
 
 from harness import Database, Postgres
 from harness.database import Row
 
-from ..world import copy_into
+from ..files import FileSources
+from ..odbc import OdbcSources
+from ..offload import offload_settings
+from ..schema import Table
+from ..stored import accelerate
+from ..world import SERVERS, Sources, copy_into, share_mapping
+from .scripts import Step
 
 ICU = "LOCALE_PROVIDER icu ICU_LOCALE 'en-US'"
 SOURCE_SETTINGS = ["timezone = 'Asia/Kolkata'", "datestyle = 'German, DMY'", "intervalstyle = sql_standard",
@@ -31,6 +38,10 @@ TABLES = {
         CREATE TABLE movement (id int PRIMARY KEY, item_id int, units int);
         CREATE INDEX ON movement (item_id)""",
 }
+
+# The stock, where it is not in PostgreSQL.
+STOCK = {"item": Table(["id int", "name text", "price numeric(7,2)", "sizes int[]", "details jsonb"], key="id"),
+         "movement": Table(["id int", "item_id int", "units int"], key="id")}
 
 HUB_OBJECTS = """
 CREATE TABLE picks (id int PRIMARY KEY, label text);
@@ -92,11 +103,28 @@ def generate_rows(draw: random.Random) -> dict[str, list[Row]]:
     return rows
 
 
+@dataclass(frozen=True)
+class Variant:
+    """What sets the worlds apart from two plain PostgreSQL sources."""
+    stock_at: Sources | None = None
+    stock_cache: str | None = None  # "hub" or "engine"
+    is_live: bool = False
+    offload_server: str | None = None
+
+    def allows(self, step: Step) -> bool:
+        """A cached stock must stay as it is, and other kinds of source take at most a plain INSERT."""
+        if not self.stock_at and not self.stock_cache:
+            return True
+        if isinstance(self.stock_at, FileSources | OdbcSources) and "nextval" in step.sql:
+            return not self.stock_cache
+        return step.target != "stock" and not re.search(r"(INSERT INTO|UPDATE|DELETE FROM) stock\.|sync_schema", step.sql)
+
+
 class Databases:
     """Making a database is slow, so each kind is made once and emptied for each world."""
 
-    def __init__(self, hub: Postgres, sources: list[Postgres]) -> None:
-        self.hub, self.sources = hub, sources
+    def __init__(self, hub: Postgres, sources: list[Postgres], variant: Variant = Variant()) -> None:
+        self.hub, self.sources, self.variant = hub, sources, variant
         self.made: dict[tuple[Postgres, str, str], str] = {}
         with hub.connect() as admin:
             admin.execute("DROP ROLE IF EXISTS clerk; CREATE ROLE clerk")
@@ -111,7 +139,8 @@ class Databases:
             name = self.made[server, purpose, clauses]
             admin.execute(f"ALTER DATABASE {name} RESET ALL")
         db = server.connect(name, client_encoding="UTF8")
-        db.execute("DROP SERVER IF EXISTS shop, stock CASCADE; DROP SCHEMA IF EXISTS public, shop, stock CASCADE; "
+        db.execute(f"DROP SERVER IF EXISTS shop, stock, {', '.join(SERVERS)} CASCADE; "
+                   "DROP SCHEMA IF EXISTS public, shop, stock CASCADE; "
                    "CREATE SCHEMA public; GRANT USAGE ON SCHEMA public TO PUBLIC")
         return db
 
@@ -125,7 +154,7 @@ class Side:
 
 class World:
     def __init__(self, seed: int, databases: Databases) -> None:
-        self.seed = seed
+        self.seed, self.variant = seed, databases.variant
         self.draw = random.Random(f"shop {seed}")
         locale = self.draw.choice(["", "", ICU])
         self.notes = [f"hub {databases.hub.major} {locale}".strip()]
@@ -143,13 +172,21 @@ class World:
                 copy_into(side.others[schema], table, held)
                 side.others[schema].execute(f"ANALYZE {table}")
         self.attach()
+        if self.variant.stock_at:
+            self.move_stock(self.variant.stock_at)
+        self.overstate_statistics()
         for side in (self.twin, self.federation):
             side.admin.execute(f"{HUB_OBJECTS}; ANALYZE picks")
+        self.add_caches()
+        self.offload()
 
     def __str__(self) -> str:
         return f"world {self.seed} ({'; '.join(self.notes)})"
 
     def close(self) -> None:
+        if self.variant.is_live or self.variant.stock_cache:
+            with self.federation.admin.another() as hub:
+                hub.execute("SELECT braid.drop_stored(name) FROM braid.stored")
         for side in (self.twin, self.federation):
             for db in (side.admin, *side.others.values()):
                 db.close()
@@ -170,10 +207,37 @@ class World:
         for name, source in self.federation.others.items():
             hub.add_server(name, source, latency_ms=self.draw.choice([0.01, 20]),
                            bandwidth_mbps=self.draw.choice([0.001, 1, 10000]), parallelism=1)
-            # One mapping for all roles, so that each sees what another wrote earlier in the transaction.
-            hub.execute(f"""DROP USER MAPPING FOR CURRENT_USER SERVER {name};
-                CREATE USER MAPPING FOR PUBLIC SERVER {name} OPTIONS (user 'postgres', password_required 'false');
-                CREATE SCHEMA {name}; IMPORT FOREIGN SCHEMA public FROM SERVER {name} INTO {name}""")
+            share_mapping(hub, name)
+            hub.execute(f"CREATE SCHEMA {name}; IMPORT FOREIGN SCHEMA public FROM SERVER {name} INTO {name}")
+
+    def move_stock(self, sources: Sources) -> None:
+        hub = self.federation.admin
+        hub.execute(f"DROP SERVER stock CASCADE; ALTER DATABASE {hub.name} SET braid.atomic_commit = off")
+        for server in SERVERS:
+            sources.add_server(hub, server)
+        share_mapping(hub, "lake")
+        for name, table in STOCK.items():
+            as_text = ", ".join(f"{column.split()[0]}::text" for column in table.columns)
+            sources.store("lake", name, table, self.twin.admin.rows(f"SELECT {as_text} FROM stock.{name}"))
+            hub.execute(f"CREATE FOREIGN TABLE stock.{name} ({table.definition}) SERVER lake "
+                        f"OPTIONS (primary_key 'id'); ANALYZE stock.{name}")
+
+    def add_caches(self) -> None:
+        hub = self.federation.admin
+        for name in STOCK if self.variant.stock_cache else []:
+            hub.execute("SELECT braid.create_cache(%s, %s, '1 day', server => %s)",
+                        [name, f"stock.{name}", "braid_engine" if self.variant.stock_cache == "engine" else None])
+        if self.variant.is_live:
+            self.federation.others["shop"].execute("ALTER TABLE journal REPLICA IDENTITY FULL")
+            accelerate(hub, *TABLES)
+
+    def offload(self) -> None:
+        hub = self.federation.admin
+        for name, value in offload_settings(self.variant.offload_server).items():
+            hub.execute(f"ALTER DATABASE {hub.name} SET {name} = {value}")
+
+    def overstate_statistics(self) -> None:
+        hub = self.federation.admin
         if self.draw.random() < 0.6:
             self.notes.append("statistics overstated")
             hub.execute("""UPDATE pg_class SET reltuples = reltuples * 5000, relpages = relpages * 1000
