@@ -10,6 +10,7 @@
 extern "C" {
 #include <mb/pg_wchar.h>
 #include <utils/fmgroids.h>
+#include <utils/fmgrprotos.h>
 }
 
 namespace braid {
@@ -49,6 +50,16 @@ bool prints_alike(Family family) {
 bool ignores_padding(const Expr* pattern) {
     const Text text = constant_text(pattern);
     return text != nullptr && std::string_view(text).ends_with('%') && strpbrk(text, " _\\") == nullptr;
+}
+
+// Some releases of PostgreSQL overflow when right() negates the least integer, and then keep the whole string.
+Expr* count_of_right(Expr* count) {
+    const Datum rest = DirectFunctionCall2(text_right, CStringGetTextDatum("a"), Int32GetDatum(PG_INT32_MIN));
+    const Const* constant = AS(Const, count);
+    if (*TextDatumGetCString(rest) == '\0' ||
+        (constant != nullptr && DatumGetInt32(constant->constvalue) != PG_INT32_MIN))
+        return count;
+    return choose(operate(count, "=", integer(PG_INT32_MIN)), integer(PG_INT32_MAX), count);
 }
 
 } // namespace
@@ -140,6 +151,8 @@ bool DialectPrinter::try_string_call(const Expr* expr, Call& call) {
         concatenation(call);
         return true;
     }
+    if (is_named(call, {"right"}))
+        call.arguments[1] = count_of_right(call.arguments[1]);
     const bool is_like = is_named(call, {"~~", "!~~", "~~*", "!~~*"});
     const bool is_regex = is_named(call, {"~", "!~", "~*", "!~*", "regexp_like", "regexp_replace"});
     if ((is_like || is_regex) && family_of(type_of(call.arguments[0])) == Family::padded) {

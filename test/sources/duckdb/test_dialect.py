@@ -70,7 +70,8 @@ def each_row(*expressions, where="true"):
 def test_functions_of_text(twins):
     check(twins, each_row(
         "t || v, length(t), octet_length(t), ascii(t), md5(t), strpos(t, w), position(w IN t), starts_with(t, w)",
-        "substr(t, 2), substr(t, 2, 2), substr(t, i), substr(t, i, id), left(t, i), right(t, nullif(i, -2147483648))",
+        "substr(t, 2), substr(t, 2, 2), substr(t, i), substr(t, i, id), left(t, i), right(t, i)",
+        "right(t, -1), right(t, -2147483648)",
         "split_part(t, w, 1), split_part(t, 'b', -1), split_part(t, '', 1), split_part(t, 'x', -3)",
         "btrim(t), ltrim(t), rtrim(t), btrim(t, v), ltrim(t, 'aé'), rtrim(t, '')",
         "lpad(t, 5, v), rpad(t, 5), rpad(t, 0, 'x'), repeat(v, 2), replace(t, v, w), translate(t, 'abéa', w)",
@@ -207,6 +208,12 @@ def test_an_error_is_raised_only_for_a_row_that_needs_it(twins):
     check(twins, each_row(f"{fails} > ALL (SELECT id FROM t WHERE id < 0)"), runs_whole=None)
     check(twins, each_row(fails, "make_date(2023, 2, id)"), sqlstate="22008")
     check(twins, each_row("substr(t, 1, i)"), sqlstate="22011")
+
+
+def test_an_overflow_in_a_comparison_is_an_error(twins):
+    tests = ["i + 1 > 5", "5 > 1 - i", "b * 2 = 4", "(i - 1)::bigint <> 0", "i + 1 BETWEEN 2 AND 3"]
+    check(twins, [f"SELECT id FROM t WHERE {test}" for test in tests], sqlstate="22003")
+    check(twins, [*each_row("id + 1 > 5, 2 * id = 4"), "SELECT id / 9 + 1 FROM t GROUP BY 1 HAVING id / 9 + 1 > 5"])
 
 
 def test_a_file_s_metadata_decides_no_answer(twins):
