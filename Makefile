@@ -62,6 +62,8 @@ ENGINE = $(BUILD)/braid_fdw_engine
 ENGINE_OBJS = $(ENGINE_SOURCES:src/%.cpp=$(BUILD)/%.o)
 DUCKDB = build/braid_fdw_duckdb.so
 VIRTUAL_FILE_CALLS = read pread pread64
+# A sanitizer intercepts exceptions, so the engine must then share DuckDB's C++ library.
+ENGINE_RUNTIME = $(if $(findstring -fsanitize,$(OPTIMIZE)),,-static-libstdc++ -static-libgcc)
 
 # Beside PostgreSQL's headers may lie those of another iconv than the C library's.
 $(ENGINE_OBJS): BRAID_INCLUDES = -Isrc
@@ -70,7 +72,7 @@ $(ENGINE_OBJS): $(BUILD)/%.o: src/%.cpp $(ENGINE_PRECOMPILED).gch
 	$(COMPILE) -include $(ENGINE_PRECOMPILED) -MMD -MP -c $< -o $@
 
 $(ENGINE): $(ENGINE_OBJS) $(BUILD)/remote/rows/batch.o
-	$(CXX) $(OPTIMIZE) $^ -o $@ -pthread -static-libstdc++ -static-libgcc -lcurl -lz $(VIRTUAL_FILE_CALLS:%=-Wl,--export-dynamic-symbol=%)
+	$(CXX) $(OPTIMIZE) $^ -o $@ -pthread $(ENGINE_RUNTIME) -lcurl -lz $(VIRTUAL_FILE_CALLS:%=-Wl,--export-dynamic-symbol=%)
 
 $(DUCKDB): tools/fetch-duckdb
 	tools/fetch-duckdb $@ || echo "Braid is built without DuckDB, which files and columnar caches need. Install npm, and run make again." >&2
