@@ -6,12 +6,14 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 import psycopg
+from psycopg.pq.abc import PGresult
 
 from harness import Database, Postgres
 
 from .cases import Case
 
 TextRow = tuple[str | None, ...]
+Column = tuple[bytes | None, int, int]  # its name, type and modifier
 MOST_ROWS = 20000
 # Under these the twins are joined and grouped another way, which shows up answers that depend on the plan.
 OTHER_PLANS = {"enable_hashjoin": "off", "enable_hashagg": "off"}
@@ -19,7 +21,7 @@ OTHER_PLANS = {"enable_hashjoin": "off", "enable_hashagg": "off"}
 
 @dataclass(frozen=True)
 class Answer:
-    columns: list[tuple[bytes | None, int, int]]
+    columns: list[Column]
     rows: list[TextRow]
 
 
@@ -30,6 +32,11 @@ class Difference:
     detail: str = field(default="", compare=False)
 
 
+def columns_of(result: PGresult, with_modifiers: bool = True) -> list[Column]:
+    return [(result.fname(column), result.ftype(column), result.fmod(column) * with_modifiers)
+            for column in range(result.nfields)]
+
+
 def read_answer(cursor: psycopg.Cursor, with_modifiers: bool = True) -> Answer:
     """As the server printed it, so that scales and time zones count."""
     while cursor.nextset():
@@ -38,8 +45,8 @@ def read_answer(cursor: psycopg.Cursor, with_modifiers: bool = True) -> Answer:
     assert result
     columns = range(result.nfields)
     cells = ([result.get_value(row, column) for column in columns] for row in range(min(result.ntuples, MOST_ROWS)))
-    types = [(result.fname(column), result.ftype(column), result.fmod(column) * with_modifiers) for column in columns]
-    return Answer(types, [tuple(None if cell is None else cell.decode() for cell in row) for row in cells])
+    rows = [tuple(None if cell is None else cell.decode() for cell in row) for row in cells]
+    return Answer(columns_of(result, with_modifiers), rows)
 
 
 def compare(right: Answer, got: Answer, ordered_by: tuple[int, ...]) -> Difference | None:
@@ -53,6 +60,11 @@ def compare(right: Answer, got: Answer, ordered_by: tuple[int, ...]) -> Differen
     if right_keys != got_keys:
         return Difference("wrong order", f"expected {right_keys[:8]}\ngot      {got_keys[:8]}")
     return None
+
+
+def has_fixed_modifiers(case: Case) -> bool:
+    """The type modifiers that PostgreSQL 18 reports for these operations depend on its plan."""
+    return not re.search("INTERSECT|EXCEPT|UNION (?!ALL)", case.sql)
 
 
 def describe(error: psycopg.Error) -> Difference:
@@ -96,9 +108,7 @@ class Judge:
     def ask(self, case: Case, schema: str) -> list[Answer] | psycopg.Error:
         try:
             db = self.prepared(case, schema)
-            # The type modifiers that PostgreSQL 18 reports for these operations depend on its plan.
-            with_modifiers = not re.search("INTERSECT|EXCEPT|UNION (?!ALL)", case.sql)
-            return [read_answer(db.execute(question), with_modifiers) for question in case.questions()]
+            return [read_answer(db.execute(question), has_fixed_modifiers(case)) for question in case.questions()]
         except psycopg.Error as error:
             if not error.sqlstate:
                 self.recover()
@@ -117,6 +127,13 @@ class Judge:
         right = self.ask(case, "local")
         return None if isinstance(right, psycopg.Error) or any(len(a.rows) == MOST_ROWS for a in right) else right
 
+    def declared_columns(self, case: Case) -> list[Column]:
+        """As Describe reports them. A plan that keeps only one arm of a UNION ALL reports that arm's modifiers."""
+        connection = self.prepared(case, "local").pgconn
+        if not case.parameters:
+            connection.prepare(b"q", case.sql.encode())
+        return columns_of(connection.describe_prepared(b"q"))
+
     def difference(self, case: Case, right: list[Answer] | None) -> Difference | None:
         def first(got: list[Answer] | psycopg.Error) -> Difference | None:
             if isinstance(got, psycopg.Error):
@@ -124,6 +141,11 @@ class Judge:
             return next(filter(None, (compare(*pair, case.ordered_by) for pair in zip(right or [], got))), None)
 
         found = first(self.ask(case, "public")) if right else None
+        if right and found == Difference("wrong columns") and has_fixed_modifiers(case):
+            declared = self.declared_columns(case)
+            as_declared = [replace(answer, columns=declared) for answer in right]
+            if as_declared != right:
+                return self.difference(case, as_declared)
         if found and found.summary.startswith("wrong"):
             twins = self.ask(case, "mirror"), self.ask(replace(case, settings=case.settings | OTHER_PLANS), "local")
             if any(map(first, twins)):

@@ -4,13 +4,13 @@ import pytest
 
 from generator.added_types import UnlikeSources, add_accounts, generate_account_case
 from generator.campaign import Campaign
-from generator.cases import generate_case
+from generator.cases import Case, generate_case
 from generator.choices import Choices, shrink
 from generator.files import FileSources, add_awkward_files, generate_file_case
 from generator.offload import generate_offloaded_case
 from generator.sessions.replay import SessionCampaign
 from generator.sessions.scripts import Kind, Step
-from generator.sessions.world import Databases
+from generator.sessions.world import Databases, Variant
 from generator.smith import run_smith
 from generator.stored import furnish, generate_stored_case
 from generator.world import Sources
@@ -82,6 +82,13 @@ def test_a_lost_row_is_noticed(campaign):
     assert [failure.difference.summary for failure in campaign.failures] == ["wrong rows"]
 
 
+def test_a_union_with_a_pruned_arm_has_its_declared_type(campaign):
+    campaign.enter(1)
+    case = Case("SELECT category FROM item UNION ALL SELECT name::varchar(20) FROM customer WHERE false")
+    assert campaign.judge.declared_columns(case)[0][2] == -1
+    assert campaign.judge.reference(case) and not campaign.examine(case)
+
+
 def test_shrinking_keeps_the_fault_and_little_else():
     def fails(case):
         return "FULL JOIN" in case.sql
@@ -109,6 +116,16 @@ def test_sessions_go_as_on_local_tables(sessions):
         failure = sessions.run(seed, 6)
         assert not failure, str(failure)
     assert sessions.counts["steps"] > 800
+
+
+@pytest.mark.parametrize("kind", ["files", "live"])
+def test_sessions_go_alike_in_the_engine(kind, hub_server, new_postgres, watch):
+    watch(hub_server)
+    variant = Variant(is_live=True) if kind == "live" else Variant(stock_at=FileSources())
+    sessions = SessionCampaign(Databases(hub_server, [new_postgres(wal_level="logical")], variant), shrink_seconds=5)
+    failure = sessions.run(1, 6)
+    assert not failure, str(failure)
+    assert sessions.counts["steps"] > 80
 
 
 def test_a_session_that_differs_is_noticed_and_shrunk(sessions):

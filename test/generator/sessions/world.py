@@ -117,7 +117,8 @@ class Variant:
             return True
         if isinstance(self.stock_at, FileSources | OdbcSources) and "nextval" in step.sql:
             return not self.stock_cache
-        return step.target != "stock" and not re.search(r"(INSERT INTO|UPDATE|DELETE FROM) stock\.|sync_schema", step.sql)
+        changes_stock = re.search(r"(INSERT INTO|UPDATE|DELETE FROM) stock\.|sync_schema", step.sql)
+        return step.target != "stock" and not changes_stock
 
 
 class Databases:
