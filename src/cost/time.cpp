@@ -10,6 +10,7 @@
 #include "cost/selectivity.h"
 #include "cost/statistics.h"
 #include "query/facts.h"
+#include "query/relay.h"
 #include "query/subquery.h"
 #include "remote/traits.h"
 #include "writer/writer.h"
@@ -194,10 +195,6 @@ template <typename Visitor> void each_correlated_subquery(const Rel* rel, Visito
     });
 }
 
-bool is_columnar(Site site) {
-    return catalog::kind_of(workspace->sites[site].server).is_columnar;
-}
-
 // A block whose lowest and highest values lie outside a range is not read.
 double share_of_blocks(const Rel* filter) {
     const Rel* scan = filter->input();
@@ -301,7 +298,28 @@ double own_time(const Rel* rel, Cols needed) {
     return time;
 }
 
+// The subqueries whose rows go on to another site, so that the hub does not keep them.
+Vec<int> relayed_subqueries(const Rel* root) {
+    Vec<int> ids;
+    const auto add_those_of = [&](const Rel* plan) {
+        if (shape_of(plan).has_relay)
+            ids.append(relayed_results(plan).map([](const Rel* result) { return result->id; }));
+    };
+    add_those_of(root);
+    for (const int id : subqueries_below(root))
+        add_those_of(subquery_at(id)->rel);
+    return ids;
+}
+
 } // namespace
+
+bool is_columnar(Site site) {
+    return catalog::kind_of(workspace->sites[site].server).is_columnar;
+}
+
+bool reads_all_first(const Rel* rel) {
+    return rel->op == Op::aggregate || rel->op == Op::distinct_on || (rel->op == Op::sort && !rel->order.empty());
+}
 
 double fetch_time(const Rel* rel, Cols needed, Site site) {
     const remote::LinkFigures link = remote::link_to(workspace->sites[site].server);
@@ -344,8 +362,9 @@ double time_of(const Rel* rel, Cols needed) {
     double time = own_time(rel, needed);
     for (const int id : subqueries_below(rel)) {
         const Subquery* subquery = subquery_at(id);
-        time += own_time(subquery->rel, Cols::of(subquery->columns)) +
-                (subquery->is_shared ? rows_of(subquery->rel) * ms::store_row : 0);
+        time += own_time(subquery->rel, Cols::of(subquery->columns));
+        if (subquery->is_shared && !relayed_subqueries(rel).contains(id))
+            time += rows_of(subquery->rel) * ms::store_row;
     }
     return time;
 }

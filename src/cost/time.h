@@ -5,6 +5,12 @@
 
 namespace braid {
 
+// It reads only the columns that it needs, and has no indexes.
+bool is_columnar(Site site);
+
+// Whether the operator yields no row before it has read all its input.
+bool reads_all_first(const Rel* rel);
+
 // To yield these columns on the hub, with every subquery that the node depends on counted once.
 double time_of(const Rel* rel, Cols needed);
 

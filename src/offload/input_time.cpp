@@ -32,8 +32,7 @@ void InputTime::add_streamed(const Rel* input) {
     const double values = rows_of(input) * input->columns.size();
     const double bytes = rows_of(input) * width_of(input, outputs(input)) + values * assumed::bytes_around_loaded_value;
     if (dialects::engine_of(engine_)->is_embedded) {
-        // The cost model has charged for keeping the rows on the hub, in place of which they are written to a file.
-        streaming_ += ms::start_statement + bytes * ms::stream_byte - rows_of(input) * ms::store_row;
+        streaming_ += ms::start_statement + bytes * ms::stream_byte;
         return;
     }
     const remote::LinkFigures link = remote::link_to(engine_);

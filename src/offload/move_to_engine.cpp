@@ -92,21 +92,23 @@ int32 scratch_typmod(const Rel* input, Col column, Site engine) {
 }
 
 Rel* streamed(Rel* rel, Cols needed, Site engine) {
-    const auto can_store = [&](Col column) {
-        return abilities_of(engine).has_type(type_of(column).type, scratch_typmod(rel, column, engine));
-    };
     const bool may_be_seen = abilities_of(engine).is_embedded || reads_as_user(rel);
-    if (!stands_alone(rel) || !may_be_seen || !needed.list().all(can_store))
+    if (!stands_alone(rel) || !may_be_seen)
         return nullptr;
     if (needed.empty()) { // a table needs a column
         needed = Cols::only(new_column_for(boolean(true)));
         rel = project(rel, {{needed.first(), boolean(true)}});
     }
+    Vec<int32> typmods;
+    for (const Col column : needed) {
+        typmods.push(scratch_typmod(rel, column, engine));
+        if (!abilities_of(engine).has_type(type_of(column).type, typmods.back()))
+            return nullptr;
+    }
     Rel* reader = new_rel(Op::shared);
     reader->origins = reader->columns = needed.list();
     reader->id = add_subquery({.rel = rel, .columns = reader->columns, .is_shared = true});
-    reader->relay =
-        make<Relay>(engine, reader->columns.map([&](Col column) { return scratch_typmod(rel, column, engine); }));
+    reader->relay = make<Relay>(engine, typmods);
     return reader;
 }
 
@@ -165,11 +167,6 @@ bool combines_places(const Rel* rel) {
     if (rel->op != Op::aggregate)
         return rel->op == Op::join || rel->op == Op::full_join || rel->op == Op::set_operation;
     return any_rel(rel, [](const Rel* part) { return part->inputs.size() > 1 && !is_remote(part); });
-}
-
-// Whether it yields no row before it has read all its input.
-bool reads_all_first(const Rel* rel) {
-    return rel->op == Op::aggregate || rel->op == Op::distinct_on || (rel->op == Op::sort && !rel->order.empty());
 }
 
 bool is_heavy(const Rel* rel, Site engine) {

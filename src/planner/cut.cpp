@@ -4,6 +4,7 @@
 
 #include "cost/constants.h"
 #include "cost/rows.h"
+#include "cost/time.h"
 #include "planner/enum_labels.h"
 #include "planner/fragment_set.h"
 #include "planner/lower.h"
@@ -285,9 +286,8 @@ private:
         position.is_repeated |=
             (rel->op == Op::recursion && index > 0) || (rel->op == Op::join && !stands_alone(rel->inputs[index]));
         position.is_sure_to_run &= !position.is_repeated;
-        const bool reads_all_first = rel->op == Op::aggregate || (rel->op == Op::sort && !rel->order.empty());
         const bool may_stop_early = (rel->has_limit() && rel->count() != nullptr) || rel->inputs.size() > 1;
-        if (may_stop_early && !reads_all_first)
+        if (may_stop_early && !reads_all_first(rel))
             position.is_read_to_end = false;
         return position;
     }

@@ -8,6 +8,7 @@
 
 #include "dialects/literals.h"
 #include "pg/encoding.h"
+#include "pg/strings.h"
 #include "pg/text_forms.h"
 #include "pg/types.h"
 #include "pg/typmods.h"
@@ -193,7 +194,7 @@ void RowDecoder::add_field(const ResultColumn& column, bool is_text) {
             return pg::is_portable_type(column.type) ? Form::binary : Form::text;
         }
     };
-    const bool is_string = column.type == TEXTOID || column.type == VARCHAROID || column.type == BPCHAROID;
+    const bool is_string = pg::is_string(column.type);
     fields_.push({column, is_string ? Form::string : is_text ? Form::text : binary_form(), InvalidOid, nullptr});
     columns_.push({});
 }

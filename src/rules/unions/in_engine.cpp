@@ -6,19 +6,15 @@
 // joins would have dropped most rows first.
 
 #include "rules/unions/in_engine.h"
-#include "catalog/source_kind.h"
 #include "cost/constants.h"
 #include "cost/rows.h"
+#include "cost/time.h"
 #include "query/expr.h"
 #include "rules/unions/unions.h"
 #include "writer/writer.h"
 
 namespace braid {
 namespace {
-
-bool is_columnar(const SiteInfo& site) {
-    return catalog::kind_of(site.server).is_columnar;
-}
 
 int largest_member(const Region& region) {
     int largest = 0;
@@ -85,9 +81,8 @@ Rel* aggregated_early(Rel* aggregate) {
 }
 
 Rel* visit(Rel* rel) {
-    const auto is_at_engine = [](Site site) { return is_columnar(workspace->sites[site]); };
-    const bool may_gain = rel->op == Op::aggregate && !shape_of(rel).has_relay && is_remote(rel) &&
-                          sites_of(rel).list().all(is_at_engine);
+    const bool may_gain =
+        rel->op == Op::aggregate && !shape_of(rel).has_relay && is_remote(rel) && sites_of(rel).list().all(is_columnar);
     Rel* early = may_gain ? aggregated_early(rel) : nullptr;
     if (early != nullptr)
         return early;
@@ -98,7 +93,10 @@ Rel* visit(Rel* rel) {
 } // namespace
 
 Rel* with_early_aggregates_in_engine(Rel* root) {
-    return workspace->sites.any(is_columnar) ? visit(root) : root;
+    for (Site site = 0; site < workspace->sites.size(); ++site)
+        if (is_columnar(site))
+            return visit(root);
+    return root;
 }
 
 } // namespace braid

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "dialects/duckdb.h"
+#include "pg/strings.h"
 #include "pg/types.h"
 #include "pg/typmods.h"
 #include "sources/duckdb/settings.h"
@@ -23,8 +24,7 @@ bool is_installed() {
 }
 
 bool has_type(Oid type, int32 /*typmod*/) {
-    const bool is_string = type == TEXTOID || type == VARCHAROID || type == BPCHAROID;
-    return is_string || (pg::base_type(type) == type && result_type(type) != protocol::Type::text);
+    return pg::is_string(type) || (pg::base_type(type) == type && result_type(type) != protocol::Type::text);
 }
 
 bool holds(Oid type, int32 typmod, Datum value) {

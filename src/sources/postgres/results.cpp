@@ -1,13 +1,14 @@
 #include "sources/postgres/results.h"
 
+#include "pg/strings.h"
 #include "sources/postgres/copy.h"
 
 namespace braid::libpq {
 namespace {
 
 // In binary, these all send their plain text.
-bool is_string(Oid type) {
-    return type == TEXTOID || type == VARCHAROID || type == BPCHAROID || type == NAMEOID;
+bool is_sent_as_text(Oid type) {
+    return pg::is_string(type) || type == NAMEOID;
 }
 
 } // namespace
@@ -21,7 +22,7 @@ std::optional<pg::Error> mismatch_of(Oid type, size_t index, const Work& work) {
     if (index >= work.columns.size())
         return std::nullopt;
     const ExpectedColumn& column = work.columns[index];
-    if (type == column.type || (is_string(type) && is_string(column.type)))
+    if (type == column.type || (is_sent_as_text(type) && is_sent_as_text(column.type)))
         return std::nullopt;
     const std::string name = column.name.empty() ? "result column " + std::to_string(index + 1) : column.name;
     return pg::Error(ERRCODE_FDW_INVALID_DATA_TYPE, name + " has another type at the source",

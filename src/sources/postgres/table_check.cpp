@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "catalog/tables.h"
+#include "pg/strings.h"
 #include "pg/types.h"
 
 extern "C" {
@@ -22,7 +23,7 @@ bool is_among(Oid type, std::initializer_list<Oid> types) {
 bool converts_through_text(Oid declared, Oid remote) {
     const bool is_number = pg::is_integer(remote) || is_among(remote, {NUMERICOID, FLOAT4OID, FLOAT8OID, OIDOID});
     const Oid declared_element = get_element_type(declared);
-    if (is_among(remote, {TEXTOID, VARCHAROID, BPCHAROID}) || is_among(declared, {TEXTOID, VARCHAROID, BPCHAROID}))
+    if (pg::is_string(remote) || pg::is_string(declared))
         return true;
     if (remote >= FirstGenbkiObjectId) // perhaps an array of enums, or of a domain
         return OidIsValid(declared_element);

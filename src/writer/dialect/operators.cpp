@@ -3,6 +3,7 @@
 #include "query/build.h"
 #include "query/facts.h"
 #include "writer/dialect/printer.h"
+#include "writer/dialect/strings.h"
 
 extern "C" {
 #include <utils/fmgroids.h>
@@ -110,8 +111,8 @@ void DialectPrinter::sort_key(const SelectKey& key) {
     require_comparable(key.value, collation, !has_sort_key(key.value, collation));
     if (key.key.ordering != type->lt_opr && key.key.ordering != type->gt_opr)
         refuse("rows are ordered by an operator that is not their type's own");
-    const bool is_string = family == Family::text || family == Family::padded || family == Family::bytes;
-    if (is_string && dialect_.sorted_characters != PG_INT32_MAX &&
+    const bool may_be_long = is_string(key.value) || family == Family::bytes;
+    if (may_be_long && dialect_.sorted_characters != PG_INT32_MAX &&
         extents_.of(key.value).bound > dialect_.sorted_characters)
         refuse(psprintf("the source sorts by only the first %d characters", dialect_.sorted_characters));
     if (!reads_rows(key.value))

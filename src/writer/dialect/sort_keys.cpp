@@ -4,6 +4,7 @@
 #include "dialects/locales.h"
 #include "query/build.h"
 #include "writer/dialect/printer.h"
+#include "writer/dialect/strings.h"
 
 extern "C" {
 #include <utils/fmgroids.h>
@@ -15,11 +16,6 @@ using dialects::Family;
 using dialects::family_of;
 
 namespace {
-
-bool is_string(const Expr* expr) {
-    const Family family = family_of(type_of(expr));
-    return family == Family::text || family == Family::padded;
-}
 
 // Evaluated at execution, as a cached plan outlives ALTER TYPE.
 Expr* labels_in_order(Oid type) {

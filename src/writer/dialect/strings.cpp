@@ -1,8 +1,12 @@
 // Writes the functions and casts of text that no single spelling covers, for an engine that has dialects::Extras.
 
+#include "writer/dialect/strings.h"
+
 #include <string_view>
 
 #include "dialects/regex.h"
+#include "pg/strings.h"
+#include "pg/types.h"
 #include "pg/typmods.h"
 #include "query/build.h"
 #include "writer/dialect/printer.h"
@@ -19,11 +23,6 @@ using dialects::Family;
 using dialects::family_of;
 
 namespace {
-
-bool is_string(const Expr* expr) {
-    const Family family = family_of(type_of(expr));
-    return family == Family::text || family == Family::padded;
-}
 
 bool is_named(const Call& call, std::initializer_list<Text> names) {
     return Vec<Text>(names).any([&](Text name) { return same_text(name, call.name); });
@@ -63,6 +62,10 @@ Expr* count_of_right(Expr* count) {
 }
 
 } // namespace
+
+bool is_string(const Expr* expr) {
+    return pg::is_string(pg::base_type(type_of(expr)));
+}
 
 bool DialectPrinter::try_string_cast(const Expr* expr) {
     if (dialect_.extras == nullptr || !is_string(expr))

@@ -7,6 +7,7 @@
 #include "pg/compat_collation.h"
 #include "query/build.h"
 #include "writer/dialect/printer.h"
+#include "writer/dialect/strings.h"
 
 extern "C" {
 #include <mb/pg_wchar.h>
@@ -20,10 +21,6 @@ using dialects::orders_by_bytes;
 using dialects::When;
 
 namespace {
-
-bool is_string(Family family) {
-    return family == Family::text || family == Family::padded;
-}
 
 const Const* as_value(const Expr* expr) {
     const Const* value = AS(Const, expr);
@@ -84,9 +81,9 @@ void DialectPrinter::require_comparable(const Expr* expr, Oid collation, bool is
     }
     if (family == Family::padded && IsA(expr, Var))
         require_known_padding(expr);
-    if (is_ordered && !is_string(family) && needs_sort_key(expr, collation))
+    if (is_ordered && !is_string(expr) && needs_sort_key(expr, collation))
         refuse_inexact(concat("this ordering of the type ", format_type_be(type_of(expr))));
-    if (is_string(family) && OidIsValid(collation) &&
+    if (is_string(expr) && OidIsValid(collation) &&
         !(is_ordered ? orders_by_bytes(collation) : get_collation_isdeterministic(collation)))
         refuse(concat("the source has no collation that is known to match \"", get_collation_name(collation), "\""));
 }

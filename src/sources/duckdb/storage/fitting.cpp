@@ -5,6 +5,7 @@
 #include "dialects/duckdb.h"
 #include "pg/infinite_intervals.h"
 #include "pg/sealed.h"
+#include "pg/strings.h"
 #include "pg/text_forms.h"
 #include "pg/types.h"
 #include "pg/typmods.h"
@@ -49,10 +50,6 @@ bool has_utf8_form(Datum value) {
 // Trailing spaces are not stored, and only a declared length brings them back.
 bool is_unpadded(Datum value) {
     return !bytes_of(value).ends_with(' ') && has_utf8_form(value);
-}
-
-bool is_string(Oid type) {
-    return type == TEXTOID || type == VARCHAROID || type == BPCHAROID;
 }
 
 int scale_of(Datum number) {
@@ -114,7 +111,7 @@ BaseType base_type_of(const catalog::Column& column) {
 }
 
 bool may_be_held_plainly(BaseType base) {
-    if (is_string(base.type) || result_type(base.type) != protocol::Type::text)
+    if (pg::is_string(base.type) || result_type(base.type) != protocol::Type::text)
         return true;
     return GetDatabaseEncoding() == PG_UTF8 && !pg::is_printed_by_session(base.type);
 }
@@ -128,7 +125,7 @@ FitTest fit_test_for(BaseType base) {
         return is_finite_interval;
     if (base.type == BPCHAROID && base.typmod < 0)
         return is_unpadded;
-    return is_string(base.type) && GetDatabaseEncoding() != PG_UTF8 ? has_utf8_form : nullptr;
+    return pg::is_string(base.type) && GetDatabaseEncoding() != PG_UTF8 ? has_utf8_form : nullptr;
 }
 
 Held first_form(const catalog::Column& column) {
