@@ -209,6 +209,8 @@ def test_aggregates_of_floats(numbers):
     "SELECT id FROM $T WHERE p > (SELECT avg(p) FROM $T)",
     "SELECT id, (SELECT sum(coalesce(p, 0)) FROM $T) + q FROM $T ORDER BY 2, 1 LIMIT 200",
     "SELECT id FROM $T a WHERE p < (SELECT 0.2 * avg(p) FROM $T b WHERE b.g = a.g)",
+    "SELECT id, p IN (SELECT coalesce(p, 0) FROM $T WHERE g = 1), r > ALL (SELECT coalesce(p, 0) FROM $T WHERE g = 1) "
+    "FROM $T ORDER BY 2, 3",
     "SELECT id FROM $T WHERE n IN (SELECT z FROM $T) OR w > ALL (SELECT r FROM $T WHERE r > 0)",
     "SELECT count(*) FROM $T a JOIN $T b ON a.n = b.m",
     "SELECT id FROM $T WHERE id IN (SELECT g FROM $T GROUP BY g HAVING avg(p) > 300)",

@@ -154,10 +154,11 @@ bool DialectPrinter::try_number_among(const Expr* left, Text op, const Subquery&
     if (!computes_all_numbers() || !is_numeric(left))
         return false;
     const Col column = subquery.columns[0];
-    const Number right = from_carried(written("{u0}", {var(column)}), numbers_.form_of(column));
+    Expr* carried = written("{u0}", {var(column)});
+    const Number right = from_carried(carried, numbers_.form_of(column));
     const Vec<Expr*> sides = as_comparable({numbers_.of(left), right});
     const Select* body = is_trial_ ? nullptr : as_select(subquery.rel, subquery.columns);
-    if (body != nullptr && sides[1] != right.value)
+    if (body != nullptr && sides[1] != carried)
         body = make<Select>(Select{.from = {make<From>(nullptr, body, subquery.columns)}, .outputs = {sides[1]}});
     put("(");
     value(sides[0]);
