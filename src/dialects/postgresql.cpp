@@ -23,14 +23,16 @@ constexpr Text setup[] = {
 };
 
 // A partitioned table's own count is missing or stale, and a view has none.
+// It is asked for each of a thousand tenants' tables, so it has no join, which could read a whole catalog.
 constexpr Text row_count = R"(
 WITH RECURSIVE family(oid) AS (
-    SELECT c.oid FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace
-    WHERE (nspname = $1::text::name OR $1::text = '' AND pg_table_is_visible(c.oid)) AND relname = $2::text::name
-  UNION SELECT inhrelid FROM pg_inherits, family WHERE inhparent = family.oid)
+    SELECT CASE WHEN $1::text = '' THEN to_regclass(quote_ident($2::text))::oid ELSE (
+        SELECT oid FROM pg_class WHERE relname = $2::text::name
+            AND relnamespace = (SELECT oid FROM pg_namespace WHERE nspname = $1::text::name)) END
+  UNION SELECT unnest(ARRAY(SELECT inhrelid FROM pg_inherits WHERE inhparent = family.oid)) FROM family)
 SELECT sum(CASE WHEN relpages > 0 THEN reltuples / relpages ELSE 60 END
            * (pg_relation_size(oid) / current_setting('block_size')::int))::text
-FROM pg_class JOIN family USING (oid) WHERE relkind IN ('r', 'm'))";
+FROM pg_class WHERE oid = ANY (ARRAY(TABLE family)) AND relkind IN ('r', 'm'))";
 
 } // namespace
 
