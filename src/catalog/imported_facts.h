@@ -15,7 +15,7 @@ struct Fact {
     Oid relid;
     Vec<AttrNumber> columns; // none for a check
     Text name;               // of a check, on the hub and at the source
-    Text condition;          // of a check or a partial key, as the source wrote it
+    Text condition;          // of a check or a partial key, as the source wrote it; or an array of the labels
     Oid target;              // of a reference
     Vec<AttrNumber> target_columns;
 };

@@ -3,6 +3,7 @@
 #include "facts/verdict.h"
 #include "pg/arrays.h"
 #include "pg/enums.h"
+#include "pg/labels.h"
 #include "planner/enum_ranks.h"
 #include "schema/import/names.h"
 
@@ -21,6 +22,17 @@ Text name_of(const SourceLabels& column) {
     const Oid relid = column.fact->relid;
     return psprintf("column \"%s\" of foreign table \"%s\"", get_attname(relid, column.fact->columns[0], false),
                     get_rel_name(relid));
+}
+
+Names imported_labels(const SourceLabels& column) {
+    return pg::texts_in(column.fact->condition);
+}
+
+// Sources share the hub's type, so it may have labels that only another has gained.
+bool has_changed(const SourceLabels& column) {
+    const Names ours = pg::labels_of(type_of(column));
+    const bool is_as_imported = same_names(imported_labels(column), column.labels);
+    return !same_names(ours, column.labels) && !(is_as_imported && pg::are_within(column.labels, ours));
 }
 
 Names among(const Names& labels, const Names& others) {
@@ -43,8 +55,11 @@ Names labels_in(const Expr* label, ParamListInfo parameters) {
 }
 
 void require_label(const SourceLabels& column, ParamListInfo parameters) {
+    const Names imported = imported_labels(column);
+    const bool has_hub_only_gained = pg::are_within(imported, pg::labels_of(type_of(column)));
+    const auto is_yet_to_come = [&](Text label) { return has_hub_only_gained && !has_name(imported, label); };
     for (Text label : labels_in(column.compared, parameters))
-        if (!has_name(column.labels, label))
+        if (!has_name(column.labels, label) && !is_yet_to_come(label))
             ereport(ERROR, errcode(ERRCODE_INVALID_TEXT_REPRESENTATION),
                     errmsg("%s no longer has the enum label \"%s\" at the source", name_of(column), label),
                     errhint("Run %s.", call_of_sync(*column.fact)));
@@ -73,11 +88,11 @@ Query* in_order_of(const SourceLabels& column, const Vec<SourceLabels>& all, Que
     const Names ours = pg::labels_of(type);
     const bool is_enum = !column.labels.empty();
     const bool keeps_order = is_enum && same_names(among(ours, column.labels), among(column.labels, ours));
-    const bool sources_agree = all.all(
-        [&](const SourceLabels& other) { return type_of(other) != type || same_names(other.labels, column.labels); });
+    const Vec<SourceLabels> sharing = all.where([&](const SourceLabels& other) { return type_of(other) == type; });
+    const int fullest = pg::fullest_of(sharing.map([](const SourceLabels& one) { return one.labels; }));
     Query* ranked = query;
-    if (is_enum && sources_agree)
-        ranked = planner::with_enum_order(query, type, with_lost_labels(column.labels, ours));
+    if (fullest >= 0 && sharing.all([](const SourceLabels& one) { return !one.labels.empty(); }))
+        ranked = planner::with_enum_order(query, type, with_lost_labels(sharing[fullest].labels, ours));
     if (!keeps_order && equal(ranked, query))
         ereport(ERROR, errcode(ERRCODE_FDW_INVALID_DATA_TYPE),
                 errmsg("the values of %s have another order at the source", name_of(column)),
@@ -90,8 +105,9 @@ Query* in_order_of(const SourceLabels& column, const Vec<SourceLabels>& all, Que
 Query* adapted_to_labels(Query* query, const Vec<SourceLabels>& columns, ParamListInfo parameters) {
     Query* adapted = query;
     Vec<Oid> ordered;
+    Vec<const catalog::Fact*> reported;
     for (const SourceLabels& column : columns) {
-        if (same_names(pg::labels_of(type_of(column)), column.labels))
+        if (!has_changed(column))
             continue;
         if (column.compared != nullptr && !column.labels.empty())
             require_label(column, parameters);
@@ -101,8 +117,10 @@ Query* adapted_to_labels(Query* query, const Vec<SourceLabels>& columns, ParamLi
             if (!equal(adapted, before)) // otherwise each source sorts in its own order
                 ordered.push(type_of(column));
         }
-        ereport(NOTICE, errmsg("the enum labels of %s have changed at the source; run %s", name_of(column),
-                               call_of_sync(*column.fact)));
+        if (!reported.any([&](const catalog::Fact* fact) { return catalog::is_same_fact(*fact, *column.fact); }))
+            ereport(NOTICE, errmsg("the enum labels of %s have changed at the source; run %s", name_of(column),
+                                   call_of_sync(*column.fact)));
+        reported.push(column.fact);
     }
     return equal(adapted, query) ? nullptr : adapted;
 }

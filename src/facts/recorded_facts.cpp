@@ -22,8 +22,9 @@ void add_column_facts(Oid relid, const ImportRecord& record, catalog::ImportedFa
             imported.facts.push({FactKind::not_null, relid, {number}});
         if (column.generated_as != nullptr && record.settings.generated)
             imported.generated_columns.push(number);
-        if (has_labels(column) && OidIsValid(pg::enum_within(get_atttype(relid, number))))
-            imported.facts.push({FactKind::labels, relid, {number}});
+        const Text labels = recorded_labels(column);
+        if (labels != nullptr && OidIsValid(pg::enum_within(get_atttype(relid, number))))
+            imported.facts.push({.kind = FactKind::labels, .relid = relid, .columns = {number}, .condition = labels});
     }
 }
 

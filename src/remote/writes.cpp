@@ -9,6 +9,7 @@
 #include "remote/connections/waiting.h"
 #include "remote/rows/missing_names.h"
 #include "remote/rows/stream.h"
+#include "remote/rows/unknown_labels.h"
 
 extern "C" {
 #include <access/xact.h>
@@ -38,7 +39,7 @@ void await_success(Job& job, const Vec<TableUse>& tables) {
         return job.is_finished();
     });
     if (job.error)
-        throw with_real_names(*job.error, tables);
+        throw with_real_names(with_unknown_label_named(*job.error), tables);
 }
 
 class LoadInProgress {

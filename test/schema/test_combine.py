@@ -133,6 +133,26 @@ def test_shards_share_an_enum_and_its_order(hub, shards):
     assert hub.rows("SELECT state, count(*) FROM shop.sale GROUP BY 1 ORDER BY 1") == [("new", 1), ("done", 59)]
 
 
+def test_an_enum_gains_a_label_shard_by_shard(hub, shards, new_source):
+    create = "CREATE TYPE state AS ENUM ('new', 'done'); ALTER TABLE sale ADD state state DEFAULT 'done'"
+    for source in shards.values():
+        source.execute(create)
+    sync(hub)
+    shards["eu"].execute("ALTER TYPE state ADD VALUE 'held' BEFORE 'done'")
+    shards["eu"].execute("UPDATE sale SET state = 'held' WHERE id = 1")
+    assert hub.rows("SELECT min(state)::text, count(*) FILTER (WHERE state > 'new') FROM shop.sale") == [("held", 60)]
+    sync(hub)
+    hub.notices.clear()
+    for test, count in [("= 'held'", 1), ("IN ('held', 'new')", 1), ("<> 'held'", 59), ("> 'held'", 59)]:
+        assert hub.value(f"SELECT count(*) FROM shop.sale WHERE state {test}") == count
+    assert hub.notices == []
+    late = new_source()
+    late.execute(f"{TABLES.format(step=1)} {create}; UPDATE sale SET state = 'new' WHERE id = 1")
+    attach(hub, "asia", late)
+    hub.execute("SELECT braid.combine('shop', '{asia, eu, us}', tag => 'region')")
+    assert hub.column("SELECT DISTINCT state FROM shop.sale ORDER BY 1") == ["new", "held", "done"]
+
+
 def test_a_dump_keeps_the_combination(hub_server, hub, shards, cleanup):
     copy = cleanup.enter_context(hub_server.restore_copy(hub.name))
     assert sync(copy) == []

@@ -55,6 +55,14 @@ def test_a_label_that_the_hub_lacks(hub, shop):
         assert "braid.sync_schema" in str(hub.error(query, "22P02"))
 
 
+def test_a_table_written_by_hand_cannot_order_such_a_label(hub, shop):
+    shop.execute(ADD)
+    shop.execute("INSERT INTO customer VALUES (5, 'tense')")
+    hub.link("by_hand", "id int, mood mood", table_name="customer")
+    for query in "SELECT count(*) FROM by_hand WHERE mood < 'calm'", "DELETE FROM by_hand WHERE mood < 'calm'":
+        assert hub.error(query, "22P02").diag.message_primary == 'cannot order the enum label "tense"'
+
+
 def test_a_label_that_the_source_has_lost(hub, shop):
     shop.execute(RENAME)
     assert differences(hub, shop, BY_LABEL) == []

@@ -10,6 +10,7 @@
 #include "remote/rows/missing_names.h"
 #include "remote/rows/riders.h"
 #include "remote/rows/split_scan.h"
+#include "remote/rows/unknown_labels.h"
 #include "remote/transactions/hub_transaction.h"
 
 extern "C" {
@@ -91,7 +92,7 @@ bool bring_rows_to_hand(Stream* stream) {
     if (job.rows.refill())
         return true;
     if (job.error)
-        throw with_real_names(*job.error, stream->tables);
+        throw with_real_names(with_unknown_label_named(*job.error), stream->tables);
     return false;
 }
 

@@ -1,5 +1,7 @@
 #include "schema/combine/union_view.h"
 
+#include "pg/enums.h"
+#include "pg/labels.h"
 #include "pg/walk.h"
 #include "schema/views/dependents.h"
 
@@ -27,8 +29,18 @@ ValueType type_of_column(Oid relid, AttrNumber number) {
     return type;
 }
 
+// A shard that was attached in the middle of a migration has an enum of its own. As text, it would lose its order.
+Oid fullest_enum(const Vec<ValueType>& types) {
+    if (!types.all([](const ValueType& one) { return type_is_enum(one.type); }))
+        return InvalidOid;
+    const int position = pg::fullest_of(types.map([](const ValueType& one) { return pg::labels_of(one.type); }));
+    return position >= 0 ? types[position].type : InvalidOid;
+}
+
 // As UNION would choose, or text where that would fail.
 Oid common_base_type(const Vec<ValueType>& types) {
+    if (const Oid fullest = fullest_enum(types); OidIsValid(fullest))
+        return fullest;
     List* values =
         list_from(types.map([](const ValueType& one) { return makeNullConst(getBaseType(one.type), -1, InvalidOid); }));
     const Oid common = select_common_type(nullptr, values, nullptr, nullptr);
@@ -54,7 +66,9 @@ Text value_sql(Oid relid, AttrNumber source, const ValueType& wanted) {
     const ValueType held = source != 0 ? type_of_column(relid, source) : ValueType{};
     if (held == wanted)
         return value;
-    const Text converted = concat(value, "::", format_type_with_typemod(wanted.type, wanted.typmod));
+    // Enums have no cast to each other.
+    const Text label_cast = source != 0 && type_is_enum(wanted.type) ? "::text" : "";
+    const Text converted = concat(value, label_cast, "::", format_type_with_typemod(wanted.type, wanted.typmod));
     const Oid collation = OidIsValid(held.collation) ? held.collation : get_typcollation(wanted.type);
     const bool needs_collation = OidIsValid(wanted.collation) && collation != wanted.collation;
     return needs_collation ? concat(converted, " COLLATE ", generate_collation_name(wanted.collation)) : converted;

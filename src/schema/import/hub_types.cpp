@@ -1,6 +1,7 @@
 #include "schema/import/hub_types.h"
 
 #include "pg/enums.h"
+#include "pg/labels.h"
 #include "pg/spi.h"
 #include "pg/subtransaction.h"
 #include "pg/types.h"
@@ -40,11 +41,6 @@ Oid type_in(Oid schema, Text name) {
 
 Oid element_or_self(Oid type) {
     return OidIsValid(get_element_type(type)) ? get_element_type(type) : type;
-}
-
-// Whether `whole` has all the labels of `part`, in the same order.
-bool is_within(const Names& part, const Names& whole) {
-    return same_names(part, whole.where([&](Text label) { return has_name(part, label); }));
 }
 
 bool has_room(Oid type, int32 typmod, int32 source_typmod) {
@@ -126,7 +122,7 @@ bool holds(const catalog::Column& column, const SourceType& source, TypeNames& n
     const bool is_any_text = type == TEXTOID || (type == VARCHAROID && typmod < 0);
     if (source.enumeration != nullptr)
         return is_any_text || (type_is_array(type) == source.is_enum_array &&
-                               is_within(source.enumeration->labels, labels_of(element_or_self(type))));
+                               pg::are_within(source.enumeration->labels, labels_of(element_or_self(type))));
     if (source.other_hub_type != nullptr && names.find(source.other_hub_type).type == type)
         return true;
     const HubType theirs = names.find(source.hub_type);
@@ -141,7 +137,7 @@ bool holds(const catalog::Column& column, const SourceType& source, TypeNames& n
 bool extend_enum(Oid type, const SourceEnum& source) {
     const Oid element = element_or_self(peeled(type));
     const Names present = labels_of(element);
-    if (present.empty() || !is_within(present, source.labels))
+    if (present.empty() || !pg::are_within(present, source.labels))
         return false;
     for (int index = 0; index < source.labels.size(); ++index)
         if (!has_name(present, source.labels[index]))

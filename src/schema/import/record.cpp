@@ -134,8 +134,14 @@ SourceColumn as_recorded(const SourceColumn& column) {
             .generated_as = column.generated_as};
 }
 
-bool has_labels(const SourceColumn& recorded) {
-    return strstr(recorded.type.name, " {") != nullptr;
+Text recorded_labels(const SourceColumn& recorded) {
+    bool is_in_name = false;
+    for (Text letter = recorded.type.name; *letter != '\0'; ++letter) {
+        is_in_name = is_in_name != (*letter == '"');
+        if (!is_in_name && letter[0] == ' ' && letter[1] == '{')
+            return letter + 1;
+    }
+    return nullptr;
 }
 
 ImportRecord* import_record(Oid relid) {

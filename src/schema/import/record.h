@@ -34,8 +34,8 @@ Text type_signature(const SourceColumn& column);
 
 SourceColumn as_recorded(const SourceColumn& column);
 
-// Whether a recorded column was of an enum at the source.
-bool has_labels(const SourceColumn& recorded);
+// Those of its enum at the source, as the text of an array. Null if it had another type.
+Text recorded_labels(const SourceColumn& recorded);
 
 // Null for a table that was not imported.
 ImportRecord* import_record(Oid relid);

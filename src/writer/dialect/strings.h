@@ -1,3 +1,4 @@
+// Which expressions the dialect's printer treats as strings.
 #pragma once
 
 #include "query/expr.h"

@@ -4,8 +4,11 @@
 // So the order is the hub's whatever type the source's column has, and a label that the hub lacks is an error.
 
 #include "pg/enums.h"
+#include "catalog/imported_facts.h"
 #include "dialects/literals.h"
 #include "pg/arrays.h"
+#include "pg/labels.h"
+#include "remote/rows/unknown_labels.h"
 #include "writer/postgres/printer.h"
 
 extern "C" {
@@ -15,6 +18,21 @@ extern "C" {
 }
 
 namespace braid {
+namespace {
+
+// The hub's type may have labels that only another source has gained. Here they would be an error.
+bool were_imported(const Vec<Text>& labels, const Rel* scan, Col column) {
+    const auto is_in = [&](const catalog::Fact& fact) {
+        if (fact.kind != catalog::FactKind::labels || fact.columns[0] != origin_of(scan, column))
+            return false;
+        const Vec<Text> imported = pg::texts_in(fact.condition);
+        return labels.all([&](Text label) { return label == nullptr || pg::are_within({label}, imported); });
+    };
+    return scan->table->copies.all(
+        [&](const Copy& copy) { return catalog::imported_facts(copy.relid)->facts.any(is_in); });
+}
+
+} // namespace
 
 void PostgresPrinter::enum_labels(Oid type) {
     replan_on_change_of(ENUMOID);
@@ -32,9 +50,9 @@ void PostgresPrinter::enum_rank(const Expr* value) {
     enum_labels(type);
     put(", ");
     enum_label(value);
-    put("), CAST('run braid.sync_schema, as the hub lacks the enum label ' || ");
+    put("), CAST('", remote::before_unknown_label, "' || ");
     enum_label(value);
-    put(" AS integer))");
+    put(" || '", remote::after_unknown_label, "' AS integer))");
 }
 
 // The source's own order lets it use an index. A plan that orders an imported enum has its labels confirmed.
@@ -60,7 +78,10 @@ bool PostgresPrinter::try_enum_search(const Expr* condition) {
     const Const* sought = AS(Const, lsecond(sides));
     if (binding == nullptr || !binding->has_confirmed_labels || sought == nullptr || sought->constisnull)
         return false;
-    const Text literal = quote_literal_cstr(dialects::text_of(sought->consttype, sought->constvalue));
+    const Text text = dialects::text_of(sought->consttype, sought->constvalue);
+    if (!were_imported(single != nullptr ? Vec<Text>{text} : pg::texts_in(text), binding->leaf, binding->column))
+        return false;
+    const Text literal = quote_literal_cstr(text);
     if (!pg_is_ascii(literal) && !remote::has_hub_encoding(endpoint_of(site_), contact()))
         return false;
     put("(", binding->bare, " = ", single != nullptr ? literal : concat("ANY (", literal, ")"), ")");
