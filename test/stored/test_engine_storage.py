@@ -110,6 +110,17 @@ def test_contents_outlast_a_restart_and_a_crash(own_hub):
         wait_until(lambda: server.connect().value(TOTAL) == 100, "the engine to answer")
 
 
+def test_a_load_beside_a_reader_is_stored_once_that_has_ended(db):
+    create(db, "cache", server="braid_engine")
+    with db.another() as reader:
+        reader.execute("BEGIN ISOLATION LEVEL REPEATABLE READ")
+        assert reader.value(TOTAL) == 100
+        db.execute("SELECT braid.refresh('s')")
+        db.execute("SELECT braid.refresh('s')")
+        reader.execute("COMMIT")
+        wait_until(lambda: listed(db, "bytes") > 0, "the rows to leave the engine's log")
+
+
 def test_older_storage_is_not_taken_for_the_newer(own_hub, tmp_path):
     server, hub, source = own_hub
     shutil.copy(storage_of(server), tmp_path / "older")
@@ -130,6 +141,7 @@ def test_a_damaged_block_costs_no_query(own_hub):
     create(hub, "cache", "n", of="noise", server="braid_engine")
     query = "SELECT max(s), count(DISTINCT s) FROM noise"
     answer = hub.rows(query)
+    wait_until(lambda: hub.value("SELECT bool_and(bytes > 0) FROM braid.stored"), "the rows to leave the engine's log")
     server.stop()
     with storage_of(server).open("r+b") as file:
         for offset in range(storage_of(server).stat().st_size // 3, storage_of(server).stat().st_size, 400000):

@@ -1,5 +1,6 @@
 #include "sources/duckdb/engine/session.h"
 
+#include "sources/duckdb/engine/checkpoints.h"
 #include "sources/duckdb/engine/database.h"
 #include "sources/duckdb/engine/files/access.h"
 #include "sources/duckdb/engine/functions/input.h"
@@ -29,7 +30,10 @@ public:
         while (true) {
             if (!plans_.empty() && !peer_.speaks_within(idle_time_for_plans))
                 plans_.clear();
-            answer(peer_.next_request());
+            protocol::Request request = peer_.next_request();
+            checkpoint_.before_request(transaction_);
+            answer(std::move(request));
+            checkpoint_.after_request(transaction_);
         }
     }
 
@@ -88,8 +92,13 @@ private:
     }
 
     int64_t write(const protocol::Statement& statement) {
-        Result result = transaction_.write(statement.sql);
-        return static_cast<int64_t>(api::rows_changed(result.get()));
+        try {
+            Result result = transaction_.write(statement.sql);
+            return static_cast<int64_t>(api::rows_changed(result.get()));
+        } catch (const Failure& failure) {
+            OwedCheckpoint::note_failure(statement.sql, failure);
+            throw;
+        }
     }
 
     bool try_narrow(const protocol::Statement& statement, const Peer::Watch& watch) {
@@ -168,6 +177,7 @@ private:
     Peer peer_;
     Connection connection_ = connect_to_database();
     Transaction transaction_{connection_};
+    OwedCheckpoint checkpoint_;
     KeptPlans plans_;
     files::Access files_;
     remote::Batch batch_;

@@ -22,6 +22,7 @@ public:
     explicit Transaction(Connection& connection);
 
     void take(protocol::Step step);
+    bool is_open() const { return is_open_; }
 
     // Around each statement. A read outside any transaction gets one of its own, which lasts until `after_read`.
     void before_read();
