@@ -2,11 +2,8 @@
 
 #include "catalog/columns.h"
 #include "catalog/options.h"
+#include "catalog/pins.h"
 #include "catalog/relation_cache.h"
-
-extern "C" {
-#include <foreign/foreign.h>
-}
 
 namespace braid::catalog {
 namespace {
@@ -32,8 +29,8 @@ bool suits(const Held& held, Oid type) {
     return type == NUMERICOID || held.form == Held::plain || held.form == Held::sealed;
 }
 
-Vec<Held> load_forms(Oid relid, bool&) {
-    char* rest = pstrdup(option_text(GetForeignTable(relid)->options, option_name, ""));
+Vec<Held> load_forms(Oid relid, bool& may_keep) {
+    char* rest = pstrdup(option_text(visible_options(relid, may_keep), option_name, ""));
     Vec<Held> forms;
     while (const Text word = strtok_r(rest, " ", &rest))
         forms.push(parse_form(word));

@@ -4,6 +4,7 @@
 #include "catalog/declaration_text.h"
 #include "catalog/held_columns.h"
 #include "catalog/options.h"
+#include "catalog/pins.h"
 #include "catalog/relation_cache.h"
 #include "catalog/source_kind.h"
 
@@ -50,9 +51,9 @@ void confine_to_own_table(RemoteTable& table) {
         table.column_names.push(hidden_column_name(table.column_names[index], forms[index]));
 }
 
-RemoteTable load_table(Oid relid, bool&) {
+RemoteTable load_table(Oid relid, bool& may_keep) {
     const ForeignTable* definition = GetForeignTable(relid);
-    List* options = definition->options;
+    List* options = visible_options(relid, may_keep);
     const SourceKind* kind = find_kind(definition->serverid);
     const bool has_local_default = kind == nullptr || kind->defaults_to_hub_schema;
     RemoteTable table{

@@ -110,6 +110,16 @@ def test_contents_outlast_a_restart_and_a_crash(own_hub):
         wait_until(lambda: server.connect().value(TOTAL) == 100, "the engine to answer")
 
 
+def test_repeatable_read_does_not_turn_to_the_sources_when_the_engine_dies(own_hub):
+    _, hub, source = own_hub
+    source.execute("UPDATE t SET x = 2")
+    engine = hub.value("SELECT pid FROM braid.engine")
+    hub.execute("BEGIN ISOLATION LEVEL REPEATABLE READ")
+    assert hub.value(TOTAL) == 100
+    os.kill(engine, signal.SIGKILL)
+    hub.error(TOTAL, "40001")
+
+
 def test_a_load_beside_a_reader_is_stored_once_that_has_ended(db):
     create(db, "cache", server="braid_engine")
     with db.another() as reader:

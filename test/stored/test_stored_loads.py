@@ -53,6 +53,33 @@ def test_readers_do_not_wait_for_a_refresh(db, source, server, atomic):
 
 
 @places
+def test_repeatable_read_keeps_the_rows_that_it_has_read(db, source, server):
+    source.execute("ALTER TABLE t ALTER x TYPE numeric")
+    db.execute("ALTER FOREIGN TABLE t ALTER x TYPE numeric")
+    create(db, "cache", server=server)
+    old = db.another()
+    old.execute(f"PREPARE q AS {TOTAL}")
+    old.execute("BEGIN ISOLATION LEVEL REPEATABLE READ")
+    assert old.value("EXECUTE q") == 100
+    for x in [0.25] if server == "source" else [2, 0.25]:  # a second load drops the table, which a source makes wait
+        source.execute(f"UPDATE t SET x = {x}")
+        db.execute("SELECT braid.refresh('s')")
+    assert (old.value("EXECUTE q"), old.value(f"{TOTAL} WHERE random() < 2"), db.value(TOTAL)) == (100, 100, 25)
+    old.execute("COMMIT")
+    assert old.value("EXECUTE q") == 25
+
+
+def test_repeatable_read_keeps_rows_that_grow_too_old(db, source):
+    create(db, "cache", max_staleness="2 seconds")
+    source.execute("UPDATE t SET x = 2")
+    db.execute("BEGIN ISOLATION LEVEL REPEATABLE READ")
+    first = db.value(TOTAL)
+    with db.another() as other:
+        wait_until(lambda: other.value(TOTAL) == 200, "the cache to grow too old")
+    assert db.value(TOTAL) == first
+
+
+@places
 def test_a_load_that_fails_midway_leaves_the_old_rows(hub, source, server):
     source.execute("CREATE TABLE last AS SELECT 0 AS n; "
                    "CREATE VIEW t AS SELECT n AS id, 1 + 0 / (n - (TABLE last)) AS x FROM generate_series(1, 20000) n")

@@ -1,5 +1,6 @@
 #include "stored/checks/engine_check.h"
 
+#include "catalog/pins.h"
 #include "executor/reader.h"
 #include "pg/guard.h"
 #include "query/settings.h"
@@ -39,7 +40,9 @@ bool may_start_in_vain(Query* statement) {
 }
 
 bool has_tables_of(const Vec<Oid>& results, Snapshot snapshot) {
-    return are_in_engine(results.map([&](Oid relid) -> const State* { return read_state(relid, snapshot); }));
+    // The transaction's own snapshot of the engine still has a pinned table that was dropped since.
+    const Vec<Oid> unpinned = results.where([](Oid relid) { return !catalog::pinned_at(relid); });
+    return are_in_engine(unpinned.map([&](Oid relid) -> const State* { return read_state(relid, snapshot); }));
 }
 
 // Readers are set up before those that they send keys to.

@@ -10,6 +10,7 @@
 #include "stored/live/check.h"
 #include "stored/matching/access.h"
 #include "stored/matching/at_source.h"
+#include "stored/matching/repeatable_reads.h"
 
 extern "C" {
 #include <executor/executor.h>
@@ -145,9 +146,11 @@ void replan_if_obstacle_is_gone(const CustomScan* node, Snapshot snapshot) {
     }
 }
 
-void record_activity(const CustomScan* node) {
-    for (const StoredUse& use : uses_in(node))
+void record_start(const CustomScan* node) {
+    for (const StoredUse& use : uses_in(node)) {
         change_activity(use.relid, [](Activity& activity) { ++activity.hits; });
+        pin_if_repeatable(use);
+    }
     for (const StoredRefusal& refusal : refusals_in(node))
         if (refusal.missed_rows != nullptr)
             record_miss(refusal.relid, nodeToString(refusal.missed_rows));
@@ -203,13 +206,16 @@ Vec<Oid> results_in_engine(const CustomScan* node) {
 void start_with_choice(const CustomScan* node, QueryDesc* query, int flags) {
     const Vec<Oid> in_engine = results_in_engine(node);
     if (in_engine.empty()) {
-        record_activity(node);
+        record_start(node);
         return start_as_planned(query, flags);
     }
     if (try_to_start_in_engine(node, in_engine, query, flags))
-        return record_activity(node);
+        return record_start(node);
+    constexpr Text reason = "the engine did not answer";
+    for (const Oid relid : in_engine)
+        refuse_if_pinned(relid, reason);
     query->plannedstmt = planned_again(node, query, flags, false);
-    const auto refusal = [](Oid relid) { return StoredRefusal{relid, "the engine did not answer"}; };
+    const auto refusal = [&](Oid relid) { return StoredRefusal{relid, reason}; };
     attach_choice(query->plannedstmt, {.refusals = in_engine.map(refusal)}, NIL, nullptr, 0);
     start_as_planned(query, flags);
 }
@@ -251,7 +257,7 @@ void start_with_live_results(const CustomScan* node, QueryDesc* query, int flags
         step_back();
     const Vec<StoredRefusal> refusals = check.conclude();
     if (refusals.empty())
-        return is_started ? record_activity(node) : start_with_choice(node, query, flags);
+        return is_started ? record_start(node) : start_with_choice(node, query, flags);
     if (is_started)
         step_back();
     live::while_refusing(refusals, [&] {

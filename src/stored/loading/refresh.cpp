@@ -1,5 +1,6 @@
 #include "stored/loading/refresh.h"
 
+#include "catalog/pins.h"
 #include "catalog/tables.h"
 #include "facts/confirm.h"
 #include "pg/fixed_settings.h"
@@ -79,6 +80,7 @@ State* state_to_change(const Definition& definition) {
         ereport(ERROR, errcode(ERRCODE_T_R_SERIALIZATION_FAILURE),
                 errmsg("could not serialize access due to a concurrent change of %s \"%s\"", definition.noun(),
                        definition.name));
+    catalog::unpin(definition.relid); // the transaction is to see its own change
     return latest;
 }
 

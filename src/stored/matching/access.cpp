@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "catalog/pins.h"
 #include "catalog/tables.h"
 #include "pg/subtransaction.h"
 #include "query/lift.h"
@@ -9,6 +10,7 @@
 #include "remote/traits.h"
 #include "stored/live/status.h"
 #include "stored/matching/at_source.h"
+#include "stored/matching/repeatable_reads.h"
 #include "stored/rules/rules.h"
 
 extern "C" {
@@ -100,7 +102,7 @@ Text obstacle_to(const Entry& entry, const State* state) {
     const State* latest = state != nullptr ? read_state(entry.relid) : nullptr;
     if (latest == nullptr)
         return "it has not been loaded";
-    if (latest->generation != state->generation)
+    if (latest->generation != state->generation && !catalog::pinned_at(entry.relid))
         return "it was reloaded after this transaction began";
     if (const Meaning& known = current_meaning(entry); known.problem == nullptr)
         for (const Oid relid : Vec(known.named))
@@ -118,14 +120,17 @@ Text obstacle_to(const Entry& entry, const State* state) {
         return "this transaction may have changed its tables";
     if (const Text obstacle = entry.is_live ? live::obstacle_to(entry, *state) : nullptr)
         return obstacle;
-    return obstacle_at_source(entry, state);
+    const Text obstacle = obstacle_at_source(entry, state);
+    if (obstacle != nullptr)
+        refuse_if_pinned(entry.relid, obstacle);
+    return obstacle;
 }
 
 bool is_fresh(const Entry& entry, TimestampTz loaded_at) {
     if (entry.is_live) // its age is not that of its load
         return loaded_at != invalidated;
-    return loaded_at == never_ages ||
-           (loaded_at != invalidated && GetCurrentTimestamp() - loaded_at <= entry.max_staleness);
+    const TimestampTz now = catalog::pinned_at(entry.relid).value_or(GetCurrentTimestamp());
+    return loaded_at == never_ages || (loaded_at != invalidated && now - loaded_at <= entry.max_staleness);
 }
 
 const Candidate* open_candidate(const Entry& entry) {

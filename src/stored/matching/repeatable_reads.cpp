@@ -1,0 +1,26 @@
+#include "stored/matching/repeatable_reads.h"
+
+#include "catalog/pins.h"
+
+extern "C" {
+#include <access/xact.h>
+}
+
+namespace braid::stored {
+
+void pin_if_repeatable(const StoredUse& use) {
+    const Entry* entry = IsolationUsesXactSnapshot() ? entry_for(use.relid) : nullptr;
+    if (entry != nullptr && !entry->is_live)
+        catalog::pin(use.relid);
+}
+
+void refuse_if_pinned(Oid relid, Text reason) {
+    const Entry* entry = catalog::pinned_at(relid) ? entry_for(relid) : nullptr;
+    if (entry != nullptr)
+        ereport(ERROR, errcode(ERRCODE_T_R_SERIALIZATION_FAILURE),
+                errmsg("could not read %s \"%s\" again: %s", entry->noun(), entry->name, reason),
+                errdetail("This transaction has read it, and the sources may have newer rows."),
+                errhint("Run the transaction again."));
+}
+
+} // namespace braid::stored
