@@ -187,16 +187,7 @@ private:
             take_current_login();
         is_streaming_ = false;
         source_->leave();
-        if (OidIsValid(roster_.engine.server))
-            drop_origins();
         return give_up_slot();
-    }
-
-    void drop_origins() {
-        in_hub_transaction([&] {
-            if (pg::call([&] { return catalog::all_servers().contains(roster_.engine.server); }))
-                roster_.origins().drop();
-        });
     }
 
     void warn_of_remains(const std::string& detail) const {
@@ -214,6 +205,7 @@ private:
     }
 
     bool give_up_slot() const {
+        in_hub_transaction([&] { pg::call([&] { drop_origins(endpoint_); }); });
         followers.erase([&](const FollowerSlot& slot) {
             return slot.pid == MyProcPid && (slot.summons == summons_ || slot.must_leave);
         });

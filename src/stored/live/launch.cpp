@@ -1,9 +1,13 @@
 #include "stored/live/launch.h"
 
+#include "catalog/source_kind.h"
+#include "catalog/tables.h"
 #include "remote/connections/workers.h"
 #include "stored/catalog/activity.h"
+#include "stored/catalog/in_engine.h"
 #include "stored/live/board.h"
 #include "stored/live/branches.h"
+#include "stored/live/origins.h"
 #include "stored/live/status.h"
 
 extern "C" {
@@ -62,13 +66,25 @@ void watch_drops(ObjectAccessType access, Oid catalog, Oid object, int part, voi
         next_access(access, catalog, object, part, argument);
 }
 
-void summon(Endpoint source) {
+Text removal_by(const changes::Protocol& protocol, Endpoint source) {
     const Text name = follower_name(source);
-    const Text server_name = GetForeignServer(source.server)->servername;
-    const Text removal = pg::entry([&] {
-        const std::string sql = protocol_of(source.server).removal(name);
+    return pg::entry([&] {
+        const std::string sql = protocol.removal(name);
         return pg::call([&] { return pstrdup(sql.c_str()); });
     });
+}
+
+void warn_of_dropped_server(Endpoint source) {
+    for (const catalog::SourceKind* kind : catalog::all_kinds())
+        if (kind->changes != nullptr)
+            ereport(WARNING, errmsg("a replication slot and a publication may remain on a server that was dropped"),
+                    errdetail("The hub stopped before it had removed them."),
+                    errhint("Find the source that has them, and run there: %s", removal_by(*kind->changes, source)));
+}
+
+void summon(Endpoint source) {
+    const Text server_name = GetForeignServer(source.server)->servername;
+    const Text removal = removal_by(*pg::entry([&] { return &protocol_of(source.server); }), source);
     followers.change([&](const FollowerSlot& slot) { return slot.database == MyDatabaseId && slot.source == source; },
                      [](const FollowerSlot& slot) { return slot.pid; },
                      [&](FollowerSlot& slot) {
@@ -90,6 +106,24 @@ void install() {
 void summon_followers() {
     for (const Endpoint source : followed_sources())
         summon(source);
+}
+
+void finish_departures() {
+    if (!engine().is_in_use())
+        return;
+    // These come first, as a follower drops its table before it gives up its place.
+    const Vec<Endpoint> attended = followers_in(MyDatabaseId).map([](const FollowerSlot& slot) { return slot.source; });
+    for (const Text table : engine().table_names()) {
+        const std::optional<OriginsOwner> owner = owner_of_origins(table);
+        if (!owner || !same_text(table, follower_name(owner->source)) || attended.contains(owner->source))
+            continue;
+        if (catalog::all_servers().contains(owner->source.server)) {
+            summon(owner->source);
+        } else {
+            warn_of_dropped_server(owner->source);
+            drop_origins(owner->source);
+        }
+    }
 }
 
 void start_followers() {

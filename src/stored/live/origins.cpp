@@ -1,11 +1,8 @@
 #include "stored/live/origins.h"
 
 #include "remote/questions.h"
+#include "stored/catalog/in_engine.h"
 #include "stored/live/board.h"
-
-extern "C" {
-#include <utils/syscache.h>
-}
 
 namespace braid::stored::live {
 
@@ -59,19 +56,17 @@ void Origins::advance(const std::vector<Origin>& origins, changes::Position posi
         throw pg::Error(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE, "the engine no longer has a live cache's position");
 }
 
-void Origins::drop() const {
-    execute("DROP TABLE IF EXISTS " + table_);
+void drop_origins(remote::Endpoint source) {
+    if (engine().is_in_use())
+        engine().drop({follower_name(source)});
 }
 
-bool is_abandoned_origins(Text table) {
-    Oid database = InvalidOid;
-    Oid server = InvalidOid;
+std::optional<OriginsOwner> owner_of_origins(Text table) {
+    OriginsOwner owner{};
     int length = 0;
-    if (sscanf(table, "braid_%*x_%u_%u_%*u%n", &database, &server, &length) != 2 || table[length] != '\0')
-        return false;
-    if (database == MyDatabaseId)
-        return !SearchSysCacheExists1(FOREIGNSERVEROID, ObjectIdGetDatum(server));
-    return !SearchSysCacheExists1(DATABASEOID, ObjectIdGetDatum(database));
+    const int count =
+        sscanf(table, "braid_%*x_%u_%u_%u%n", &owner.database, &owner.source.server, &owner.source.user, &length);
+    return count == 3 && table[length] == '\0' ? std::optional(owner) : std::nullopt;
 }
 
 } // namespace braid::stored::live

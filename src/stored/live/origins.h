@@ -27,8 +27,6 @@ public:
     // Stores the position and the rows of each. Throws if one is missing.
     void advance(const std::vector<Origin>& origins, changes::Position position) const;
 
-    void drop() const;
-
 private:
     void create() const;
     int64 execute(const std::string& sql) const;
@@ -37,7 +35,16 @@ private:
     std::string table_;
 };
 
-// Whether this table of the engine is such a one, whose database or server has been dropped. Does not throw.
-bool is_abandoned_origins(Text table);
+// The table stays until the follower has left its source, so it also tells of a departure that a restart cut short.
+// These two do not throw.
+void drop_origins(remote::Endpoint source);
+
+struct OriginsOwner {
+    Oid database;
+    remote::Endpoint source;
+};
+
+// Nothing if this table of the engine is not such a one.
+std::optional<OriginsOwner> owner_of_origins(Text table);
 
 } // namespace braid::stored::live

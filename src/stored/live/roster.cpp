@@ -66,15 +66,21 @@ bool Roster::read_catalogs() {
     return has_new_feed;
 }
 
+// A record that cannot be read, as of another version, only costs a load.
+bool Roster::is_of_present_shape(const Origin& origin, const Feed& feed) const {
+    try {
+        return joint_shape(protocol_->read_answer(origin.load), 0, feed.tables.size()) == feed.slot.shape;
+    } catch (const pg::Error&) {
+        return false;
+    }
+}
+
 void Roster::take_up_load(Feed& feed, Text location) {
     const std::vector<Origin> all = feed.slot.stage == Stage::collecting ? origins().read() : std::vector<Origin>();
     const auto origin = std::ranges::find(all, location, &Origin::location);
     strlcpy(feed.slot.location, location, sizeof feed.slot.location);
-    if (origin != all.end() && origin->collection == feed.slot.collection) {
-        const changes::Moment load = protocol_->read_answer(origin->load);
-        if (joint_shape(load, 0, feed.tables.size()) == feed.slot.shape)
-            return feed.adopt(load, origin->rows);
-    }
+    if (origin != all.end() && origin->collection == feed.slot.collection && is_of_present_shape(*origin, feed))
+        return feed.adopt(protocol_->read_answer(origin->load), origin->rows);
     if (feed.is_stopped())
         return feed.post();
     feed.stop("it has been refreshed");
@@ -131,8 +137,8 @@ void Roster::describe(changes::Source& source) {
         for (const Feed& feed : feeds)
             parts.insert(parts.end(), feed.parts.begin(), feed.parts.end());
         try {
-            has_lost_feeds_ = false;
-            if (!source.publish(parts))
+            has_lost_feeds_ = source.publish(parts); // the source may take a table out again before the next look
+            if (!has_lost_feeds_)
                 return;
         } catch (const pg::Error& error) {
             if (!concerns_table(error))
@@ -160,8 +166,7 @@ std::optional<Origin> Roster::resumable_origin(const Feed& feed) const {
     const auto origin = std::ranges::find(stored_, feed.slot.location, &Origin::location);
     if (!feed.is_described || origin == stored_.end() || origin->position == 0)
         return std::nullopt;
-    const uint64 shape = joint_shape(protocol_->read_answer(origin->load), 0, feed.tables.size());
-    return shape == feed.slot.shape ? std::optional(*origin) : std::nullopt;
+    return is_of_present_shape(*origin, feed) ? std::optional(*origin) : std::nullopt;
 }
 
 std::optional<Position> Roster::stored_position() {

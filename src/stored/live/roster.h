@@ -38,6 +38,7 @@ public:
     Endpoint engine{};
 
 private:
+    bool is_of_present_shape(const Origin& origin, const Feed& feed) const;
     void take_up_load(Feed& feed, Text location);
     bool describe_due(changes::Source& source);
     std::optional<Origin> resumable_origin(const Feed& feed) const;

@@ -28,6 +28,15 @@ bool is_named_by_state(Text table, Oid relid) {
     return state != nullptr && (same_text(table, state->location) || same_text(table, state->replaced));
 }
 
+bool is_dropped(Oid database) {
+    return !SearchSysCacheExists1(DATABASEOID, ObjectIdGetDatum(database));
+}
+
+bool is_origins_of_dropped_database(Text table) {
+    const std::optional<live::OriginsOwner> owner = live::owner_of_origins(table);
+    return owner && is_dropped(owner->database);
+}
+
 } // namespace
 
 bool sweep_engine() {
@@ -45,9 +54,9 @@ bool sweep_engine() {
     const Vec<Text> abandoned = tables.where([&](Text table) {
         const std::optional<catalog::TableHolder> holder = catalog::holder_of(table);
         if (!holder)
-            return live::is_abandoned_origins(table);
+            return is_origins_of_dropped_database(table);
         if (holder->database != MyDatabaseId)
-            return !SearchSysCacheExists1(DATABASEOID, ObjectIdGetDatum(holder->database));
+            return is_dropped(holder->database);
         const bool is_busy = is_being_changed(holder->relid); // asked first, as a load may commit in between
         if (is_named_by_state(table, holder->relid))
             return false;

@@ -66,6 +66,7 @@ public:
     TimestampTz run() {
         remote::in_transaction(live::summon_followers);
         remote::in_transaction([&] {
+            live::finish_departures();
             if (!sweep_engine())
                 come_again_by(GetCurrentTimestamp() + retry_delay);
         });

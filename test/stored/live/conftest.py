@@ -58,9 +58,9 @@ def logical_server():
 
 @pytest.fixture
 def follow(new_hub):
-    """follow(source) gives a hub of its own to a database."""
-    def start(source, **options):
-        hub = new_hub()
+    """follow(source) gives a hub of its own to a database, unless one is given."""
+    def start(source, hub=None, **options):
+        hub = hub or new_hub()
         hub.add_server("source", source, **options)
         return Followed(hub, source)
     return start

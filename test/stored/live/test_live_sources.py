@@ -3,6 +3,7 @@
 import pytest
 
 from harness import run, wait_until
+from harness.files import duckdb
 from soak_live import Bank
 
 NUMBERS = "SELECT n, 1 FROM generate_series(1, 100) n"
@@ -71,7 +72,8 @@ def test_a_table_that_loses_its_key_is_unpublished_without_the_trigger_too(live)
     for name in ("t", "other"):
         live.table(name, "id int, v int", rows=NUMBERS)
     live.cache("t", "other")
-    live.source.execute("DO $$ BEGIN EXECUTE 'DROP EVENT TRIGGER ' || evtname FROM pg_event_trigger; END $$")
+    for trigger in live.source.column("SELECT evtname FROM pg_event_trigger"):
+        live.source.execute(f"DROP EVENT TRIGGER {trigger}")
     live.source.execute("ALTER TABLE t DROP CONSTRAINT t_pkey")
     wait_until(lambda: live.source.column("SELECT tablename FROM pg_publication_tables") == ["other"], seconds=5)
     live.source.execute("UPDATE t SET v = 2; UPDATE other SET v = 3")
@@ -107,6 +109,25 @@ def test_the_slot_advances_and_is_resumed(live):
         live.hub.execute("SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE backend_type = 'braid follower'")
         live.agrees("TABLE t")
     assert live.loads() == loads
+
+
+def test_a_record_of_a_load_that_cannot_be_read(logical_source, new_postgres, follow):
+    server = new_postgres(shared_preload_libraries="braid_fdw")
+    hub = server.connect()
+    hub.execute("CREATE EXTENSION braid_fdw")
+    live = follow(logical_source, hub)
+    live.table("t", "id int, v int", rows=NUMBERS)
+    live.cache("t")
+    server.stop()
+    storage = next(server.data.rglob("storage.duckdb"))
+    positions = live.source.value("SELECT pubname FROM pg_publication")
+    duckdb(f"ATTACH '{storage}' AS hub; UPDATE hub.{positions} SET loaded = '1:1: -'; DETACH hub")
+    server.start()
+    live.hub = server.connect()
+    live.source.execute("UPDATE t SET v = 2")
+    live.agrees("SELECT sum(v) FROM t")
+    live.hub.execute("SELECT braid.drop_stored('t_live')")
+    wait_until(lambda: not live.remains())
 
 
 @pytest.mark.parametrize("drop", ["DROP SERVER source CASCADE", "DROP EXTENSION braid_fdw CASCADE", "database"])

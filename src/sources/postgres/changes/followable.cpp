@@ -42,22 +42,34 @@ WITH RECURSIVE family(oid) AS (
     WHERE inhparent = family.oid AND to_jsonb(i) ->> 'inhdetachpending' IS DISTINCT FROM 'true')
 )";
 
+// Whether the publication `p` has a table with generated columns, which another one that might be read publishes.
+std::string lacks_columns_of_another() {
+    return std::string(R"(EXISTS (
+       SELECT FROM pg_publication other, pg_get_publication_tables(other.pubname::text) shared
+       WHERE to_jsonb(other) ->> 'pubgencols' = 's' AND (other.pubname = $3 OR other.pubname !~ )") +
+           follower_pattern + R"()
+         AND EXISTS (SELECT FROM pg_attribute WHERE attrelid = shared.relid AND attgenerated <> '' AND NOT attisdropped)
+         AND shared.relid IN (SELECT relid FROM pg_get_publication_tables(p.pubname::text))))";
+}
+
 // A publication of somebody else's serves if it leaves nothing out, and names each partition as itself. One that names
-// them as their root would do so for the whole stream, also for those that come through another publication.
+// them as their root would do so for the whole stream, also for those that come through another publication. And the
+// stream fails at a change to any table, cached or not, whose columns two of its publications differ about.
 std::string parts_sql() {
     return std::string(family_sql) + R"(
 SELECT c.oid, format('%I.%I', nspname, relname), relkind, relpersistence, relreplident, )" +
            would_break_writes() + R"(,
-  pg_has_role(relowner, 'USAGE') AND has_database_privilege(current_database(), 'CREATE'),
+  CASE WHEN pg_has_role(relowner, 'USAGE') AND has_database_privilege(current_database(), 'CREATE') THEN $3::name ELSE
   (SELECT pubname FROM pg_publication p, to_jsonb(p) options
    WHERE pubname !~ )" +
            follower_pattern + R"( AND pubinsert AND pubupdate AND pubdelete AND pubtruncate
      AND options ->> 'pubviaroot' IS DISTINCT FROM 'true'
-     AND (options ->> 'pubgencols' = 's' OR NOT $2)
+     AND (options ->> 'pubgencols' = 's' OR NOT ($2 OR )" +
+           lacks_columns_of_another() + R"())
      AND NOT EXISTS (SELECT FROM pg_publication_rel r, to_jsonb(r) limits WHERE prpubid = p.oid
-                     AND (prrelid = c.oid OR c.relispartition) AND coalesce(limits ->> 'prqual', limits ->> 'prattrs') <> '')
+                     AND (limits ->> 'prattrs' <> '' OR limits ->> 'prqual' <> '' AND (prrelid = c.oid OR c.relispartition)))
      AND EXISTS (SELECT FROM pg_get_publication_tables(pubname::text) WHERE relid = c.oid)
-   ORDER BY p.oid LIMIT 1)
+   ORDER BY p.oid LIMIT 1) END
 FROM family JOIN pg_class c USING (oid) JOIN pg_namespace n ON n.oid = relnamespace WHERE relkind <> 'p' ORDER BY 1)";
 }
 
@@ -115,9 +127,9 @@ public:
         check_columns();
         const bool needs_generated = check_generated_columns();
         changes::Description description{.has_whole_old_rows = true};
-        for (const Row& part : source_.ask(parts_sql(), {oid_, needs_generated ? "true" : "false"}))
+        for (const Row& part : source_.ask(parts_sql(), {oid_, needs_generated ? "true" : "false", follower_}))
             add_part(part, description);
-        require_channels(description, needs_generated);
+        require_channels(description);
         for (const Row& column : source_.ask(key_sql(), {oid_}))
             description.key.push_back(column[0]);
         if (description.key.empty() && !description.has_whole_old_rows)
@@ -193,7 +205,7 @@ private:
     }
 
     void add_part(const Row& row, changes::Description& description) {
-        enum { oid, name, kind, persistence, identity, would_break, may_publish, publication };
+        enum { oid, name, kind, persistence, identity, would_break, publication };
         if (row[kind] != "r")
             refuse("Its partition " + row[name] + " is a foreign table.", "Follow the other partitions one by one.");
         if (row[persistence] != "p")
@@ -209,16 +221,15 @@ private:
             description.has_whole_old_rows = false;
             keyed_part_ = row[name];
         }
-        description.parts.push_back(
-            {oid_in(row[oid]), row[name], is_true(row[may_publish]) ? follower_ : row[publication]});
+        description.parts.push_back({oid_in(row[oid]), row[name], row[publication]});
     }
 
-    void require_channels(const changes::Description& description, bool needs_generated) const {
+    void require_channels(const changes::Description& description) const {
         const bool lacks_one = std::ranges::count(description.parts, "", &changes::Part::channel) > 0;
         if (lacks_one)
-            refuse("The login may not publish it, and no publication has all its changes.",
+            refuse("The login may not publish it, and no publication that Braid can use has all its changes.",
                    "Have its owner run at the source: CREATE PUBLICATION braid_table_" + oid_ + " FOR TABLE " + name_ +
-                       (needs_generated ? " WITH (publish_generated_columns = stored)" : ""),
+                       (can_publish_generated(source_) ? " WITH (publish_generated_columns = stored)" : ""),
                    ERRCODE_INSUFFICIENT_PRIVILEGE);
     }
 

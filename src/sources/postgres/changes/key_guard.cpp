@@ -5,12 +5,18 @@
 namespace braid::libpq {
 namespace {
 
-// It must never be the reason why a migration fails.
+// It must never be the reason why a migration fails. Dropping a type or a schema, say, may take a key along.
 std::string guard_body(const std::string& follower) {
     return R"(
 DECLARE
     keyless text;
 BEGIN
+    IF TG_EVENT = 'sql_drop' THEN
+        PERFORM FROM pg_event_trigger_dropped_objects() WHERE object_type = 'index' AND NOT is_temporary;
+        IF NOT FOUND THEN
+            RETURN;
+        END IF;
+    END IF;
     LOOP
         keyless := ()" +
            harmful_member_of('\'' + follower + '\'') + R"();
@@ -20,6 +26,11 @@ BEGIN
     END LOOP;
 EXCEPTION WHEN OTHERS THEN
 END)";
+}
+
+std::string trigger_creation(const std::string& name, const char* event, const std::string& function) {
+    return "; CREATE EVENT TRIGGER " + name + " ON " + event + " EXECUTE FUNCTION " + function +
+           "; ALTER EVENT TRIGGER " + name + " ENABLE ALWAYS";
 }
 
 } // namespace
@@ -34,6 +45,12 @@ std::string harmful_member_of(const std::string& publication) {
     return "SELECT min(c.oid::regclass::text)" + members_of(publication) + " AND " + would_break_writes();
 }
 
+std::string check_of_members(const std::string& follower) {
+    return "DO $do$ BEGIN IF (" + harmful_member_of('\'' + follower + '\'') +
+           ") IS NOT NULL THEN RAISE object_not_in_prerequisite_state USING MESSAGE = 'a table has just lost its key'; "
+           "END IF; END $do$";
+}
+
 std::string guard_creation(const std::string& follower) {
     const std::string function = follower + ".unpublish_keyless_tables()";
     std::string sql = guard_removal(follower);
@@ -41,9 +58,8 @@ std::string guard_creation(const std::string& follower) {
     sql += "; CREATE FUNCTION " + function + " RETURNS event_trigger LANGUAGE plpgsql SECURITY DEFINER";
     sql += " SET search_path = pg_catalog, pg_temp AS $body$" + guard_body(follower) + "$body$";
     sql += "; REVOKE ALL ON FUNCTION " + function + " FROM PUBLIC";
-    sql += "; CREATE EVENT TRIGGER " + follower + " ON ddl_command_end WHEN TAG IN ('ALTER TABLE', 'DROP INDEX')";
-    sql += " EXECUTE FUNCTION " + function;
-    sql += "; ALTER EVENT TRIGGER " + follower + " ENABLE ALWAYS";
+    sql += trigger_creation(follower + "_alter", "ddl_command_end WHEN TAG IN ('ALTER TABLE')", function);
+    sql += trigger_creation(follower + "_drop", "sql_drop", function);
     return sql;
 }
 

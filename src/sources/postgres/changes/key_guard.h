@@ -1,5 +1,5 @@
 // A source refuses to update a published table that has no key. The follower takes such a table out of its publication
-// when it next looks; an event trigger does so within the very statement that drops the key, even while the hub is
+// when it next looks; event triggers do so within the very statement that drops the key, even while the hub is
 // down.
 #pragma once
 
@@ -12,6 +12,9 @@ std::string members_of(const std::string& publication);
 
 // A query for the name of one of those whose updates would fail, or NULL.
 std::string harmful_member_of(const std::string& publication);
+
+// A statement that fails if the follower's publication has such a table.
+std::string check_of_members(const std::string& follower);
 
 // Statements. Only a superuser may make the guard, which has a schema of the follower's name.
 std::string guard_creation(const std::string& follower);

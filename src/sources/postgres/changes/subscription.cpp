@@ -117,14 +117,15 @@ public:
             create_publication();
         std::vector<std::string> changes;
         if (!missing.empty() && is_publication_narrowed())
-            changes.emplace_back(" SET" + publication_options());
+            changes.push_back("ALTER PUBLICATION " + name_ + " SET" + publication_options());
         for (const Row& member : control_.ask(members_sql + members_of("$1"), {name_}))
             if (member[2] == "t" || missing.erase(member[0]) == 0)
-                changes.push_back(" DROP TABLE ONLY " + member[1]);
+                changes.push_back(change_of_member("DROP", member[1]));
+        // A migration may have dropped the key since the table was described.
         for (const auto& [id, name] : missing)
-            changes.push_back(" ADD TABLE ONLY " + name);
+            changes.push_back(change_of_member("ADD", name) + "; " + check_of_members(name_));
         for (const std::string& change : changes)
-            control_.run("ALTER PUBLICATION " + name_ + change);
+            control_.run(change);
         return !changes.empty();
     }
 
@@ -206,7 +207,7 @@ public:
             ") log(bounded) LEFT JOIN pg_replication_slots ON slot_name = $1";
         Row row = control_.ask(sql, {name_})[0];
         for (; !row[harmful_table].empty(); row = control_.ask(sql, {name_})[0])
-            control_.run("ALTER PUBLICATION " + name_ + " DROP TABLE ONLY " + row[harmful_table]);
+            control_.run(change_of_member("DROP", row[harmful_table]));
         // Commits would wait for the hub, which waits until they are visible.
         if (row[takes_any_standby] == "t" && stream_.is_open())
             require_decoding(control_, name_);
@@ -266,12 +267,20 @@ private:
         }
     }
 
+    bool may_make_guard() { return control_.ask("SELECT current_setting('is_superuser')")[0][0] == "on"; }
+
+    // By itself it would hold the publication while it waits for the table, and so hold up the guard in a migration.
+    std::string change_of_member(const char* verb, const std::string& table) {
+        const std::string lock = "LOCK TABLE ONLY " + table + " IN SHARE UPDATE EXCLUSIVE MODE; ";
+        return (may_make_guard() ? lock : "") + "ALTER PUBLICATION " + name_ + ' ' + verb + " TABLE ONLY " + table;
+    }
+
     void create_publication() {
         if (!control_.ask("SELECT FROM pg_publication WHERE pubname = $1", {name_}).empty())
             return;
         is_slot_spoiled_ = true; // a slot can use only a publication that is older than itself
         std::string sql = "CREATE PUBLICATION " + name_ + " WITH" + publication_options();
-        if (control_.ask("SELECT current_setting('is_superuser')")[0][0] == "on")
+        if (may_make_guard())
             sql += "; " + guard_creation(name_);
         control_.run(sql);
     }
