@@ -69,6 +69,24 @@ def test_repeatable_read_keeps_the_rows_that_it_has_read(db, source, server):
     assert old.value("EXECUTE q") == 25
 
 
+def test_repeatable_read_obeys_only_its_own_disabling(db, source):
+    create(db, "cache")
+    source.execute("UPDATE t SET x = 2")
+    disable = "SELECT braid.alter_stored('s', enabled => false)"
+    db.execute("BEGIN ISOLATION LEVEL REPEATABLE READ")
+    assert db.value(TOTAL) == 100
+    db.execute(disable)
+    assert db.value(TOTAL) == 200
+    db.execute("ROLLBACK; BEGIN ISOLATION LEVEL REPEATABLE READ")
+    db.execute(f"PREPARE q AS {TOTAL}")
+    assert db.value("EXECUTE q") == 100
+    with db.another() as other:
+        other.execute(disable)
+    assert (db.value(TOTAL), db.value("EXECUTE q")) == (100, 100)
+    db.execute("COMMIT")
+    assert db.value("EXECUTE q") == 200
+
+
 def test_repeatable_read_keeps_rows_that_grow_too_old(db, source):
     create(db, "cache", max_staleness="2 seconds")
     source.execute("UPDATE t SET x = 2")

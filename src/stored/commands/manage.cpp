@@ -4,6 +4,7 @@
 
 #include "catalog/declaration_syntax.h"
 #include "catalog/declaration_text.h"
+#include "catalog/pins.h"
 #include "catalog/privileges.h"
 #include "pg/arrays.h"
 #include "pg/result_rows.h"
@@ -306,6 +307,7 @@ BRAID_SQL_FUNCTION(braid_alter_stored) {
         definition.first_refresh = 0;
     check_schedule(definition);
     write_definition(definition);
+    catalog::unpin(definition.relid); // the transaction is to see its own change
     warn_if_unscheduled(definition);
     PG_RETURN_VOID();
 }

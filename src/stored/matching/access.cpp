@@ -93,7 +93,7 @@ const Candidate* lift_candidate(const Entry& entry) {
 } // namespace
 
 Text obstacle_to(const Entry& entry, const State* state) {
-    if (!entry.is_enabled)
+    if (!entry.is_enabled && !catalog::pinned_at(entry.relid))
         return "it is disabled";
     if (is_loading && !(entry.is_live && entry.is_cache()))
         return "a load would inherit its age";
