@@ -23,6 +23,17 @@ void rename(Oid view, const Combination& combination, Text column, Text name) {
                                      quote_identifier(name)));
 }
 
+// PostgreSQL would store such a view, and fail only when it is read.
+void refuse_cycle(Oid view, const UnionView& content) {
+    const Vec<Oid> readers = schema::views_above(view);
+    for (const Branch& branch : content.branches)
+        if (readers.contains(branch.relid))
+            ereport(ERROR, errcode(ERRCODE_INVALID_OBJECT_DEFINITION),
+                    errmsg("cannot make view %s a shard of %s, which it reads", catalog::qualified_name(branch.relid),
+                           catalog::qualified_name(view)),
+                    errhint("Leave out the schema \"%s\", or give the views a new schema.", branch.shard));
+}
+
 // A name that is taken waits until it is free.
 bool follow_names(Oid view, const Combination& combination, UnionView& content) {
     bool has_changed = false;
@@ -73,6 +84,7 @@ bool update_view(Oid view, const Combination& combination, Shards& shards) {
     if (!same_text(combination_of(view).server, combination.server)) // the shards' names mean other tables now
         content.branches.clear();
     content = with_shards(content, combination, shards, get_rel_name(view));
+    refuse_cycle(view, content);
     const bool was_renamed = follow_names(view, combination, content);
     content = with_current_columns(content, combination.tag);
     if (!content.branches.empty() && same_text(digest_of(view), union_digest(content, combination.tag))) {

@@ -57,6 +57,16 @@ Oid view_defined_by(const ObjectAddress& object) {
     return is_query && get_rel_relkind(rule.ev_class) == RELKIND_VIEW ? rule.ev_class : InvalidOid;
 }
 
+Vec<Oid> views_above(Oid relid) {
+    Vec<Oid> found{relid};
+    for (int next = 0; next < found.size(); ++next)
+        for (const ObjectAddress& dependent : dependents_of(found[next], 0))
+            if (const Oid view = view_defined_by(dependent); OidIsValid(view))
+                found.push_unique(view);
+    found.erase(0);
+    return found;
+}
+
 void forget_dependency(Oid view, Oid relid, AttrNumber column) {
     const Oid rule = get_rewrite_oid(view, ViewSelectRuleName, false);
     scan_dependents(relid, column, RowExclusiveLock,

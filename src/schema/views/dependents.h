@@ -17,6 +17,9 @@ Vec<ObjectAddress> dependents_of(Oid relid, AttrNumber column);
 // InvalidOid unless the object is the query of a plain view.
 Oid view_defined_by(const ObjectAddress& object);
 
+// The plain views that read the relation, directly or through one another.
+Vec<Oid> views_above(Oid relid);
+
 // PostgreSQL then lets the column change or go. The view must get a new query before the transaction ends.
 void forget_dependency(Oid view, Oid relid, AttrNumber column);
 
