@@ -134,7 +134,8 @@ def test_shards_share_an_enum_and_its_order(hub, shards):
 
 
 def test_an_enum_gains_a_label_shard_by_shard(hub, shards, new_source):
-    create = "CREATE TYPE state AS ENUM ('new', 'done'); ALTER TABLE sale ADD state state DEFAULT 'done'"
+    create = """CREATE TYPE state AS ENUM ('new', 'done');
+                ALTER TABLE sale ADD state state DEFAULT 'done', ADD past state[] DEFAULT '{done, new}'"""
     for source in shards.values():
         source.execute(create)
     sync(hub)
@@ -151,6 +152,12 @@ def test_an_enum_gains_a_label_shard_by_shard(hub, shards, new_source):
     attach(hub, "asia", late)
     hub.execute("SELECT braid.combine('shop', '{asia, eu, us}', tag => 'region')")
     assert hub.column("SELECT DISTINCT state FROM shop.sale ORDER BY 1") == ["new", "held", "done"]
+    assert hub.value("SELECT min(past[2])::text FROM shop.sale") == "new"
+    for test in "= 'new'", "= 'held'", "< 'done'", "IN ('held', 'new')":
+        query = f"SELECT region, id FROM shop.sale WHERE state {test}"
+        assert_local_answer(hub, query)
+        assert hub.plan(query, analyze=True).rows_received <= 2
+    hub.error("SELECT count(*) FROM eu.sale WHERE state::text::asia.state = 'new'", "22P02")
 
 
 def test_a_dump_keeps_the_combination(hub_server, hub, shards, cleanup):
@@ -171,6 +178,12 @@ def test_mistakes_change_nothing(hub, shards):
         hub.error(f"SELECT braid.combine({arguments})", sqlstate)
     hub.error("SET ROLE stranger; SELECT braid.combine('shop', '{eu}')", "42501")
     assert (hub.value("SELECT to_regnamespace('x')"), hub.value("SELECT count(*) FROM shop.sale")) == (None, 60)
+
+
+def test_a_view_above_the_shards_cannot_become_one(hub, shards):
+    hub.execute("SELECT braid.combine('top', '{shop}', tag => 'origin')")
+    hub.error("SELECT braid.combine('shop', '{eu, top}', tag => 'place')", "42P17")
+    assert hub.value("SELECT count(*) FROM top.sale") == 60
 
 
 def test_500_tenant_schemas_of_one_source(hub, new_source):

@@ -31,10 +31,13 @@ ValueType type_of_column(Oid relid, AttrNumber number) {
 
 // A shard that was attached in the middle of a migration has an enum of its own. As text, it would lose its order.
 Oid fullest_enum(const Vec<ValueType>& types) {
-    if (!types.all([](const ValueType& one) { return type_is_enum(one.type); }))
+    const Vec<Oid> bases = types.map([](const ValueType& one) { return getBaseType(one.type); });
+    const bool are_arrays = bases.all([](Oid type) { return type_is_array(type); });
+    const Vec<Oid> enums = are_arrays ? bases.map(get_element_type) : bases;
+    if (!enums.all(type_is_enum))
         return InvalidOid;
-    const int position = pg::fullest_of(types.map([](const ValueType& one) { return pg::labels_of(one.type); }));
-    return position >= 0 ? types[position].type : InvalidOid;
+    const int position = pg::fullest_of(enums.map(pg::labels_of));
+    return position >= 0 ? bases[position] : InvalidOid;
 }
 
 // As UNION would choose, or text where that would fail.
@@ -67,7 +70,7 @@ Text value_sql(Oid relid, AttrNumber source, const ValueType& wanted) {
     if (held == wanted)
         return value;
     // Enums have no cast to each other.
-    const Text label_cast = source != 0 && type_is_enum(wanted.type) ? "::text" : "";
+    const Text label_cast = source != 0 && OidIsValid(pg::enum_within(wanted.type)) ? "::text" : "";
     const Text converted = concat(value, label_cast, "::", format_type_with_typemod(wanted.type, wanted.typmod));
     const Oid collation = OidIsValid(held.collation) ? held.collation : get_typcollation(wanted.type);
     const bool needs_collation = OidIsValid(wanted.collation) && collation != wanted.collation;

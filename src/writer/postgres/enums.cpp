@@ -64,6 +64,21 @@ void PostgresPrinter::enum_sort_value(const Expr* value) {
         enum_rank(value);
 }
 
+// `mood::text::wider_mood`, as a view over shards may have it, leaves the label as it is. With a label that the other
+// type lacks, it could fail.
+bool PostgresPrinter::try_enum_widening(const CoerceViaIO* cast) {
+    const CoerceViaIO* label = AS(CoerceViaIO, cast->arg);
+    if (label == nullptr || label->resulttype != TEXTOID)
+        return false;
+    if (!type_is_enum(cast->resulttype) || !type_is_enum(type_of(label->arg)))
+        return false;
+    replan_on_change_of(ENUMOID);
+    if (!pg::are_within(pg::labels_of(type_of(label->arg)), pg::labels_of(cast->resulttype)))
+        return false;
+    expression(label->arg);
+    return true;
+}
+
 // An index on the column serves only a comparison in the source's own type, which a literal without a type gets.
 // The plan has the label confirmed.
 bool PostgresPrinter::try_enum_search(const Expr* condition) {

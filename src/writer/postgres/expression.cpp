@@ -360,6 +360,8 @@ void PostgresPrinter::compound(const Expr* expr) {
         const CoerceViaIO* coercion = AS(CoerceViaIO, expr);
         if (coercion->resulttype == TEXTOID && type_is_enum(type_of(coercion->arg)))
             return expression(coercion->arg);
+        if (try_enum_widening(coercion))
+            return;
         type_cast(coercion->arg, coercion->resulttype, -1);
         refuse(emulator().refusal_of_computing_with(coercion->arg));
         return refuse(source().refusal_of_text_cast(coercion));

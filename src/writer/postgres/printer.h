@@ -86,6 +86,7 @@ private:
     void enum_label(const Expr* value);
     void enum_rank(const Expr* value);
     void enum_sort_value(const Expr* value);
+    bool try_enum_widening(const CoerceViaIO* cast);
     bool try_enum_search(const Expr* condition);
     bool try_enum_comparison(Oid function, const List* arguments, Text op);
     bool try_enum_extreme(const Aggref* call);
