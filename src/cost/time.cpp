@@ -209,6 +209,18 @@ double share_of_blocks(const Rel* filter) {
     return share;
 }
 
+// A row that fails an OR has been tested by each of its arms.
+double work_of_alternatives(const Rel* filter) {
+    const Vec<Expr*> alternatives = filter->conditions.where(is_orclause);
+    if (alternatives.empty())
+        return 0;
+    int tests = 0;
+    for (const Expr* term : alternatives)
+        each_node(term, [&](Node* node) { tests += IsA(node, OpExpr) ? 1 : 0; });
+    const Vec<Expr*> others = filter->conditions.where([](Expr* term) { return !is_orclause(term); });
+    return rows_of(filter->input()) * selectivity(filter->input(), others) * tests * ms::evaluate;
+}
+
 // It has no indexes, and turns a correlated subquery into a join.
 double columnar_work(const Rel* rel, Site site) {
     if (rel->op == Op::scan)
@@ -216,8 +228,10 @@ double columnar_work(const Rel* rel, Site site) {
     double work = operator_work(rel) * speed::columnar_work;
     for (const Rel* input : rel->inputs)
         work += work_at(input, site);
-    if (rel->op == Op::filter && rel->input()->op == Op::scan)
+    if (rel->op == Op::filter && rel->input()->op == Op::scan) {
         work = ms::open_columnar_table + (work - ms::open_columnar_table) * share_of_blocks(rel);
+        work += work_of_alternatives(rel) * speed::columnar_work;
+    }
     each_correlated_subquery(rel, [&](const Rel* subquery, double repeats) {
         work += work_at(subquery, site) + repeats * ms::hash_row * speed::columnar_work;
     });

@@ -73,7 +73,7 @@ void fill_in(Variant& variant, Query* query) {
         rewrite_parts(plan, place);
         deduplicate_compared_subqueries(plan.rel);
     }
-    rewrite_parts(plan, [](Rel* rel, Cols) { return with_early_aggregates_in_engine(rel); });
+    rewrite_parts(plan, [](Rel* rel, Cols) { return with_quicker_aggregates_in_engine(rel); });
 }
 
 // Tries the planner's own choices.

@@ -34,6 +34,7 @@ constexpr Text rule_names[] = {
     "push_top_ranks",
     "separate_totals",
     "push_top_rows",
+    "find_extreme_by_order",
     "merge_sorted_branches",
     "gate_branches",
     "share_fragments",

@@ -23,8 +23,7 @@ Text name_of(const Aggref* call) {
 bool is_added_extreme(const Aggref* call) {
     if (call->aggfnoid < FirstNormalObjectId || list_length(call->aggargtypes) != 1)
         return false;
-    const Oid order = GetSysCacheOid1(AGGFNOID, Anum_pg_aggregate_aggsortop, ObjectIdGetDatum(call->aggfnoid));
-    return OidIsValid(order) && linitial_oid(call->aggargtypes) == call->aggtype;
+    return OidIsValid(order_of_extreme(call)) && linitial_oid(call->aggargtypes) == call->aggtype;
 }
 
 AggregateKind family_of(const Aggref* call) {
@@ -94,6 +93,10 @@ Expr* exact_variance(Text name, Expr* count, Expr* sum, Expr* squares) {
 }
 
 } // namespace
+
+Oid order_of_extreme(const Aggref* call) {
+    return GetSysCacheOid1(AGGFNOID, Anum_pg_aggregate_aggsortop, ObjectIdGetDatum(call->aggfnoid));
+}
 
 bool Split::can_merge(const Aggref* call) {
     const AggregateKind family = family_of(call);

@@ -6,6 +6,9 @@
 
 namespace braid {
 
+// The operator in whose order the aggregate yields the first value, as min does; or InvalidOid.
+Oid order_of_extreme(const Aggref* call);
+
 class Split {
 public:
     // `count_may_be_null`: an outer join above the partial step adds rows that have no partial results.

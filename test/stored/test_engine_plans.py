@@ -14,7 +14,8 @@ def shop(hub, source):
         CREATE TABLE shop (id int PRIMARY KEY, region text);
         CREATE TABLE sales ({SALES}, PRIMARY KEY (id));
         INSERT INTO shop SELECT n, 'r' || n % 50 FROM generate_series(0, 999) n;
-        INSERT INTO sales SELECT n, DATE '2026-01-01' + n % 365, n % 1000, n % 7 FROM generate_series(1, 250000) n;
+        INSERT INTO sales SELECT n, DATE '2026-01-01' + n % 365, n % 1000, nullif(n % 7, 3)
+            FROM generate_series(1, 250000) n;
         ANALYZE""")
     hub.link("shop", "id int, region text", primary_key="id")
     hub.execute(f"""
@@ -37,8 +38,13 @@ def test_reports_run_in_the_engine_and_lookups_at_the_source(shop, source):
     assert shop.value("SELECT correlation FROM pg_stats WHERE schemaname = 'braid_stored' AND attname = 'day'") > 0.99
 
     total = "SELECT sum(amount) FROM sales JOIN shop s ON s.id = shop"
+    by_order = "find_extreme_by_order"
     for query, rule, fires in ((f"{BY_REGION} GROUP BY 1", "aggregate_early", True),
                                (f"{BY_REGION} WHERE region = 'r1' GROUP BY 1", "aggregate_early", False),
+                               ("SELECT max(amount) FROM sales WHERE shop > 9", by_order, True),
+                               ("SELECT min(amount) FROM sales WHERE shop > 9", by_order, True),
+                               ("SELECT max(amount), count(*) FROM sales WHERE shop > 9", by_order, False),
+                               ("SELECT max(amount) FROM sales WHERE shop = 9", by_order, False),
                                (total, "remove_inner_joins", True)):
         plan = shop.plan(query)
         assert (plan.servers, rule in plan.rules) == (["braid_engine"], fires), query

@@ -83,16 +83,17 @@ Rel* aggregated_early(Rel* aggregate) {
 Rel* visit(Rel* rel) {
     const bool may_gain =
         rel->op == Op::aggregate && !shape_of(rel).has_relay && is_remote(rel) && sites_of(rel).list().all(is_columnar);
-    Rel* early = may_gain ? aggregated_early(rel) : nullptr;
-    if (early != nullptr)
+    if (Rel* early = may_gain ? aggregated_early(rel) : nullptr)
         return early;
+    if (Rel* by_order = may_gain ? run_rule(find_extreme_by_order, {rel}) : nullptr)
+        return by_order;
     Rel* changed = map_inputs(rel, visit);
     return changed == rel || !is_remote(rel) || is_remote(changed) ? changed : rel;
 }
 
 } // namespace
 
-Rel* with_early_aggregates_in_engine(Rel* root) {
+Rel* with_quicker_aggregates_in_engine(Rel* root) {
     for (Site site = 0; site < workspace->sites.size(); ++site)
         if (is_columnar(site))
             return visit(root);

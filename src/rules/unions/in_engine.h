@@ -1,11 +1,13 @@
 // What Braid knows better than a columnar engine's own planner.
 #pragma once
 
-#include "query/rel.h"
+#include "query/rule.h"
 
 namespace braid {
 
+extern const Rule<Subtree> find_extreme_by_order;
+
 // For a plan that has been placed.
-Rel* with_early_aggregates_in_engine(Rel* root);
+Rel* with_quicker_aggregates_in_engine(Rel* root);
 
 } // namespace braid
