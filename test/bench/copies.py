@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from harness import Database, wait_until
 from harness.database import literal
-from harness.files import Lake, duckdb
+from harness.files import DuckDB, Lake, duckdb, shared_duckdb
 
 from .lab import LOCAL, SERVERS, Lab, Table, declare
 
@@ -26,7 +26,7 @@ class PlainCopy:
     """DuckDB in this process, with every table in its own storage and as a view of its file. Rows are not fetched."""
 
     def __init__(self, lab: Lab, views: dict[str, str]) -> None:
-        self.lake = Lake()
+        self.lake, self.output = Lake(), Lake().path / "output.csv"
         duckdb(f"ATTACH {literal(Lake().path / 'copy.duckdb')} AS copy; CREATE SCHEMA copy.parquet; "
                "SET parquet_metadata_cache = true")
         lab.callback(duckdb, "USE memory; DETACH copy")
@@ -41,9 +41,19 @@ class PlainCopy:
         duckdb("CHECKPOINT copy")
 
     @staticmethod
-    def work(peer: str, sql: str) -> Callable[[], None]:
-        duckdb(f"USE copy.{'main' if peer == DUCKDB else 'parquet'}")
-        return lambda: duckdb(sql)
+    def use(peer: str, connection: DuckDB | None = None) -> None:
+        (connection or shared_duckdb()).run(f"USE copy.{'main' if peer == DUCKDB else 'parquet'}")
+
+    def work(self, peer: str, sql: str, interface: str = "simple") -> Callable[[], None]:
+        """DuckDB has no cursors and no procedural functions, so the nearest plain statements stand for those."""
+        self.use(peer)
+        if interface == "prepared":
+            duckdb(f"PREPARE question AS {sql}")
+        statement = {"prepared": "EXECUTE question",
+                     "cursor": f"BEGIN; {sql}; COMMIT",
+                     "copy": f"COPY ({sql}) TO {literal(self.output)} (FORMAT csv, HEADER false, USE_TMP_FILE false)",
+                     "function": f"SELECT sum(hash(result::text)) FROM ({sql}) result"}.get(interface, sql)
+        return lambda: duckdb(statement)
 
 
 def new_hub(lab: Lab, name: str, clauses: str) -> Database:

@@ -5,19 +5,19 @@ import re
 import signal
 import time
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
 
 from harness import Database, run, wait_until
-from harness.database import literal
-from harness.files import Lake, duckdb
+from harness.files import Lake
 
 from .copies import export, hub_on_files
 from .lab import BRAID, Lab
 from .measure import check, milliseconds, print_table, size, timed
-from .retailer import REPORTS, VIEWS, load_retailer
+from .retailer import VIEWS, load_retailer
 
-SMALL_FILES, MEMORY_LIMIT_MB = 10_000, 100
+MEMORY_LIMIT_MB = 100
 WAYS = {"All rows to the hub": "SET braid.offload = never; SET braid.disabled_rules = aggregate_early",
         "Without offload": "SET braid.offload = never", "By default": ""}
 HEAVY = {
@@ -56,7 +56,7 @@ def end_engine(db: Database) -> None:
         wait_until(lambda: not Path(f"/proc/{pid}").exists(), "the engine to end")
 
 
-def overheads(lab: Lab, lake: Lake, files: Database) -> Iterator[list[str]]:
+def overheads(lab: Lab, files: Database) -> Iterator[list[str]]:
     federation, lookup = lab.engines[BRAID], "SELECT * FROM store WHERE id = :id"
     both = (files, federation)
     yield row("all sales to the hub, beside PostgreSQL sources",
@@ -73,37 +73,35 @@ def overheads(lab: Lab, lake: Lake, files: Database) -> Iterator[list[str]]:
     end_engine(files)
     yield row("the lookup that starts the engine, beside a later session's",
               first_statement_seconds(files, first), warm)
-    report = REPORTS["star join"]
-    yield row("a report's share of the time of 32 clients, beside one client",
-              pgbench_seconds(lab, files, report, "-c32", "-t4"), pgbench_seconds(lab, files, report, "-t30"))
-    one = lake.parquet("parts/0.parquet", "SELECT range AS n FROM range(100)").read_bytes()
-    for number in range(1, SMALL_FILES):
-        lake.write(f"parts/{number}.parquet", one)
-    files.link("parts", "n bigint", "lake")
-    files.execute("SELECT count(*) FROM parts")
-    duckdb(f"SELECT count(*) FROM {literal(lake.path / 'parts/*.parquet')}")
-    yield row(f"{SMALL_FILES:,} small files, beside DuckDB",
-              timed(lambda: files.rows("SELECT sum(n) FROM parts"), 5)[0],
-              timed(lambda: duckdb(f"SELECT sum(n) FROM {literal(lake.path / 'parts/*.parquet')}"), 5)[0])
 
 
-def memory(lab: Lab, files: Database, sales: int) -> Iterator[list[str]]:
+@contextmanager
+def limited_memory(db: Database) -> Iterator[None]:
     def set_limit(value: str) -> None:
-        files.execute(f"ALTER SYSTEM SET braid.engine_memory = {value}")
-        files.execute("SELECT pg_reload_conf()")
+        db.execute(f"ALTER SYSTEM SET braid.engine_memory = '{value}'")
+        db.execute("SELECT pg_reload_conf()")
+        wait_until(lambda: db.value("SHOW braid.engine_memory") == value, "the limit")
 
-    set_limit(f"'{MEMORY_LIMIT_MB}MB'")
-    wait_until(lambda: files.value("SHOW braid.engine_memory") != "0", "the limit")
-    for count in (sales // 10, sales):
-        end_engine(files)
-        files.execute("TABLE store")
-        status = Path(f"/proc/{files.value('SELECT pid FROM braid.engine')}/status")
-        before = int(re.findall(r"VmRSS:\s+(\d+)", status.read_text())[0])
-        seconds = timed(lambda: files.rows(f"SELECT count(*) FROM (SELECT DISTINCT id, channel, amount, sold_on "
-                                           f"FROM (TABLE sales UNION ALL TABLE sales) twice WHERE id <= {count}) d"))[0]
-        peak = int(re.findall(r"VmHWM:\s+(\d+)", status.read_text())[0])
-        yield [f"{count:,}", size(1024 * (peak - before)), milliseconds(seconds)]
-    set_limit("DEFAULT")
+    set_limit(f"{MEMORY_LIMIT_MB}MB")
+    yield
+    set_limit("0")
+
+
+def many_groups(count: int) -> str:
+    return ("SELECT count(*) FROM (SELECT DISTINCT id, channel, amount, sold_on "
+            f"FROM (TABLE sales UNION ALL TABLE sales) twice WHERE id <= {count}) d")
+
+
+def memory(files: Database, sales: int) -> Iterator[list[str]]:
+    with limited_memory(files):
+        for count in (sales // 10, sales):
+            end_engine(files)
+            files.execute("TABLE store")
+            status = Path(f"/proc/{files.value('SELECT pid FROM braid.engine')}/status")
+            before = int(re.findall(r"VmRSS:\s+(\d+)", status.read_text())[0])
+            seconds = timed(lambda: files.rows(many_groups(count)))[0]
+            peak = int(re.findall(r"VmHWM:\s+(\d+)", status.read_text())[0])
+            yield [f"{count:,}", size(1024 * (peak - before)), milliseconds(seconds)]
 
 
 def run_engine(lab: Lab, sales: int) -> None:
@@ -113,9 +111,9 @@ def run_engine(lab: Lab, sales: int) -> None:
         export(lab, table, lake)
     files = hub_on_files(lab, tables, lake, VIEWS)
     print_table("The engine on Parquet files, in milliseconds", ["Work", "Engine", "Beside", "Ratio"],
-                overheads(lab, lake, files))
+                overheads(lab, files))
     print_table(f"Grouping with braid.engine_memory = {MEMORY_LIMIT_MB}MB",
-                ["Groups", "Peak growth of the engine", "Milliseconds"], memory(lab, files, sales))
+                ["Groups", "Peak growth of the engine", "Milliseconds"], memory(files, sales))
 
 
 def run_offload(lab: Lab, sales: int) -> None:

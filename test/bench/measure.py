@@ -28,6 +28,9 @@ class Gap:
     def speed_up(self) -> float:
         return self.peer / self.braid
 
+    def row(self) -> list[str]:
+        return [self.name, milliseconds(self.braid), milliseconds(self.peer), f"{self.speed_up:.2f}×"]
+
 
 def timed(work: Callable[[], Any], most_seconds: float = 1) -> tuple[float, Any]:
     """The median time in seconds, and the first result. The first run warms up, unless it is the only one."""
@@ -78,5 +81,4 @@ def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[objec
 
 def print_worst(gaps: list[Gap], peer: str = "postgres_fdw") -> None:
     print_table(f"The worst of {len(gaps)} cells, in milliseconds", ["Cell", "Braid", peer, "Speed-up"],
-                ([gap.name, milliseconds(gap.braid), milliseconds(gap.peer), f"{gap.speed_up:.2f}×"]
-                 for gap in sorted(gaps, key=lambda gap: gap.speed_up)[:10]))
+                (gap.row() for gap in sorted(gaps, key=lambda gap: gap.speed_up)[:10]))

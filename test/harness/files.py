@@ -11,23 +11,44 @@ LIBRARY = ROOT / "build" / "braid_fdw_duckdb.so"
 
 
 @cache
-def _connection() -> tuple[ctypes.CDLL, ctypes.c_void_p]:
+def _library() -> ctypes.CDLL:
     library = ctypes.CDLL(str(LIBRARY))
     library.duckdb_result_error.restype = ctypes.c_char_p
-    database, connection = ctypes.c_void_p(), ctypes.c_void_p()
-    library.duckdb_open(None, ctypes.byref(database))
-    library.duckdb_connect(database, ctypes.byref(connection))
-    return library, connection
+    return library
+
+
+class DuckDB:
+    """A connection to a new database in memory, or to that of another connection. Rows are not fetched."""
+
+    def __init__(self, beside: "DuckDB | None" = None) -> None:
+        self.is_first = beside is None
+        self.database: ctypes.c_void_p = beside.database if beside else ctypes.c_void_p()
+        self.connection = ctypes.c_void_p()
+        if self.is_first:
+            _library().duckdb_open(None, ctypes.byref(self.database))
+        _library().duckdb_connect(self.database, ctypes.byref(self.connection))
+
+    def run(self, sql: str) -> None:
+        result = (ctypes.c_uint64 * 6)()
+        _library().duckdb_query(self.connection, sql.encode(), result)
+        error = _library().duckdb_result_error(result)
+        _library().duckdb_destroy_result(result)
+        if error:
+            raise RuntimeError(error.decode())
+
+    def close(self) -> None:
+        _library().duckdb_disconnect(ctypes.byref(self.connection))
+        if self.is_first:
+            _library().duckdb_close(ctypes.byref(self.database))
+
+
+@cache
+def shared_duckdb() -> DuckDB:
+    return DuckDB()
 
 
 def duckdb(sql: str) -> None:
-    library, connection = _connection()
-    result = (ctypes.c_uint64 * 6)()
-    library.duckdb_query(connection, sql.encode(), result)
-    error = library.duckdb_result_error(result)
-    library.duckdb_destroy_result(result)
-    if error:
-        raise RuntimeError(error.decode())
+    shared_duckdb().run(sql)
 
 
 class Lake:
