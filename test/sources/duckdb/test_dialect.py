@@ -78,6 +78,7 @@ def test_functions_of_text(twins):
         "reverse(t), lower(t), upper(t), initcap(t)",
         "concat(t, ' ', i, u, m, c), concat_ws(w, t, i, v), t || i, flag::text, m::text, t::varchar(2), t::char(2)",
         "t LIKE 'a%', t LIKE '_', t NOT LIKE '%b_', t LIKE 'a\\_c', t LIKE '%\\\\%', t LIKE v || '%', t ILIKE '%B_'",
+        "t || t || w LIKE '%' || v || '_%' || w, repeat(t, 9) ILIKE '%aB%B_', upper(repeat(t, 9)), lower(repeat(t, 9))",
         "bin || bin, length(bin), md5(bin), bin < '\\x61', u > '0f000000-0000-1000-8000-ffffffffffff'"))
 
 
@@ -106,7 +107,8 @@ def test_collations(twins, icu):
     check(twins, [
         *each_row(f"t {ICU} < v, t {ICU} BETWEEN 'B' AND 'f', t {LIBC} >= v, greatest(w {ICU}, v)",
                   f"rank() OVER (PARTITION BY w {ICU} ORDER BY t {ICU} DESC)",
-                  *(f"lower(t {name}), upper(t {name}), initcap(t {name}), t {name} ILIKE '%k'"
+                  *(f"lower(t {name}), upper(t {name}), initcap(t {name}), t {name} ILIKE '%k', "
+                    f"lower('The Iliad, in Verse: ' || w {name}), upper(w {name} || '@[`{{ is in a list')"
                     for name in (ICU, LIBC, 'COLLATE "tr-x-icu"'))),
         f"SELECT w {ICU}, min(t {ICU}), max(v {ICU}), string_agg(t, ',' ORDER BY t {ICU}) FROM t GROUP BY 1",
         f"SELECT a.id FROM t a JOIN t b ON a.v {ICU} = b.t WHERE a.t {ICU} LIKE 'a%'",

@@ -1,5 +1,6 @@
 // Order and letter case under the hub's collations, by the libraries that the hub uses. See dialects/locales.h.
 
+#include <algorithm>
 #include <clocale>
 #include <cwctype>
 #include <optional>
@@ -14,16 +15,32 @@ namespace {
 struct Locale {
     explicit Locale(std::string_view named) : is_plain(named == "c:C") {
         const std::string name(named.substr(strlen("c:")));
-        if (named.starts_with("i:")) {
+        if (named.starts_with("i:"))
             icu.emplace(name);
-            return;
-        }
-        libc.reset(newlocale(LC_COLLATE_MASK | LC_CTYPE_MASK, name.c_str(), nullptr));
-        if (libc == nullptr)
+        else
+            libc.reset(newlocale(LC_COLLATE_MASK | LC_CTYPE_MASK, name.c_str(), nullptr));
+        if (!icu && libc == nullptr)
             throw Failure{"22023", "the engine could not load the locale \"" + name + "\""};
+        constexpr std::string_view lower = "abcdefghijklmnopqrstuvwxyz", upper = "ABCDEFGHIJKLMNOPQRSTUVWXYZ";
+        has_plain_ascii = in_case(upper, LetterCase::lower) == lower && in_case(lower, LetterCase::upper) == upper;
+    }
+
+    std::string in_case(std::string_view text, LetterCase wanted) const {
+        if (icu)
+            return icu->in_case(text, wanted);
+        std::string changed;
+        for (bool is_in_word = false; !text.empty();) {
+            const char32_t code = code_of(take_character(text));
+            const bool is_upper = wanted == LetterCase::upper || (wanted == LetterCase::title && !is_in_word);
+            const wint_t mapped = is_upper ? towupper_l(code, libc.get()) : towlower_l(code, libc.get());
+            append_character(changed, mapped);
+            is_in_word = wanted == LetterCase::title && iswalnum_l(mapped, libc.get()) != 0;
+        }
+        return changed;
     }
 
     bool is_plain;
+    bool has_plain_ascii = false; // unlike Turkish, whose I has no dot in lower case
     std::optional<IcuLocale> icu;
     std::unique_ptr<std::remove_pointer_t<locale_t>, void (*)(locale_t)> libc{nullptr, freelocale};
 };
@@ -41,29 +58,29 @@ Bytes sort_key(std::string_view text, const Locale& locale) {
     return {locale.icu.value().sort_key(text).append(text)};
 }
 
-template <LetterCase wanted> std::string in_plain_case(std::string_view text) {
-    constexpr char case_bit = 'a' - 'A';
-    std::string changed(text);
-    for (char& byte : changed)
-        if (const char lower = static_cast<char>(byte | case_bit); lower >= 'a' && lower <= 'z')
-            byte = wanted == LetterCase::lower ? lower : static_cast<char>(lower - case_bit);
-    return changed;
+// False if the text has more than ASCII, which is left as it is. The compiler takes each block in one step.
+template <LetterCase wanted> bool change_ascii(std::string& text) {
+    constexpr size_t block = 16;
+    constexpr uint8_t first = wanted == LetterCase::lower ? 'A' : 'a', letters = 26, case_bit = 'a' - 'A';
+    uint8_t all_bits = 0;
+    const auto change = [&](char& byte) {
+        all_bits |= byte;
+        byte = static_cast<char>(byte ^ (static_cast<uint8_t>(byte - first) < letters ? case_bit : 0));
+    };
+    std::span<char> rest(text);
+    for (; rest.size() >= block; rest = rest.subspan(block))
+        std::ranges::for_each(rest.first<block>(), change);
+    std::ranges::for_each(rest, change);
+    return all_bits <= INT8_MAX;
 }
 
 template <LetterCase wanted> std::string in_case(std::string_view text, const Locale& locale) {
-    if (locale.icu)
-        return locale.icu->in_case(text, wanted);
-    if (locale.is_plain && wanted != LetterCase::title)
-        return in_plain_case<wanted>(text);
-    std::string changed;
-    for (bool is_in_word = false; !text.empty();) {
-        const char32_t code = code_of(take_character(text));
-        const bool is_upper = wanted == LetterCase::upper || (wanted == LetterCase::title && !is_in_word);
-        const wint_t mapped = is_upper ? towupper_l(code, locale.libc.get()) : towlower_l(code, locale.libc.get());
-        append_character(changed, mapped);
-        is_in_word = wanted == LetterCase::title && iswalnum_l(mapped, locale.libc.get()) != 0;
+    if (wanted != LetterCase::title && locale.has_plain_ascii) {
+        std::string changed(text);
+        if (change_ascii<wanted>(changed) || locale.is_plain)
+            return changed;
     }
-    return changed;
+    return locale.in_case(text, wanted);
 }
 
 } // namespace

@@ -64,7 +64,14 @@ std::string reverse(string_view text) {
     return reversed;
 }
 
-// After a mismatch only the last % needs to take one more character, so no pattern takes exponential time.
+// Skips to where the plain characters that begin the pattern stand, or else to the end.
+string_view from_first_chance(string_view text, string_view pattern) {
+    const auto is_special = [](char byte) { return byte == '%' || byte == '_' || byte == '\\'; };
+    const string_view plain(pattern.begin(), std::ranges::find_if(pattern, is_special));
+    return text.substr(std::min(text.find(plain), text.size()));
+}
+
+// After a mismatch only the last % needs to take more characters, so no pattern takes exponential time.
 bool like(string_view text, string_view pattern) {
     bool has_percent = false;
     string_view text_after_percent;
@@ -75,7 +82,7 @@ bool like(string_view text, string_view pattern) {
             if (pattern.empty())
                 return true;
             has_percent = true;
-            text_after_percent = text;
+            text = text_after_percent = from_first_chance(text, pattern);
             pattern_after_percent = pattern;
             continue;
         }
@@ -90,7 +97,7 @@ bool like(string_view text, string_view pattern) {
             pattern.remove_prefix(escapes + 1);
         } else if (has_percent) {
             take_character(text_after_percent);
-            text = text_after_percent;
+            text = text_after_percent = from_first_chance(text_after_percent, pattern_after_percent);
             pattern = pattern_after_percent;
         } else {
             return false;
