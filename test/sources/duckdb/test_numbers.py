@@ -247,6 +247,21 @@ def test_a_product_that_outgrows_64_bits_is_computed_again(numbers):
         check_query(numbers, "SELECT id, q * q FROM $T ORDER BY 2, 1 LIMIT 10", is_ordered=True)
 
 
+@pytest.mark.parametrize("column", "bpqw")
+def test_a_decimal_that_is_declared_without_a_scale(numbers, column):
+    query = numbers.value("SELECT option_value FROM pg_foreign_table, pg_options_to_table(ftoptions) "
+                          "WHERE ftrelid = 'there'::regclass AND option_name = 'query'")
+    numbers.link(f"there_{column}", "id int, g int, x numeric", server="braid_engine",
+                 query=f"SELECT id, g, {column} AS x FROM ({query})")
+    numbers.execute(f"CREATE VIEW here_{column} AS SELECT id, g, {column}::numeric AS x FROM here")
+    for sql in ["SELECT g, sum(x), avg(x), count(x), count(DISTINCT x), min(x), sum(x * x) FROM {} GROUP BY g",
+                "SELECT sum(x), stddev(x) FROM {} WHERE x > 10",
+                "SELECT x, -x, count(*) FROM {} GROUP BY x HAVING x < 0.5 OR sum(x) > 1e9",
+                "SELECT id, x = 0, x >= -1e-30, 1e20 > x, x <> 1e50, x::text, sum(x) OVER (ORDER BY id) FROM {} "
+                f"ORDER BY x, id LIMIT {ROWS}"]:
+        check_query(numbers, sql.format(f"$T_{column}"))
+
+
 def test_a_cache_computes_with_every_numeric(hub, source):
     rows = """SELECT n AS id, round(n / 7.0, n % 4) AS mixed, (n / 4.0)::numeric(9,2)::numeric AS even,
                      CASE n WHEN 5 THEN 'NaN' WHEN 6 THEN 1e40 ELSE n END AS long FROM generate_series(1, 20000) n"""

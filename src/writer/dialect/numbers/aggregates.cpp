@@ -41,7 +41,7 @@ public:
     }
 
     Expr* count(const Number& term) const {
-        return aggregated("count", {is_distinct() ? as_key(term) : term.value}, is_distinct());
+        return aggregated("count", {is_distinct() ? as_key(term) : as_bare_argument(term)}, is_distinct());
     }
 
     // A sum shows the most places that any of its terms does.

@@ -100,7 +100,7 @@ Number Numbers::of_column(const Var* var) {
         return from_carried(value, form_of(column));
     const NumberForm form = form_at_leaf(leaf, column);
     if (form.is_wide() && is_given(leaf))
-        return wide_number("braid_numeric({0})", {value});
+        return {.form = {}, .value = written("braid_numeric({0})", {value}), .given = value};
     return from_carried(value, form);
 }
 

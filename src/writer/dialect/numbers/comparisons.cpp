@@ -39,6 +39,9 @@ Expr* text_constant(Text text) {
 Expr* Numbers::comparison(const Number& left, Text op, const Number& right) {
     if (left.form.is_wide() && !right.form.is_wide())
         return comparison(right, mirrored(op), left);
+    // Most files hold decimals, which then need no conversion.
+    if (left.is_literal && !left.form.is_wide() && right.given != nullptr)
+        return written(concat("(braid_order({0}, {1}) ", op, " 0)"), {left.value, right.given}, BOOLOID);
     const Text form = concat("({0} ", op, " {1})");
     if (right.form.is_wide() && !left.form.is_wide() && left.form.digits() < most_decimal_digits)
         return written(form, {left.value, placed_among(left.form, op, right)}, BOOLOID);

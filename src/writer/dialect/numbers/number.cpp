@@ -37,22 +37,30 @@ Number wide_number(Text form, const Vec<Expr*>& arguments) {
 Expr* as_argument(const Number& number) {
     if (number.form.kind == NumberForm::scaled)
         return written("braid_with_scale({0}, {1})", {number.value, number.scale});
-    return number.value;
+    return as_bare_argument(number);
+}
+
+Expr* as_bare_argument(const Number& number) {
+    return number.given != nullptr ? number.given : number.value;
+}
+
+Expr* as_result(const Number& number) {
+    return number.form.is_wide() ? number.value : as_argument(number);
 }
 
 Expr* as_wide(const Number& number) {
     if (number.form.kind == NumberForm::scaled || number.form.is_wide())
-        return as_argument(number);
+        return as_result(number);
     return written("braid_numeric({0})", {number.value});
 }
 
 Expr* as_key(const Number& number) {
-    return number.form.is_wide() ? written("braid_key({0})", {number.value}) : number.value;
+    return number.form.is_wide() ? written("braid_key({0})", {as_bare_argument(number)}) : number.value;
 }
 
 Expr* display_scale(const Number& number) {
     if (number.form.is_wide())
-        return written("braid_scale({0})", {number.value});
+        return written("braid_scale({0})", {as_bare_argument(number)});
     return number.form.kind == NumberForm::scaled ? number.scale : integer(number.form.scale);
 }
 
@@ -74,7 +82,7 @@ Vec<Expr*> as_comparable(const Vec<Number>& numbers) {
     for (const Number& number : numbers)
         common = either(common, number.form);
     return numbers.map([&](const Number& number) {
-        return common.is_wide() ? written("braid_key({0})", {number.value}) : as_decimal(number, common);
+        return common.is_wide() ? written("braid_key({0})", {as_bare_argument(number)}) : as_decimal(number, common);
     });
 }
 

@@ -11,6 +11,7 @@ struct Number {
     Expr* value;           // written; NULL if the number is
     Expr* scale = nullptr; // counts only in the scaled form, and only if there is a value
     bool is_literal = false;
+    Expr* given = nullptr; // the column that a wide number is made of, in whatever type the table has for it
 };
 
 // Of a constant of an integer type or numeric.
@@ -18,8 +19,11 @@ Number number_of(const Const* constant);
 // The result of one of Braid's functions.
 Number wide_number(Text form, const Vec<Expr*>& arguments);
 
-// In any form that Braid's functions read.
+// In any form that Braid's functions read. The second may lack the display scale.
 Expr* as_argument(const Number& number);
+Expr* as_bare_argument(const Number& number);
+// In a form that the hub reads.
+Expr* as_result(const Number& number);
 Expr* as_wide(const Number& number);
 // For grouping and sorting: the same for equal numbers.
 Expr* as_key(const Number& number);

@@ -116,7 +116,7 @@ void DialectPrinter::output_at(const Select* select, int index, Outputs outputs)
         return output(expr, outputs);
     const Number number = numbers_.of(expr);
     if (outputs == Outputs::result)
-        value(as_argument(number));
+        value(as_result(number));
     else if (outputs == Outputs::stored) // the column's type reads it
         value(written("braid_text({0})", {as_argument(number)}));
     else

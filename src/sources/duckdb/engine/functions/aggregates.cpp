@@ -9,14 +9,27 @@ namespace {
 // A state takes the values that are not NULL, and merges with another. Its result is asked for only if it has a value.
 
 struct NumericSum {
-    using Value = Numeric;
+    using Value = AnyNumber;
     static constexpr int64_t fewest_values = 1;
 
-    void take(const Numeric& value) { total = add(total, value); }
-    void merge(const NumericSum& other) { take(other.total); }
-    Numeric result() const { return total; }
+    void take(AnyNumber value) {
+        const std::optional<ShortNumber> term = value.short_form();
+        int64_t units = 0;
+        if (!term) {
+            total = add(total, value.numeric());
+        } else if (term->scale == recent.scale && !__builtin_add_overflow(recent.units, term->units, &units)) {
+            recent.units = units;
+        } else {
+            total = result();
+            recent = *term;
+        }
+    }
+
+    void merge(const NumericSum& other) { total = add(total, other.result()); }
+    Numeric result() const { return add(total, Numeric::of_units(recent.units, recent.scale)); }
 
     Numeric total;
+    ShortNumber recent; // not yet in the total
 };
 
 // Youngs and Cramer's method.
@@ -53,7 +66,7 @@ public:
     static void add(Connection& connection, const char* name) {
         const api::Owned<api::Aggregate, api::destroy_aggregate_function> function(api::create_aggregate_function());
         const api::OwnedType argument(api::create_logical_type(argument_type_id<typename State::Value>));
-        const api::OwnedType result(api::create_logical_type(type_id<typename State::Value>));
+        const api::OwnedType result(api::create_logical_type(type_id<Total>));
         api::aggregate_function_set_name(function.get(), name);
         api::aggregate_function_add_parameter(function.get(), argument.get());
         api::aggregate_function_set_return_type(function.get(), result.get());
@@ -65,6 +78,7 @@ public:
 
 private:
     using Values = ArgumentReader<typename State::Value>;
+    using Total = decltype(State().result());
 
     struct Group {
         State state;
@@ -115,7 +129,7 @@ private:
 
     static void finish(api::CallInfo* info, void** groups, api::Vector* result, api::Index count, api::Index offset) {
         guarded(info, [&] {
-            ResultColumn<typename State::Value> results(result);
+            ResultColumn<Total> results(result);
             for (api::Index index = 0; index < count; ++index) {
                 if (group(groups[index]).values < State::fewest_values)
                     api::set_null(result, offset + index);

@@ -3,6 +3,7 @@
 
 #include <concepts>
 #include <map>
+#include <optional>
 #include <tuple>
 
 #include "sources/duckdb/engine/functions/functions.h"
@@ -31,6 +32,7 @@ template <> inline constexpr api::TypeId type_id<Timestamp> = api::TypeId::times
 template <> inline constexpr api::TypeId type_id<Instant> = api::TypeId::timestamptz;
 template <> inline constexpr api::TypeId type_id<api::Interval> = api::TypeId::interval;
 template <> inline constexpr api::TypeId type_id<Bytes> = api::TypeId::blob;
+template <typename Value> inline constexpr api::TypeId type_id<std::optional<Value>> = type_id<Value>;
 
 template <typename Value> inline constexpr api::TypeId argument_type_id = type_id<Value>;
 
@@ -48,6 +50,11 @@ template <> struct ArgumentReader<std::string_view> {
     const api::String* strings;
 };
 
+// The rows of a constant all point to its one copy.
+inline bool is_same_string(std::string_view one, std::string_view other) {
+    return one.size() == other.size() && (one.data() == other.data() || one == other);
+}
+
 // Something like a locale, which is slow to construct from its string. Each thread keeps those that it has used.
 template <std::constructible_from<std::string_view> Setting> class ArgumentReader<Setting> {
 public:
@@ -55,8 +62,7 @@ public:
 
     const Setting& operator[](api::Index row) {
         const std::string_view text = strings_[row];
-        const bool is_same = text.size() == text_.size() && (text.data() == text_.data() || text == text_);
-        if (setting_ == nullptr || !is_same) {
+        if (setting_ == nullptr || !is_same_string(text, text_)) {
             setting_ = &named(text);
             text_ = text;
         }
@@ -85,16 +91,42 @@ public:
 
     void set(api::Index row, const Value& value) {
         if constexpr (std::is_same_v<Value, Bytes>)
-            api::set_string(vector_, row, value.bytes);
+            set_string(row, value.bytes);
         else if constexpr (type_id<Value> == api::TypeId::varchar)
-            api::set_string(vector_, row, value);
+            set_string(row, value);
         else
             memcpy(values_ + row * sizeof value, &value, sizeof value);
     }
 
 private:
+    // A short one lies in the vector itself, and needs no call of DuckDB.
+    void set_string(api::Index row, std::string_view text) {
+        if (text.size() > api::String::most_inlined)
+            return api::set_string(vector_, row, text);
+        const api::String zeros{.length = static_cast<uint32_t>(text.size()), .prefix = {}, .pointer = nullptr};
+        char* place = values_ + row * sizeof zeros;
+        memcpy(place, &zeros, sizeof zeros);
+        text.copy(place + sizeof zeros.length, text.size());
+    }
+
     api::Vector* vector_;
     char* values_;
+};
+
+template <typename Value> class ResultColumn<std::optional<Value>> {
+public:
+    explicit ResultColumn(api::Vector* vector) : vector_(vector), values_(vector) {}
+
+    void set(api::Index row, const std::optional<Value>& value) {
+        if (value.has_value())
+            values_.set(row, *value);
+        else
+            api::set_null(vector_, row);
+    }
+
+private:
+    api::Vector* vector_;
+    ResultColumn<Value> values_;
 };
 
 template <auto function, typename Result, typename... Parameters, size_t... indexes>

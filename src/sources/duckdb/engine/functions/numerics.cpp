@@ -59,6 +59,20 @@ __int128 place(const Numeric& number, int32_t digits, int32_t scale, int32_t sid
     return side == 0 && compare(nearby, number) != 0 ? beyond : units_of(nearby, scale);
 }
 
+// Below, at or above 0, as the first is to the second.
+int32_t order(AnyNumber left, AnyNumber right) {
+    constexpr int most_added_places = 18;
+    const std::optional<ShortNumber> first = left.short_form(), second = right.short_form();
+    if (!first || !second || std::abs(first->scale - second->scale) > most_added_places)
+        return compare(left.numeric(), right.numeric());
+    const int scale = std::max(first->scale, second->scale);
+    const auto aligned = [&](ShortNumber number) {
+        return __int128{number.units} * static_cast<int64_t>(powers_of_ten[scale - number.scale]);
+    };
+    return static_cast<int32_t>(aligned(*first) > aligned(*second)) -
+           static_cast<int32_t>(aligned(*first) < aligned(*second));
+}
+
 // What is too large stays too large for the cast to an integer that follows.
 __int128 whole(const Numeric& number) {
     constexpr int digits_of_a_bigint = 19;
@@ -92,6 +106,7 @@ void add_numeric_functions(Connection& connection) {
         described<scale_of>("braid_scale"),
         described<quotient_scale>("braid_quotient_scale"),
         described<place>("braid_place"),
+        described<order>("braid_order"),
         described<text_of>("braid_text"),
         described<add>("braid_add"),
         described<subtract>("braid_subtract"),
