@@ -120,7 +120,7 @@ void DialectPrinter::entered_condition(const Expr* expr, bool is_filter) {
         comparison(AS(OpExpr, expr), is_filter);
     } else if (get_opcode(castNode(OpExpr, node_of(expr))->opno) == F_TEXTLIKE) {
         like(AS(OpExpr, expr), is_filter);
-    } else {
+    } else if (!try_json_call(expr)) {
         spelled_call(expr);
     }
 }

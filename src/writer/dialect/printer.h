@@ -167,6 +167,9 @@ private:
     void concatenation(const Call& call);
     bool try_regex(const Call& call);
 
+    // json.cpp
+    bool try_json_call(const Expr* expr);
+
     // fields.cpp
     bool try_field(const Expr* expr);
 

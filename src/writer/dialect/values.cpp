@@ -346,7 +346,7 @@ void DialectPrinter::column_value(const Var* var) {
 }
 
 void DialectPrinter::unwrapped_value(const Expr* expr) {
-    if (try_call_of_numbers(expr) || try_string_cast(expr))
+    if (try_json_call(expr) || try_call_of_numbers(expr) || try_string_cast(expr))
         return;
     if (const CaseExpr* cases = AS(CaseExpr, expr)) {
         const Vec<CaseWhen*> whens = vec_of<CaseWhen>(cases->args);

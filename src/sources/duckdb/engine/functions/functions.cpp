@@ -19,6 +19,7 @@ void add_functions(Connection& connection) {
     add_calendar_functions(connection);
     add_locale_functions(connection);
     add_string_functions(connection);
+    add_json_functions(connection);
     add_subquery_functions(connection);
     add_numeric_functions(connection);
     add_arithmetic_functions(connection);

@@ -14,6 +14,7 @@ void add_input_function(Connection& connection);
 void add_calendar_functions(Connection& connection);
 void add_locale_functions(Connection& connection);
 void add_string_functions(Connection& connection);
+void add_json_functions(Connection& connection);
 void add_subquery_functions(Connection& connection);
 void add_numeric_functions(Connection& connection);
 void add_arithmetic_functions(Connection& connection);
