@@ -47,6 +47,9 @@ SAVED = {
     "dos.csv": CLEAN.replace("\n", "\r\n") + "\x1a",
     "big_endian.csv": ("\ufeff" + CLEAN).encode("utf-16-be"),
     "packed_unicode.csv.gzip": gzip.compress(CLEAN.encode("utf-16")),
+    "short_empty_row.csv": CLEAN.replace("true\n2", "true\n,,\n2"),
+    "wide_unicode.csv": CLEAN.encode("utf-32"),
+    "stated.csv": "sep=~\n" + TABS.replace("\t", "~"),
     "groups.csv": "Details,,,Values,,,\n" + CLEAN,
 }
 
@@ -108,6 +111,9 @@ def test_a_broken_line_is_named(hub, lake):
                                      ("a,b\n1,x\n".encode("utf-16-le"), "22021", "option encoding"),
                                      ("a,b\n1,Müller\n".encode("latin-1"), "22021", "option encoding"),
                                      ("a,b\n1," + "x" * 3_000_000 + "\n", "54000", "2,000,000"),
+                                     ('a,b\n1,"x\n' + "2,y\n" * 9000, "22P04", "Close the quote"),
+                                     ("a,b\n1,x\nencoded\n", "22P04", "as many values"),
+                                     (b"PK\3\4\x14\0", "22P04", "workbook"),
                                      ("x,y\n1,2\n", "42703", "none of the table's columns")]:
         lake.write("t.csv", content)
         error = str(hub.error("SELECT * FROM t", sqlstate))
@@ -268,3 +274,40 @@ def test_a_file_with_rows_is_never_passed_over(hub, lake):
         path = lake.write(name, "rows")
         assert name in str(hub.error("TABLE t", "0A000"))
         path.unlink()
+
+
+def test_a_preamble_as_wide_as_the_table_is_no_header(hub, folder):
+    table = "day;text;amount\n31.01.2026;x;1,50\n28.02.2026;y;2,50\n"
+    titled = {"padded": "Account:;DE12;\nFrom:;01.01.2026;\n" + table, "long": "Key:;value\n" * 5 + "\n" + table,
+              "apart": "Sales;North;final\n;;\n" + table, "narrow": "Sales\n\namount\n1\n3\n"}
+    plain = {"gap": "a,amount\n\nx,n/a\ny,1\nz,2\n", "unnamed": "a,amount,\nx,1,\ny,many,note\nz,2,\n",
+             "spaced": "a,amount\n\nx,many\n\ny,1\n\nz,2\n", "labels": ",amount\nx,many\ny,1\nz,2\n"}
+    for name, content in (titled | plain).items():
+        folder.write(f"{name}.csv", content)
+    attach(hub, folder)
+    assert [hub.value(f"SELECT sum(amount) FROM lake.{name}") for name in titled] == [4] * len(titled)
+    assert [hub.value(f"SELECT count(amount) FROM lake.{name}") for name in plain] == [3] * len(plain)
+
+
+def test_a_header_too_many_or_too_few_is_pointed_out(hub, folder):
+    folder.write("joined.csv", "\ufeffa,b\nu,x\n" * 2)
+    folder.write("parts/1.csv", "a,b\n1,2\n")
+    folder.write("parts/2.csv", "3,4\n")
+    attach(hub, folder)
+    assert [notice for notice in hub.notices if "header" in notice] == [
+        'table "joined" seems to repeat its header', 'file "parts/2.csv" seems to have no header, unlike others']
+
+
+def test_json_is_read_however_it_was_saved(hub, folder):
+    text = '[{"s": "' + "ü" * 9000 + '"}]'
+    saved = [text.encode("utf-8-sig"), text.encode("utf-16"), gzip.compress(text.encode())]
+    for number, content in enumerate(saved):
+        folder.write(f"t/k={number}/0.json", content)
+    attach(hub, folder)
+    assert hub.rows("SELECT s, sum(k) FROM lake.t GROUP BY 1") == [("ü" * 9000, 3)]
+
+
+def test_a_leap_second_is_imported_as_text(hub, folder):
+    folder.write("t.csv", "at\n2016-12-31 23:59:60\n")
+    attach(hub, folder)
+    assert hub.value("TABLE lake.t") == "2016-12-31 23:59:60"

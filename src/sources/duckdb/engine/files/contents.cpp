@@ -177,6 +177,8 @@ SharedContents current_contents(const Tools& tools, Store& store, const protocol
             const Format format = format_of(*opened, table.layout);
             if (format != Format::parquet) // whose name tells how its pages are compressed
                 require_whole_if_compressed(*opened, tools.is_cancelled);
+            if (format == Format::json)
+                use_stand_in(opened, plain_json, tools.is_cancelled);
             new_files[format].push_back(opened);
             file = opened;
         }
@@ -185,7 +187,7 @@ SharedContents current_contents(const Tools& tools, Store& store, const protocol
     for (const auto& [format, files] : new_files) {
         inspect(tools, format, files, table.layout);
         for (const std::shared_ptr<File>& file : files)
-            use_stand_in(file, tools.is_cancelled);
+            use_stand_in(file, file->shape->stand_in, tools.is_cancelled);
     }
     contents.groups = grouped(contents.files);
     const auto shared = std::make_shared<const Contents>(std::move(contents));

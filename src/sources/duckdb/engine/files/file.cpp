@@ -57,13 +57,14 @@ std::shared_ptr<File> open_file(Store& store, Entry entry) {
     return file;
 }
 
-void use_stand_in(const std::shared_ptr<File>& file, const Cancelled& is_cancelled) try {
-    if (!file->shape->stand_in)
+void use_stand_in(const std::shared_ptr<File>& file, const StandInMaker& maker, const Cancelled& is_cancelled) try {
+    const std::optional<StandIn> stand_in =
+        maker ? maker(file->alias, new_local_path(".copy"), is_cancelled) : std::nullopt;
+    if (!stand_in)
         return;
-    const StandIn stand_in = file->shape->stand_in(file->alias, new_local_path(".copy"), is_cancelled);
     file->alias = std::filesystem::path(file->alias).replace_filename(new_name(".file"));
-    file->link = std::make_unique<StandInAlias>(std::move(file->link), file->alias, stand_in);
-    file->disk_bytes = stand_in.disk_bytes;
+    file->link = std::make_unique<StandInAlias>(std::move(file->link), file->alias, *stand_in);
+    file->disk_bytes = stand_in->disk_bytes;
 } catch (Failure& failure) {
     name_files(failure, std::array{SharedFile(file)});
     throw;

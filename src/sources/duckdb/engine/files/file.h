@@ -23,8 +23,8 @@ using SharedFile = std::shared_ptr<const File>;
 // Without a shape.
 std::shared_ptr<File> open_file(Store& store, Entry entry);
 
-// Gives the file the alias of its stand-in, if its shape has one.
-void use_stand_in(const std::shared_ptr<File>& file, const Cancelled& is_cancelled);
+// Gives the file the alias of a stand-in, if there is a maker and it makes one.
+void use_stand_in(const std::shared_ptr<File>& file, const StandInMaker& maker, const Cancelled& is_cancelled);
 
 // The column in which DuckDB gives the value of a file's key, counted from 0.
 std::string key_column(size_t index);

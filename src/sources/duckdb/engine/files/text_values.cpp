@@ -14,7 +14,7 @@ namespace {
 
 constexpr int largest_exponent = 1000;
 constexpr size_t group_digits = 3, microsecond_digits = 6;
-constexpr int tm_base_year = 1900, first_full_year = 1000;
+constexpr int tm_base_year = 1900, first_full_year = 1000, last_second = 59;
 constexpr std::string_view typographic_minus = "\u2212";
 
 bool skip(std::string_view& text, std::string_view start) {
@@ -81,7 +81,7 @@ bool take_formatted(std::string_view& text, const char* format, tm& parts) {
     const std::string whole(text);
     tm found = parts;
     const char* end = strptime(whole.c_str(), format, &found);
-    if (end == nullptr)
+    if (end == nullptr || found.tm_sec > last_second) // DuckDB takes no leap second
         return false;
     text.remove_prefix(end - whole.c_str());
     parts = found;

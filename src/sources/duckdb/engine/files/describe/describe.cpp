@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <deque>
 #include <limits>
+#include <ranges>
 #include <set>
 
 #include "sources/duckdb/engine/files/describe/text_column.h"
@@ -27,6 +28,21 @@ struct Column {
 bool is_label_of_total(std::string_view text) {
     constexpr std::string_view labels[] = {"total", "totals", "grand_total", "sum", "summe", "gesamt", "totaal"};
     return std::ranges::find(labels, identifier_of(text)) != std::end(labels);
+}
+
+// As in files that were joined end to end, where a byte order mark may come before the first name.
+bool repeats_header(api::Chunk* chunk, const std::vector<Field>& fields) {
+    const auto is_header = [&](api::Index row) {
+        for (size_t index = 0; index < fields.size(); ++index) {
+            api::Vector* vector = api::data_chunk_get_vector(chunk, index);
+            const std::string_view text =
+                api::Nulls(vector)[row] ? "" : api::values_of<api::String>(vector)[row].view();
+            if (trimmed(text.substr(text.starts_with("\ufeff") ? sizeof "\ufeff" - 1 : 0)) != fields[index].name)
+                return false;
+        }
+        return true;
+    };
+    return std::ranges::any_of(std::views::iota(api::Index{0}, api::data_chunk_get_size(chunk)), is_header);
 }
 
 // DuckDB casts a key without the table's options. In month=01, the zero only makes the folders sort.
@@ -133,8 +149,14 @@ private:
             return;
         const Plan plan = tools_.connection.prepare("SELECT " + outputs + " FROM " + rows_of(group));
         Result result = plan.stream();
-        while (const api::OwnedChunk chunk = result.next_chunk())
-            see_chunk(chunk.get(), read, group.shape->format == Format::csv);
+        const bool is_csv = group.shape->format == Format::csv;
+        while (const api::OwnedChunk chunk = result.next_chunk()) {
+            see_chunk(chunk.get(), read, is_csv);
+            if (is_csv && repeats_header(chunk.get(), group.shape->fields))
+                add_remark({"table " + named(table_.name) + " seems to repeat its header",
+                            "The repetition is read like any other row.",
+                            "Remove it from the file, or filter it out."});
+        }
     }
 
     void see_chunk(api::Chunk* chunk, const std::vector<TextColumn*>& columns, bool may_end_in_total) {
@@ -188,6 +210,11 @@ private:
         if (!description_.layout.header.empty())
             add_remark({"table " + named(table_.name) + " seems to have no header", "",
                         "If it has one, change the table's option header, and run braid.sync_schema."});
+        const auto headless = std::ranges::find_if(
+            contents_.groups, [](const Group& group) { return group.shape->found.header == "false"; });
+        if (layout_.header.empty() && headless != contents_.groups.end())
+            add_remark({"file " + named(headless->files[0]->entry.path) + " seems to have no header, unlike others",
+                        "Its values are read as column_1, column_2 and so on.", "Give it a header."});
     }
 
     // One column that leaves no doubt decides for the others. Failing that, 1.234 has a decimal point unless semicolons

@@ -174,7 +174,11 @@ void reword_csv_failure(Failure& failure) {
     failure.detail.resize(std::min({failure.detail.find("Possible "), failure.detail.size(), longest_detail}));
     failure.detail.resize(failure.detail.find_last_not_of('\n') + 1);
     failure.sqlstate = "22P04";
-    if (says("encod")) {
+    if (says("unterminated quote")) {
+        failure.hint = "Close the quote, and write a quote within quotes twice.";
+    } else if (says("Expected Number of Columns")) {
+        failure.hint = "Give each row as many values as the header, or check the options delimiter, skip and header.";
+    } else if (says("encod")) {
         failure.sqlstate = "22021";
         failure.hint = encoding_hint;
     } else if (says("Maximum line size")) {

@@ -1,10 +1,8 @@
 #include "sources/duckdb/engine/files/formats/csv_copy.h"
 
-#include <fstream>
-#include <unistd.h>
+#include <ostream>
 #include <utility>
 
-#include "sources/duckdb/engine/errors.h"
 #include "sources/duckdb/engine/files/texts.h"
 
 namespace braid::duckdb::engine::files {
@@ -38,27 +36,20 @@ Quotes quotes_after(std::string_view line, char delimiter, Quotes before) {
     }
 }
 
-// Old programs end a file with Control-Z.
-bool is_blank(std::string_view line) {
-    return trimmed(line).empty() || line == "\x1a";
+bool has_only(std::string_view line, char delimiter) {
+    return line.find_first_not_of(delimiter) == none;
 }
 
-class Copy : public ByteSource {
-public:
-    Copy(std::string original, std::string path) : original_(std::move(original)), path_(std::move(path)) {}
-    Copy(const Copy&) = delete;
-    Copy& operator=(const Copy&) = delete;
-    ~Copy() override { unlink(path_.c_str()); }
+// Old programs end a file with Control-Z.
+bool is_blank(std::string_view line, char delimiter) {
+    return trimmed(line).empty() || has_only(line, delimiter) || line == "\x1a";
+}
 
-    // The copy serves only for as long as the original may be read.
-    bool read(uint64_t offset, std::span<char> bytes) noexcept override {
-        char first = 0;
-        return read_part(original_, 0, {&first, 1}) && read_part(path_, offset, bytes);
-    }
-
-private:
-    std::string original_, path_;
-};
+// DuckDB takes an empty line, and one that has a delimiter between all columns.
+bool is_untidy_blank(std::string_view line, const CsvHead& head) {
+    const bool is_empty_row = has_only(line, head.delimiter) && line.size() + 1 >= head.names.size();
+    return !line.empty() && !is_empty_row && is_blank(line, head.delimiter);
+}
 
 void write_rows(const std::string& alias, TextLines& lines, const CsvHead& head, std::ostream& copy,
                 const Cancelled& is_cancelled) {
@@ -69,7 +60,7 @@ void write_rows(const std::string& alias, TextLines& lines, const CsvHead& head,
         copy << '\n';
     while (const std::optional<Line> line = lines.next()) {
         check(is_cancelled);
-        if (++number <= head.skip || (quotes == Quotes::closed && is_blank(line->text))) {
+        if (++number <= head.skip || (quotes == Quotes::closed && is_blank(line->text, head.delimiter))) {
             copy << '\n';
             continue;
         }
@@ -99,7 +90,7 @@ bool is_tidy(std::span<const Line> lines, const CsvHead& head) {
         const auto& [text, end] = lines[index];
         if (index < head.skip && text.find('"') != none)
             return false;
-        if (quotes == Quotes::closed && !text.empty() && is_blank(text))
+        if (index >= head.skip && quotes == Quotes::closed && is_untidy_blank(text, head))
             return false;
         quotes = quotes_after(text, head.delimiter, quotes);
         if (quotes == Quotes::misplaced || (quotes == Quotes::open && index == head.skip))
@@ -112,14 +103,8 @@ bool is_tidy(std::span<const Line> lines, const CsvHead& head) {
 
 StandInMaker tidy_copy(const CsvHead& head, const std::string& encoding) {
     return [head, encoding](const std::string& alias, const std::string& scratch, const Cancelled& is_cancelled) {
-        auto bytes = std::make_shared<Copy>(alias, scratch);
         TextLines lines(alias, encoding);
-        std::ofstream copy(scratch);
-        write_rows(alias, lines, head, copy, is_cancelled);
-        if (!copy.flush())
-            throw failure_from("IO Error: could not copy file " + named(alias) + ": " + strerror(errno));
-        const auto size = static_cast<uint64_t>(copy.tellp());
-        return StandIn{std::move(bytes), size, size};
+        return copy_of(alias, scratch, [&](std::ostream& copy) { write_rows(alias, lines, head, copy, is_cancelled); });
     };
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "sources/duckdb/engine/files/names.h"
 #include "sources/duckdb/engine/files/text_values.h"
 #include "sources/duckdb/engine/files/texts.h"
 
@@ -18,7 +19,8 @@ struct Row {
     }
 
     size_t line;
-    std::vector<std::string> cells;
+    bool follows_empty_row;
+    std::vector<std::string> cells = {""};
 };
 
 using Rows = std::vector<Row>;
@@ -38,7 +40,7 @@ Rows rows_in(const std::vector<std::string>& lines, size_t first, char delimiter
         if (is_quoted) {
             rows.back().cells.back() += ' ';
         } else {
-            rows.push_back({line, {""}});
+            rows.push_back({line, !rows.empty() && (trimmed(lines[line - 1]).empty() || rows.back().filled() == 0)});
             may_be_quoted = true;
         }
         for (const char character : lines[line]) {
@@ -74,7 +76,16 @@ Width usual_width(const Rows& rows) {
     return usual;
 }
 
+// Excel heeds a first line such as sep=;
+std::optional<char> stated_delimiter(std::string_view line) {
+    constexpr std::string_view start = "sep=", marks = "\t;|,:~^";
+    const bool is_stated = line.starts_with(start) && line.find_first_of(marks) == start.size();
+    return is_stated ? std::optional(line[start.size()]) : std::nullopt;
+}
+
 char likeliest_delimiter(const std::vector<std::string>& lines, size_t first) {
+    if (const std::optional<char> stated = lines.empty() ? std::nullopt : stated_delimiter(lines[0]))
+        return *stated;
     char best = no_delimiter;
     size_t best_rows = 0;
     for (const char delimiter : delimiters) {
@@ -120,6 +131,43 @@ bool is_header_without_corner(const Row& row, size_t width) {
     return row.cells.size() == width && width > 1 && trimmed(row.cells[0]).empty() && row.filled() == width - 1;
 }
 
+bool may_be_name(std::string_view cell) {
+    constexpr std::string_view missing[] = {"", "n_a", "na", "nan", "none", "null", "unknown"};
+    return cell != "\\N" && std::ranges::find(missing, identifier_of(cell)) == std::end(missing);
+}
+
+// Whether a row has no numbers or dates, and names a column that has them only below it, and nothing else there.
+bool heads_values(const Rows& rows, Rows::const_iterator row) {
+    if (std::ranges::any_of(row->cells, is_value))
+        return false;
+    for (size_t column = 0; column < row->cells.size(); ++column) {
+        const auto cell_of = [&](const Row& other) {
+            return column < other.cells.size() ? trimmed(other.cells[column]) : "";
+        };
+        const auto has_value = [&](const Row& other) { return is_value(cell_of(other)); };
+        const auto has_word = [&](const Row& other) { return !cell_of(other).empty() && !has_value(other); };
+        if (may_be_name(cell_of(*row)) && std::none_of(rows.begin(), row, has_value) &&
+            std::any_of(row + 1, rows.end(), has_value) && std::none_of(row + 1, rows.end(), has_word))
+            return true;
+    }
+    return false;
+}
+
+// Lines such as "Account:;123" may be as wide as a narrow table. Its header is fuller, or an empty row sets it apart.
+Rows::const_iterator header_below(const Rows& rows, Rows::const_iterator first) {
+    constexpr ptrdiff_t longest_title = 3;
+    size_t most_filled = first->filled();
+    for (auto row = first + 1; row + 1 < rows.end(); ++row) {
+        const bool is_fuller = row->filled() > most_filled && !is_header_without_corner(*first, row->cells.size());
+        const bool is_set_apart = row->filled() == most_filled && row - first <= longest_title &&
+                                  row->follows_empty_row && !row[1].follows_empty_row;
+        if ((is_fuller || is_set_apart) && heads_values(rows, row))
+            return row;
+        most_filled = std::max(most_filled, row->filled());
+    }
+    return first;
+}
+
 // A title has fewer cells than the table, or leaves most of them empty.
 Rows::const_iterator first_of_table(const Rows& rows) {
     const size_t width = usual_width(rows).cells;
@@ -128,7 +176,7 @@ Rows::const_iterator first_of_table(const Rows& rows) {
         const bool is_full = row.cells.size() >= std::min(width, most_filled) && 2 * row.filled() > most_filled;
         return is_full || is_header_without_corner(row, width);
     });
-    return found != rows.end() ? found : rows.begin();
+    return header_below(rows, found != rows.end() ? found : rows.begin());
 }
 
 void take_columns(CsvHead& head, Rows::const_iterator first, Rows::const_iterator end) {

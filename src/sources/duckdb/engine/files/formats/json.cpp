@@ -1,9 +1,11 @@
 // JSON Lines, or one array of objects. Each key is a column. A plain value is read as text, as in a CSV file.
 
 #include <map>
+#include <ostream>
 #include <set>
 
 #include "sources/duckdb/engine/files/formats/shape.h"
+#include "sources/duckdb/engine/files/formats/text_lines.h"
 #include "sources/duckdb/engine/files/texts.h"
 
 namespace braid::duckdb::engine::files {
@@ -44,6 +46,20 @@ std::string keys_or_refusal() {
 }
 
 } // namespace
+
+std::optional<StandIn> plain_json(const std::string& alias, const std::string& scratch, const Cancelled& is_cancelled) {
+    if (split_file_name(alias).compression == ".zst")
+        return std::nullopt;
+    TextLines text(alias, "");
+    if (text.is_as_expected() && !text.has_utf8_mark())
+        return std::nullopt;
+    return copy_of(alias, scratch, [&](std::ostream& copy) {
+        while (const std::optional<std::string_view> part = text.next_part()) {
+            check(is_cancelled);
+            copy << *part;
+        }
+    });
+}
 
 // Any line may bring a new key, so all are read.
 std::vector<SharedShape> json_shapes(Connection& connection, std::span<const std::string> aliases) {

@@ -60,6 +60,9 @@ std::vector<SharedShape> json_shapes(Connection& connection, std::span<const std
 std::vector<SharedShape> csv_shapes(Connection& connection, std::span<const std::string> aliases,
                                     const protocol::Layout& given);
 
+// DuckDB reads JSON only in UTF-8, and takes no array that follows a byte order mark.
+std::optional<StandIn> plain_json(const std::string& alias, const std::string& scratch, const Cancelled& is_cancelled);
+
 // Gives a failure of DuckDB's CSV reader a hint about Braid's options.
 void reword_csv_failure(Failure& failure);
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <iosfwd>
 
 #include "sources/duckdb/engine/files/stores/store.h"
 #include "sources/duckdb/engine/files/stores/virtual_files.h"
@@ -15,6 +16,11 @@ struct StandIn {
 };
 
 // `scratch` is a path that the stand-in may use for as long as it lives. A failure names the file by its alias.
-using StandInMaker = std::function<StandIn(const std::string& alias, const std::string& scratch, const Cancelled&)>;
+// Gives none for a file that needs none.
+using StandInMaker =
+    std::function<std::optional<StandIn>(const std::string& alias, const std::string& scratch, const Cancelled&)>;
+
+// A stand-in that has what `write` writes.
+StandIn copy_of(const std::string& alias, const std::string& scratch, const std::function<void(std::ostream&)>& write);
 
 } // namespace braid::duckdb::engine::files

@@ -13,6 +13,8 @@ namespace {
 using protocol::Failure;
 
 constexpr std::string_view utf8 = "utf-8", utf8_mark = "\xef\xbb\xbf";
+constexpr std::string_view zip_mark = "PK\3\4", old_workbook_mark = "\xd0\xcf\x11\xe0";
+constexpr std::string_view utf32_mark("\xff\xfe\0\0", 4);
 constexpr unsigned bytes_at_once = 8192;
 
 // As iconv knows it. What is called Latin-1 mostly comes from Windows, which puts letters where that has none.
@@ -29,6 +31,8 @@ std::string encoding_named(const std::string& option) {
 std::string encoding_of(std::string_view start, const std::string& option) {
     if (start.starts_with(utf8_mark))
         return std::string(utf8);
+    if (start.starts_with(utf32_mark))
+        return "utf-32";
     return start.starts_with("\xff\xfe") || start.starts_with("\xfe\xff") ? "utf-16" : encoding_named(option);
 }
 
@@ -43,8 +47,12 @@ TextLines::TextLines(std::string alias, const std::string& encoding)
     if (file_ == nullptr)
         throw Failure{"58030", "could not open file " + named(alias_) + ": " + strerror(errno)};
     read_bytes();
+    if (bytes_.starts_with(zip_mark) || bytes_.starts_with(old_workbook_mark))
+        throw Failure{"22P04", "file " + named(alias_) + " is a workbook or a zip archive, despite its name", "",
+                      "Save it as CSV, or unpack it."};
     encoding_ = encoding_of(bytes_, encoding);
-    bytes_.erase(0, bytes_.starts_with(utf8_mark) ? utf8_mark.size() : 0);
+    has_utf8_mark_ = bytes_.starts_with(utf8_mark);
+    bytes_.erase(0, has_utf8_mark_ ? utf8_mark.size() : 0);
     is_as_expected_ = encoding_ == utf8 && (gzdirect(file_.get()) != 0) == split_file_name(alias_).compression.empty();
     // After a slash, iconv takes orders such as to leave out what it cannot read.
     iconv_t decoder = iconv_open("utf-8", encoding_.find('/') == std::string::npos ? encoding_.c_str() : "?unknown");
@@ -73,6 +81,14 @@ std::optional<Line> TextLines::next() {
     taken_ += length + line.end.size();
     ++lines_;
     return line;
+}
+
+std::optional<std::string_view> TextLines::next_part() {
+    if (!decode_more())
+        return std::nullopt;
+    taken_ = text_.size();
+    lines_ += std::ranges::count(text_, '\n');
+    return text_;
 }
 
 // False at the end of the file.

@@ -26,9 +26,12 @@ public:
     TextLines(std::string alias, const std::string& encoding);
 
     std::optional<Line> next();
+    // Instead of next(), where lines may have any length. A part lasts until the next call.
+    std::optional<std::string_view> next_part();
 
     // Whether the file is in UTF-8, and compressed only if its name says so.
     bool is_as_expected() const { return is_as_expected_; }
+    bool has_utf8_mark() const { return has_utf8_mark_; }
 
 private:
     bool read_bytes();
@@ -38,7 +41,7 @@ private:
     std::unique_ptr<gzFile_s, int (*)(gzFile)> file_;
     std::unique_ptr<void, int (*)(iconv_t)> decoder_{nullptr, iconv_close};
     std::string encoding_;
-    bool is_as_expected_ = true;
+    bool is_as_expected_ = true, has_utf8_mark_ = false;
     std::string bytes_; // not yet decoded
     std::string text_;
     size_t taken_ = 0; // of `text_`
