@@ -298,6 +298,18 @@ def test_a_header_too_many_or_too_few_is_pointed_out(hub, folder):
         'table "joined" seems to repeat its header', 'file "parts/2.csv" seems to have no header, unlike others']
 
 
+def test_similar_names_are_never_mixed_up(hub, folder):
+    folder.write("t/1.csv", "id,Sales $,Sales %\n1,100,5\n")
+    folder.write("t/2.csv", "id,Sales %,Sales $\n2,6,200\n")
+    attach(hub, folder)
+    assert hub.rows("TABLE lake.t ORDER BY id") == [(1, 100, 5), (2, 200, 6)]
+    folder.write("t/3.csv", "id,Sales %\n3,7\n")
+    assert '"t/3.csv"' in str(hub.error("TABLE lake.t", "42702"))
+    hub.execute("ALTER FOREIGN TABLE lake.t ALTER sales OPTIONS (SET column_name 'Sales $'), "
+                "ALTER sales_2 OPTIONS (SET column_name 'Sales %')")
+    assert hub.rows("TABLE lake.t ORDER BY id") == [(1, 100, 5), (2, 200, 6), (3, None, 7)]
+
+
 def test_json_is_read_however_it_was_saved(hub, folder):
     text = '[{"s": "' + "ü" * 9000 + '"}]'
     saved = [text.encode("utf-8-sig"), text.encode("utf-16"), gzip.compress(text.encode())]

@@ -73,3 +73,10 @@ def test_files_past_the_limits_are_refused(hub, lake):
     hub.error("TABLE t", "54001")
     lake.parquet("t.parquet", "SELECT 1 n" + "".join(f", 1 c{number}" for number in range(1600)))
     hub.error("TABLE t", "54011")
+
+
+def test_a_column_keeps_a_time_zone_that_only_later_files_have(hub, folder):
+    folder.parquet("t/1.parquet", "SELECT TIMESTAMP '2026-01-01 10:00:00' AS seen")
+    folder.parquet("t/2.parquet", "SELECT TIMESTAMPTZ '2026-01-01 12:00:00+02' AS seen")
+    hub.execute(f"SET TimeZone = 'Asia/Tokyo'; SELECT braid.attach('lake', '{folder.path}')")
+    assert hub.column("SELECT seen::text FROM lake.t") == ["2026-01-01 19:00:00+09"] * 2

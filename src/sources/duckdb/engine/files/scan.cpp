@@ -56,6 +56,26 @@ void require_a_column(const Group& group, const protocol::FileTable& table) {
                                                      : "Move the file away, or run braid.sync_schema."};
 }
 
+// The column sales must not stand for "Sales %" in one file, and for "Sales $" in another that has both.
+void require_one_meaning(std::span<const Group* const> groups, const FileColumn& column, Columns columns) {
+    std::map<std::string_view, const Group*> meanings;
+    for (const Group* group : groups)
+        if (const Field* field = find_field(*group->shape, column.name, columns); field && !field->name.empty())
+            meanings.emplace(field->name, group);
+    if (meanings.size() < 2)
+        return;
+    for (const Group* group : groups) {
+        const Field* field = find_field(*group->shape, column.name, columns);
+        for (const Field& other : group->shape->fields)
+            if (field != nullptr && other.name != field->name && meanings.contains(other.name))
+                throw Failure{"42702", "column " + named(column.name) + " is ambiguous",
+                              "It is " + named(other.name) + " in file " +
+                                  named(meanings[other.name]->files[0]->entry.path) + ", but " + named(field->name) +
+                                  " in file " + named(group->files[0]->entry.path) + ", which has both.",
+                              "Set the option column_name of the table's columns to exactly these names."};
+    }
+}
+
 std::string as_column(const std::string& value, const FileColumn& column) {
     return value + " AS " + in_quotes(column.name, '"');
 }
@@ -110,6 +130,9 @@ std::string union_of(std::span<const Group* const> groups, const protocol::FileT
 
 std::string scan_sql(std::span<const Group* const> groups, const protocol::FileTable& table) {
     require_distinct_names(table);
+    for (const FileColumn& column : table.columns)
+        if (column.is_used && groups.size() > 1)
+            require_one_meaning(groups, column, table.columns);
     if (!groups.empty())
         return union_of(groups, table);
     std::string outputs;

@@ -76,6 +76,8 @@ bool always_holds(std::string_view target, std::string_view source) {
 
 std::string common_type(const std::string& first, const std::string& second) {
     const auto is_none = [](const std::string& type) { return type.empty() || type == "\"NULL\""; };
+    if (second == instant_type && always_holds(second, first)) // a timestamp would lose the zone
+        return second;
     if (is_none(second) || always_holds(first, second))
         return first;
     if (is_none(first) || always_holds(second, first))
