@@ -244,7 +244,8 @@ def test_json_values_are_read_as_they_are_written(hub, lake):
     columns = "n numeric, d numeric(30, 20), s text, j jsonb, a numeric[], w text[]"
     lines = [r'{"n": 0.12345678901234567890123, "d": 1.00000000000000000001, "s": 1.10, "j": "123", "w": []}',
              r'{"s": "\"\\\u00fc\ud83d\ude00\n}", "j": {"k": [1.50, 0.1234567890123456789, "]"]}, "n": 12.50}',
-             r' { "a" : [0.1234567890123456789, null], "w": ["a\"b", "NULL"], "\u006e": 1, "n": 1e2, "j": null }', "{}"]
+             r' { "a" : [0.1234567890123456789, null], "w": ["a\"\\", "NULL"], "\u006e": 1, "n": 1e2, "j": null }',
+             "{}"]
     lake.write("t.jsonl", "\n".join(lines))
     hub.link("t", columns, "lake", decimal_separator=",")
     local = f"SELECT r::text FROM unnest(%s::jsonb[]) l, jsonb_to_record(l) r({columns}) ORDER BY 1"

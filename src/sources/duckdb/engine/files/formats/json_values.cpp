@@ -21,11 +21,12 @@ bool is_closing(char character) {
     return character == '}' || character == ']';
 }
 
+// An odd number of backslashes escapes a quote.
 size_t end_of_string(std::string_view json, size_t start) {
-    size_t at = start + 1;
-    while (at < json.size() && json[at] != '"')
-        at += json[at] == '\\' ? 2 : 1;
-    return std::min(at + 1, json.size());
+    size_t at = json.find('"', start + 1);
+    while (at < json.size() && json[at - 1] == '\\' && (at - json.find_last_not_of('\\', at - 1)) % 2 == 0)
+        at = json.find('"', at + 1);
+    return at < json.size() ? at + 1 : json.size();
 }
 
 size_t end_of_nested(std::string_view json) {
@@ -39,10 +40,14 @@ size_t end_of_nested(std::string_view json) {
     return at;
 }
 
-// The next key or value of an object or array whose opening has been taken. Empty at its end.
-std::string_view take_item(std::string_view& rest) {
+void skip_to_item(std::string_view& rest) {
     while (!rest.empty() && is_between_values(rest[0]))
         rest.remove_prefix(1);
+}
+
+// The next key or value of an object or array whose opening has been taken. Empty at its end.
+std::string_view take_item(std::string_view& rest) {
+    skip_to_item(rest);
     size_t length = 0;
     if (rest.starts_with('"'))
         length = end_of_string(rest, 0);
@@ -103,29 +108,52 @@ struct Place {
     uint32_t start = 0, length = 0; // no length for a null, or a key that is missing
 };
 
+class Keys {
+public:
+    explicit Keys(std::string_view list) {
+        for (const std::string_view key : split(list, ',')) {
+            names_.push_back(percent_decoded(key));
+            const bool is_plain = names_.back().find_first_of("\"\\") == std::string::npos;
+            spellings_.push_back(is_plain ? named(names_.back()) : "");
+        }
+    }
+
+    size_t count() const { return names_.size(); }
+
+    // The number of the next key, which is count() for an unknown one. Keys mostly come in order, and without escapes.
+    std::optional<size_t> take(std::string_view& rest, size_t expected) {
+        skip_to_item(rest);
+        if (expected < count() && !spellings_[expected].empty() && rest.starts_with(spellings_[expected])) {
+            rest.remove_prefix(spellings_[expected].size());
+            return expected;
+        }
+        const std::string_view item = take_item(rest);
+        if (item.empty())
+            return std::nullopt;
+        return std::ranges::find(names_, text_of(item, room_)) - names_.begin();
+    }
+
+private:
+    std::vector<std::string> names_, spellings_;
+    std::string room_;
+};
+
 // Of a repeated key the last value counts, as in PostgreSQL.
-void places_function(const Call& call) {
+[[gnu::flatten]] void places_function(const Call& call) {
     const auto* objects = call.values<api::String>(0);
-    std::vector<std::string> keys;
-    std::string room;
+    std::optional<Keys> keys;
     std::vector<Place> places;
     call.each_row([&](api::Index row) {
-        if (keys.empty())
-            for (const std::string_view key : split(call.values<api::String>(1)[row].view(), ','))
-                keys.push_back(percent_decoded(key));
-        places.assign(keys.size(), {});
+        if (!keys)
+            keys.emplace(call.values<api::String>(1)[row].view());
+        places.assign(keys->count(), {});
         const std::string_view object = objects[row].view();
         std::string_view rest = object.substr(object.find('{') + 1);
-        auto expected = keys.begin(); // they mostly come in order
-        for (std::string_view item = take_item(rest); !item.empty(); item = take_item(rest)) {
-            const std::string_view key = text_of(item, room);
+        for (std::optional<size_t> key = keys->take(rest, 0); key; key = keys->take(rest, *key + 1)) {
             const std::string_view value = take_item(rest);
-            const auto found = expected != keys.end() && *expected == key ? expected : std::ranges::find(keys, key);
-            if (found == keys.end())
-                continue;
-            places[found - keys.begin()] = {static_cast<uint32_t>(value.data() - object.data()),
-                                            static_cast<uint32_t>(value == "null" ? 0 : value.size())};
-            expected = found + 1;
+            if (*key < places.size())
+                places[*key] = {static_cast<uint32_t>(value.data() - object.data()),
+                                static_cast<uint32_t>(value == "null" ? 0 : value.size())};
         }
         api::set_string(call.result, row,
                         {reinterpret_cast<const char*>(places.data()), places.size() * sizeof(Place)});
