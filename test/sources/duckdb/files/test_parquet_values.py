@@ -63,6 +63,16 @@ def test_nanoseconds_are_never_cut(hub, folder):
             assert "00.000001999" in str(hub.error(f"TABLE lake.{table}", "22P02"))
 
 
+def test_one_file_with_whole_microseconds_says_nothing_of_another(hub, lake):
+    for key, nanoseconds in enumerate([1000, 1999, 2000]):
+        lake.write(f"t/k={key}/0.parquet",
+                   parquet({1: INT64, 10: {8: NANOSECONDS_IN_UTC}}, [struct.pack("<q", nanoseconds)]))
+    hub.link("t", "v timestamptz, k int", "lake")
+    for _ in range(2):
+        assert hub.column("SELECT extract(microseconds FROM v) FROM t WHERE k <> 1 ORDER BY v") == [1, 2]
+        assert '"t/k=1/0.parquet"' in str(hub.error("SELECT max(v) FROM t", "22P02"))
+
+
 def test_a_long_decimal_keeps_its_digits(hub, folder):
     units = [-10 ** 70 - 1, -256, 0, 5 * 10 ** 38]
     stored = [number.to_bytes(32, "big", signed=True) for number in units]

@@ -9,6 +9,7 @@
 #include "sources/duckdb/engine/files/stores/folder_commit.h"
 #include "sources/duckdb/engine/files/text_values.h"
 #include "sources/duckdb/engine/files/texts.h"
+#include "sources/duckdb/engine/files/whole_times.h"
 
 namespace braid::duckdb::engine::files {
 namespace {
@@ -147,8 +148,9 @@ std::string Access::with_tables(std::string_view marked_sql, const std::vector<p
         if (!contents.exists && own_files.empty())
             throw missing(table);
         const std::vector<Group> own_groups = grouped(own_files);
+        const std::vector<Group> quicker = groups_with_whole_times(tools_, contents, table);
         std::vector<const Group*> groups;
-        for (const std::vector<Group>* some : {&contents.groups, &own_groups})
+        for (const std::vector<Group>* some : {quicker.empty() ? &contents.groups : &quicker, &own_groups})
             for (const Group& group : *some)
                 groups.push_back(&group);
         sql += scan_sql(groups, table);

@@ -20,7 +20,7 @@ std::string new_name(std::string_view ending) {
 }
 
 bool replace_alias(std::string& text, const File& file) {
-    bool is_found = false;
+    bool is_found = file.if_whole != nullptr && replace_alias(text, *file.if_whole);
     for (size_t at = text.find(file.alias); at != std::string::npos; at = text.find(file.alias, at)) {
         text.replace(at, file.alias.size(), file.entry.path);
         at += file.entry.path.size();
@@ -62,6 +62,11 @@ void use_stand_in(const std::shared_ptr<File>& file, const StandInMaker& maker, 
         maker ? maker(file->alias, new_local_path(".copy"), is_cancelled) : std::nullopt;
     if (!stand_in)
         return;
+    if (file->shape != nullptr && file->shape->if_whole != nullptr) {
+        file->if_whole =
+            std::make_shared<File>(File{file->entry, file->keys, file->alias, nullptr, file->shape->if_whole});
+        file->times = std::make_unique<std::atomic<Times>>(Times::unknown);
+    }
     file->alias = std::filesystem::path(file->alias).replace_filename(new_name(".file"));
     file->link = std::make_unique<StandInAlias>(std::move(file->link), file->alias, *stand_in);
     file->disk_bytes = stand_in->disk_bytes;

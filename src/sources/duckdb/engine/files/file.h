@@ -9,6 +9,8 @@
 
 namespace braid::duckdb::engine::files {
 
+enum class Times { unknown, whole, may_be_finer }; // than a microsecond
+
 struct File {
     Entry entry;
     std::vector<Key> keys;
@@ -16,6 +18,9 @@ struct File {
     std::unique_ptr<Alias> link = nullptr;
     SharedShape shape = nullptr;
     uint64_t disk_bytes = 0; // that its stand-in takes
+    // The same without its stand-in and its link; see whole_times.h.
+    std::shared_ptr<const File> if_whole = nullptr;
+    std::unique_ptr<std::atomic<Times>> times = nullptr; // only with `if_whole`
 };
 
 using SharedFile = std::shared_ptr<const File>;

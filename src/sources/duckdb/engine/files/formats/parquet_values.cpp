@@ -140,6 +140,7 @@ void read_exactly(Connection& connection, const std::string& alias, Shape& shape
         "FROM parquet_schema(" +
         in_quotes(alias) + ')');
     enum { children, kind, scale };
+    const auto as_it_is = std::make_shared<const Shape>(shape);
     BareColumns bare;
     size_t place = 1;
     for (Field& field : shape.fields) {
@@ -156,6 +157,10 @@ void read_exactly(Connection& connection, const std::string& alias, Shape& shape
     }
     if (!bare.empty())
         shape.stand_in = with_bare_columns(bare);
+    // INT96 has no statistics to skip by.
+    const auto is_instant = [&](const auto& column) { return elements[column.first][kind] == "instant"; };
+    if (!bare.empty() && std::ranges::all_of(bare, is_instant))
+        shape.if_whole = as_it_is;
 }
 
 void add_parquet_functions(Connection& connection) {

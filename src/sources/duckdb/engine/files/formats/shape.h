@@ -31,7 +31,8 @@ struct Shape {
     std::string condition = {};  // on its rows, if not all are wanted
     protocol::Layout found = {}; // where the file differs from the plainest of its format
     std::vector<protocol::Remark> remarks = {};
-    StandInMaker stand_in = {}; // if all this is about a stand-in, and not the file itself
+    StandInMaker stand_in = {};                      // if all this is about a stand-in, and not the file itself
+    std::shared_ptr<const Shape> if_whole = nullptr; // a quicker one, for a file in which no field is cut
 
     bool operator==(const Shape& other) const {
         return std::tie(format, fields, arguments, condition, found) ==
