@@ -62,9 +62,9 @@ def crowd(name: str, hub: Database, copy: PlainCopy) -> Gap:
         peers = [stack.enter_context(closing(DuckDB(shared_duckdb()))) for _ in range(CLIENTS)]
         for peer in peers:
             copy.use(DUCKDB_PARQUET if name == FILES else DUCKDB, peer)
-        return Gap(f"{name}: a report's share of {CLIENTS} clients' time",
-                   seconds_a_report([session.execute for session in sessions]),
-                   seconds_a_report([peer.run for peer in peers]))
+        seconds = seconds_a_report([session.execute for session in sessions])
+        peer_seconds = seconds_a_report([peer.run for peer in peers])
+    return Gap(f"{name}: a report's share of {CLIENTS} clients' time", seconds, peer_seconds)
 
 
 def little_memory(files: Database, copy: PlainCopy, sales: int) -> Gap:
