@@ -53,6 +53,25 @@ SELECT name, t.*, rows_fetched(query) FROM (VALUES
         FROM target LEFT JOIN sales USING (store_id) $$)
 ) cases (name, query), try_rule('aggregate_early', query) t;
 
+-- A pivot by the other input's columns needs no group for each amount.
+SELECT name, t.*, rows_fetched(query) FROM (VALUES
+    ('pivot', $$
+        SELECT sum(CASE WHEN t.store_id < 3 THEN amount END), count(quantity) FILTER (WHERE t.store_id > 2 AND paid),
+               avg(amount) FILTER (WHERE goal > 0), max(CASE WHEN t.store_id = 2 THEN channel END),
+               var_pop(quantity) FILTER (WHERE goal < 0), round((stddev(discount) FILTER (WHERE goal > 0))::numeric, 9)
+        FROM sales s JOIN target t ON t.store_id = s.store_id $$),
+    ('pivot with zeros', $$
+        SELECT t.store_id, sum(CASE WHEN t.store_id <> 2 THEN amount ELSE 0 END)::text,
+               sum(CASE WHEN goal > 0 THEN quantity ELSE 0 END), count(coalesce(quantity, 1)) FILTER (WHERE goal > 0)
+        FROM target t LEFT JOIN sales s ON t.store_id = s.store_id GROUP BY 1 $$),
+    ('no pivot: another ELSE', $$
+        SELECT sum(CASE WHEN t.store_id < 3 THEN quantity ELSE 1 END), avg(CASE WHEN goal < 0 THEN quantity ELSE 0 END)
+        FROM sales s JOIN target t ON t.store_id = s.store_id $$),
+    ('no pivot: the value may fail', $$
+        SELECT sum(CASE WHEN t.store_id <> 2 THEN 100 / (s.store_id - 2) END)
+        FROM sales s JOIN target t ON t.store_id = s.store_id $$)
+) cases (name, query), try_rule('aggregate_early', query) t;
+
 -- The second element is not among the branches' first, nor is the whole array.
 SELECT name, t.* FROM (VALUES
     ('second', 'SELECT (array_agg(id ORDER BY id))[2] FROM sales'),

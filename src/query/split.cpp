@@ -150,7 +150,7 @@ Expr* Split::total_of(Expr* simple, bool is_weighted) {
     const bool is_count = family_of(call) == AggregateKind::count;
     Expr* total = nullptr;
     if (!is_weighted) {
-        total = sum_of(partial_of(call), call->aggtype, nullptr, merges);
+        total = sum_of(partial_of(call), call->aggtype, merge_condition_, merges);
     } else {
         Expr* weight = this->weight();
         Expr* value = argument_of(call);
@@ -177,7 +177,7 @@ Expr* Split::float_variance(const Aggref* original, Text name) {
     Expr* spread = operate(partial("var_pop"), "*", count);
     Expr* moments = array_of({count, partial("sum"), spread});
     const Oid combine = own_function("combine_moments", {FLOAT8ARRAYOID});
-    Expr* total = var(define(merges, aggregate_call(combine, FLOAT8ARRAYOID, moments), "moments"));
+    Expr* total = var(define(merges, aggregate_call(combine, FLOAT8ARRAYOID, moments, merge_condition_), "moments"));
     const bool is_population = strstr(name, "_pop") != nullptr;
     if (strstr(name, "stddev") != nullptr)
         return call(is_population ? F_FLOAT8_STDDEV_POP : F_FLOAT8_STDDEV_SAMP, {total});
@@ -212,12 +212,16 @@ Expr* Split::compose(const Aggref* call, bool is_weighted) {
     }
     default:
         Expr* partial = partial_of(call);
-        return var(define(merges, aggregate_call(call->aggfnoid, call->aggtype, partial), name_of(call)));
+        Expr* merge = aggregate_call(call->aggfnoid, call->aggtype, partial, merge_condition_);
+        return var(define(merges, merge, name_of(call)));
     }
 }
 
-Expr* Split::merged(const Aggref* call) {
-    return compose(call, false);
+Expr* Split::merged(const Aggref* call, Expr* condition) {
+    merge_condition_ = condition;
+    Expr* result = compose(call, false);
+    merge_condition_ = nullptr;
+    return result;
 }
 
 Expr* Split::weighted(const Aggref* call) {

@@ -21,7 +21,8 @@ public:
 
     // The aggregate's value over the columns of `merges`, where its arguments are read in the partial step.
     //   avg(x)  =  sum(sum(x)) / sum(count(x))
-    Expr* merged(const Aggref* call);
+    // Only those partial results count that meet `condition`, which is tested after the partial step.
+    Expr* merged(const Aggref* call, Expr* condition = nullptr);
 
     // Likewise where they are read after it, so that each row stands for as many as were counted. Null if impossible.
     //   sum(d.x)  =  sum(d.x * count(*))
@@ -55,6 +56,7 @@ private:
     Expr* float_variance(const Aggref* call, Text name);
 
     bool count_may_be_null_;
+    Expr* merge_condition_ = nullptr;
 };
 
 } // namespace braid

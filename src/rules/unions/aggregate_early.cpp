@@ -9,6 +9,7 @@
 // differs for them.
 // An aggregate that cannot be computed in the partial step runs on the partial rows, weighted by their counts: a
 // customer's credit counts once for each sale. query/split.h has the forms of both.
+// An aggregate that picks the target's values by another input's, as a pivot does, picks among the partial results.
 // The target may be one side of a full join, which adds rows to it as a left join would.
 
 #include "query/build.h"
@@ -17,6 +18,7 @@
 #include "query/subquery.h"
 #include "rules/branches.h"
 #include "rules/unions/first_elements.h"
+#include "rules/unions/pivots.h"
 #include "rules/unions/unions.h"
 #include "writer/writer.h"
 
@@ -34,15 +36,6 @@ bool is_over_distinct_columns(const Expr* merge) {
     const Aggref* call = AS(Aggref, merge);
     return call != nullptr && call->aggdistinct != NIL && call->aggfilter == nullptr && list_length(call->args) == 1 &&
            fields_of(nth<TargetEntry>(call->args, 0)->expr).all([](Expr* field) { return as_column(field) != 0; });
-}
-
-const Aggref* with_argument(const Aggref* call, Expr* value, Expr* condition) {
-    TargetEntry* argument = shallow_copy(nth<TargetEntry>(call->args, 0));
-    argument->expr = value;
-    Aggref* changed = shallow_copy(call);
-    changed->args = list_of(argument);
-    changed->aggfilter = condition;
-    return changed;
 }
 
 class EarlyAggregation {
@@ -203,10 +196,23 @@ private:
         return can_evaluate_early(expr_of(call));
     }
 
+    // The partial step also aggregates the values that the condition rejects, so they must not fail.
+    Expr* from_pivot(const Aggref* call) {
+        const Pivot pivot = as_pivot(call);
+        if (pivot.plain == nullptr || !columns_in(expr_of(pivot.plain)).meets(outputs(target_)) ||
+            may_fail(expr_of(pivot.plain)) || !can_compute_in_partial_step(pivot.plain))
+            return nullptr;
+        has_weighted_aggregate_ |= pivot.zeros != nullptr;
+        Expr* picked = split_.merged(pivot.plain, pivot.condition);
+        return pivot.zeros != nullptr ? coalesce(picked, split_.weighted(pivot.zeros)) : picked;
+    }
+
     // Null if the partial step cannot compute it.
     Expr* from_partial_step(const Aggref* call, Col column) {
         if (can_compute_in_partial_step(call))
             return split_.merged(call);
+        if (Expr* result = from_pivot(call))
+            return result;
         const Vec<TargetEntry*> arguments = vec_of<TargetEntry>(call->args);
         const auto is_same = [&](const TargetEntry* argument) { return is_same_for_added_rows(argument->expr); };
         if (Split::is_regression(call) && arguments.any(is_same) && can_evaluate_early(expr_of(call)))
