@@ -128,6 +128,7 @@ constexpr double least_doubted_cache_ms = 100; // a quicker plan that reads only
 constexpr double least_rows_aggregated_in_engine = 200000; // for aggregate_early within one statement there...
 constexpr double least_reduction_in_engine = 30;           // ...with so many rows for each group...
 constexpr double least_share_joined = 0.4;                 // ...and so many of them left by the joins
+constexpr double least_rows_in_large_grouping = 500000;    // of which the engine is told
 constexpr double least_rows_for_extreme_by_order = 200000; // the first block takes longer in order than for max
 
 // Limits at execution, past which sending gives way

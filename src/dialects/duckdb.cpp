@@ -55,6 +55,7 @@ constexpr Extras extras{
     .regex_replacement = "regexp_replace({0}, {1}, {2}, {3})",
     .range_offset = "CAST({0} AS HUGEINT)",
     .discrete_percentile = "list_sort(list({0}))[greatest(CAST(ceil({1} * count({0})) AS BIGINT), 1)]",
+    .large_grouping = "/* groups 2^{0} rows */ ", // see sources/duckdb/engine/group_arrays.h
 };
 
 } // namespace

@@ -17,6 +17,7 @@ struct Extras {
     Text regex_replacement;   // likewise, by {2}, with the flags {3}
     Text range_offset;        // around a whole number in a RANGE frame, so that adding it cannot overflow
     Text discrete_percentile; // of the values {0}, at the fraction {1}
+    Text large_grouping;      // goes before a statement that groups about 2 to the power of {0} rows
 };
 
 } // namespace braid::dialects

@@ -1,11 +1,13 @@
 #include "planner/fragment_set.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "catalog/columns.h"
 #include "cost/constants.h"
 #include "cost/rows.h"
 #include "cost/time.h"
+#include "dialects/extras.h"
 #include "planner/gates.h"
 #include "query/build.h"
 #include "query/facts.h"
@@ -92,6 +94,20 @@ Vec<Site> with_a_way_out(const Rel* branch, const Vec<Site>& ranked) {
     return ranked;
 }
 
+// An engine chooses how to group before it knows how many rows will come.
+remote::Sql with_size_of_grouping(const remote::Sql& sql, const Rel* branch, const dialects::Dialect& dialect) {
+    if (dialect.extras == nullptr)
+        return sql;
+    double rows = 0;
+    each_rel_and_subquery(branch, [&](const Rel* rel) {
+        if (rel->op == Op::aggregate && !rel->keys.empty())
+            rows = Max(rows, rows_of(rel->input()));
+    });
+    if (rows < threshold::least_rows_in_large_grouping)
+        return sql;
+    return remote::joined(dialects::filled(dialect.extras->large_grouping, {psprintf("%.0f", std::log2(rows))}), sql);
+}
+
 } // namespace
 
 bool is_plain_scan(const Rel* whole) {
@@ -126,6 +142,7 @@ Route FragmentSetBuilder::route_for(const RemoteSql& written, const Rel* branch,
     Route route{endpoint_of(site), written.statement};
     const Vec<Oid> tables = route.statement.tables.map([](const remote::TableUse& use) { return use.relid; });
     note_statement(branch, site, tables, count_reliances() > 0 && reads_few_rows(branch));
+    route.statement.sql = with_size_of_grouping(route.statement.sql, branch, dialect_at(site));
     route.statement.expected_rows = rows_of(branch);
     if (route.statement.sql.count(remote::Part::Kind::key) > 0)
         route.statement.needs_own_plan = !is_lookup(branch);

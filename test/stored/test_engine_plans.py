@@ -50,6 +50,12 @@ def test_reports_run_in_the_engine_and_lookups_at_the_source(shop, source):
         assert (plan.servers, rule in plan.rules) == (["braid_engine"], fires), query
         assert sorted(shop.rows(query)) == sorted(source.rows(query))
 
+    thrice = "(TABLE sales UNION ALL TABLE sales UNION ALL TABLE sales) s"
+    for rows, opening in ((thrice, "/* groups 2^20 rows */ SELECT"), ("sales", "SELECT")):
+        query = f"SELECT id % 20000, sum(amount) FROM {rows} GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT 5"
+        assert shop.plan(query).remote_sql[0].startswith(opening)
+        assert shop.rows(query) == source.rows(query)
+
     for lookup in ("SELECT * FROM sales WHERE id = 7", "SELECT * FROM sales WHERE id IN (7, 8)",
                    "SELECT region FROM sales JOIN shop s ON s.id = shop WHERE sales.id = 7"):
         assert "the sources are estimated to be quicker" in reason(shop, lookup)

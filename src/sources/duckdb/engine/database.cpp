@@ -74,9 +74,6 @@ void open_database(const std::string& library, const fs::path& directory) {
     Connection connection = connect_to_database();
     connection.run("SET GLOBAL TimeZone = 'UTC'; SET GLOBAL Calendar = 'gregorian'");
     connection.run("SET GLOBAL immediate_transaction_mode = true");
-    // Keys with up to 2^15 values then index an array, which halves the time of grouping many rows by them. Filling a
-    // larger one would take a statement with few rows several milliseconds.
-    connection.run("SET GLOBAL perfect_ht_threshold = 15");
     add_functions(connection);
     files::set_up(connection);
 }

@@ -4,6 +4,7 @@
 #include "sources/duckdb/engine/database.h"
 #include "sources/duckdb/engine/files/access.h"
 #include "sources/duckdb/engine/functions/input.h"
+#include "sources/duckdb/engine/group_arrays.h"
 #include "sources/duckdb/engine/kept_plans.h"
 #include "sources/duckdb/engine/limits.h"
 #include "sources/duckdb/engine/log.h"
@@ -121,8 +122,10 @@ private:
         const std::optional<uint64_t> version = transaction_.version();
         std::optional<Plan> plan = version ? plans_.take(statement.sql, *version) : std::nullopt;
         has_bound_passing_rows = false;
-        if (!plan)
+        if (!plan) {
+            group_arrays_.size_for(statement.sql);
             plan = connection_.prepare(statement.sql);
+        }
         const bool may_be_kept = version && !has_bound_passing_rows;
         const auto started = std::chrono::steady_clock::now();
         const bool has_ended = send_rows(*plan, statement, watch);
@@ -179,6 +182,7 @@ private:
     Transaction transaction_{connection_};
     OwedCheckpoint checkpoint_;
     KeptPlans plans_;
+    GroupArrays group_arrays_{connection_};
     files::Access files_;
     remote::Batch batch_;
     uint64_t chunks_written_ = 0;
