@@ -45,18 +45,6 @@ bool depends_on_time_zone(Family value, Family among) {
     return is_moment(value) && is_moment(among) && (value == Family::instant) != (among == Family::instant);
 }
 
-// A sum, difference or product of integers, perhaps cast to another integer type.
-bool is_integer_arithmetic(const Expr* expr) {
-    const auto is_integer = [](const Expr* value) { return family_of(type_of(value)) == Family::integer; };
-    const Call call = as_call(expr);
-    if (call.name == nullptr || !is_integer(expr) || !call.arguments.all(is_integer))
-        return false;
-    const auto is_named = [&](Text name) { return same_text(name, call.name); };
-    if (Vec<Text>{"int2", "int4", "int8"}.any(is_named))
-        return is_integer_arithmetic(call.arguments[0]);
-    return Vec<Text>{"+", "-", "*"}.any(is_named);
-}
-
 } // namespace
 
 dialects::Comparand DialectPrinter::comparand(const Expr* expr) const {
@@ -203,9 +191,8 @@ void DialectPrinter::comparison(const OpExpr* call, bool is_filter) {
     }
     if (try_compare_numbers(left, op, right))
         return;
-    // The engine would turn i + 1 > 5 into i > 4, which does not overflow. It cannot see through a bitwise OR.
-    if (computes_all_numbers() && !reads_rows(right) && is_integer_arithmetic(left))
-        left = operate(expr_of(left), "|", cast(integer(0), type_of(left)));
+    if (computes_all_numbers() && !reads_rows(right))
+        left = with_overflow_check(left);
     if (!is_prefilter(left, call->inputcollid))
         require_comparable(left, call->inputcollid, is_ordered);
     if (refusal_ != nullptr)
@@ -252,6 +239,8 @@ void DialectPrinter::membership(const ScalarArrayOpExpr* call, bool is_filter) {
 void DialectPrinter::in_list(const Expr* left, const Expr* array, bool is_filter) {
     if (try_number_in_list(left, array))
         return;
+    if (computes_all_numbers())
+        left = with_overflow_check(left);
     const Const* constant = AS(Const, array);
     // An instant has its place only at execution, as a cached plan outlives the time zone.
     const bool holds_instants = family_of(get_base_element_type(type_of(array))) == Family::instant;

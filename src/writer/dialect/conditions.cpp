@@ -61,6 +61,10 @@ bool DialectPrinter::try_distinct_test(const OpExpr* test) {
         return false;
     require_comparable(left, test->inputcollid, false);
     require_comparable(right, test->inputcollid, false);
+    if (!reads_rows(left) || !reads_rows(right)) {
+        left = with_overflow_check(left);
+        right = with_overflow_check(right);
+    }
     fill("({0} IS DISTINCT FROM {1})", [&](Text name) { keyed(*name == '0' ? left : right); });
     return true;
 }

@@ -213,9 +213,14 @@ def test_an_error_is_raised_only_for_a_row_that_needs_it(twins):
 
 
 def test_an_overflow_in_a_comparison_is_an_error(twins):
-    tests = ["i + 1 > 5", "5 > 1 - i", "b * 2 = 4", "(i - 1)::bigint <> 0", "i + 1 BETWEEN 2 AND 3"]
+    tests = ["i + 1 > 5", "5 > 1 - i", "b * 2 = 4", "(i - 1)::bigint <> 0", "i + 1 BETWEEN 2 AND 3",
+             "i + 1 IS DISTINCT FROM 5", "5 IS NOT DISTINCT FROM i + 1", "b - 1 = 5.0", "i + 1 > 5.5", "b::int > 5",
+             "i::smallint = 5", "b::int IN (5, 6)", "i / -1 > 5"]
+    check(twins, ["SELECT sum(1 + b) FROM t", "SELECT avg(b + 1) FROM t"], sqlstate="22003")
     check(twins, [f"SELECT id FROM t WHERE {test}" for test in tests], sqlstate="22003")
-    check(twins, [*each_row("id + 1 > 5, 2 * id = 4"), "SELECT id / 9 + 1 FROM t GROUP BY 1 HAVING id / 9 + 1 > 5"])
+    check(twins, [*each_row("id + 1 > 5, 2 * id = 4, id::smallint IN (1, 2), id - 1 IS DISTINCT FROM 3, id + 1 > 5.5"),
+                  "SELECT id / 9 + 1, (id / 9 + 1) * 1.5 FROM t GROUP BY 1 HAVING id / 9 + 1 > 5",
+                  "SELECT (id / 9 + 1) * 1.5, sum(id * 2::bigint) FROM t GROUP BY 1"])
 
 
 def test_a_file_s_metadata_decides_no_answer(twins):

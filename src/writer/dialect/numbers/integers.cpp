@@ -2,6 +2,7 @@
 // one than they are declared with. So they are cast to the type of PostgreSQL's result.
 
 #include "dialects/literals.h"
+#include "query/build.h"
 #include "query/expr.h"
 #include "writer/dialect/numbers/numbers.h"
 
@@ -11,6 +12,14 @@ using dialects::Family;
 using dialects::family_of;
 
 namespace {
+
+bool is_integer(const Expr* expr) {
+    return family_of(type_of(expr)) == Family::integer;
+}
+
+bool is_integer_cast(const Call& call) {
+    return same_text(call.name, "int2") || same_text(call.name, "int4") || same_text(call.name, "int8");
+}
 
 Expr* cast_like(const Expr* model, Expr* value) {
     return written(concat("CAST({0} AS ", integer_type_name(type_of(model)), ")"), {value});
@@ -40,7 +49,25 @@ Expr* binary_call(const Expr* expr, Text name, Expr* left, Expr* right) {
     return is_alike ? written(concat("({0} ", name, " {1})"), operands) : nullptr;
 }
 
+bool may_overflow(const Expr* expr) {
+    const Call call = as_call(expr);
+    if (call.name == nullptr || !is_integer(expr) || !call.arguments.all(is_integer))
+        return false;
+    if (is_integer_cast(call))
+        return get_typlen(type_of(expr)) < get_typlen(type_of(call.arguments[0])) || may_overflow(call.arguments[0]);
+    if (same_text(call.name, "/"))
+        return !is_small_positive(call.arguments[1]);
+    return same_text(call.name, "+") || same_text(call.name, "-") || same_text(call.name, "*");
+}
+
 } // namespace
+
+// The engine would turn i + 1 > 5 into i > 4, and b::int > 5 into b > 5, which never fail. It cannot see through an OR.
+Expr* with_overflow_check(const Expr* expr) {
+    if (!may_overflow(expr))
+        return expr_of(expr);
+    return operate(expr_of(expr), "|", cast(integer(0), type_of(expr)));
+}
 
 Text integer_type_name(Oid type) {
     if (type == INT2OID)
@@ -51,7 +78,6 @@ Text integer_type_name(Oid type) {
 Expr* integer_call(const Expr* expr, const Call& call) {
     const Vec<Expr*>& given = call.arguments;
     const auto is = [&](Text name) { return same_text(call.name, name); };
-    const auto is_integer = [](const Expr* value) { return family_of(type_of(value)) == Family::integer; };
     if (!is_integer(expr))
         return nullptr;
     if (given.size() == 2 && given.all(is_integer))
@@ -59,7 +85,7 @@ Expr* integer_call(const Expr* expr, const Call& call) {
     if (given.size() != 1)
         return nullptr;
 
-    const bool is_cast = is("int2") || is("int4") || is("int8");
+    const bool is_cast = is_integer_cast(call);
     const Family family = family_of(type_of(given[0]));
     if (is_cast && (family == Family::real || family == Family::single))
         return cast_like(expr, written("braid_float_whole({0})", given));

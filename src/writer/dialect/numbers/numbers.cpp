@@ -127,7 +127,7 @@ Number Numbers::of_any_type(const Expr* expr) {
         return of(expr);
     if (const Const* constant = AS(Const, expr))
         return number_of(constant);
-    return {NumberForm::of_decimals(largest_integer(type_of(expr)), 0), written("{0}", {expr_of(expr)})};
+    return {NumberForm::of_decimals(largest_integer(type_of(expr)), 0), written("{0}", {with_overflow_check(expr)})};
 }
 
 Number Numbers::of_call(const Expr* expr) {

@@ -122,5 +122,6 @@ Expr* from_text(const Expr* expr);
 // integers.cpp
 Expr* integer_call(const Expr* expr, const Call& call);
 Text integer_type_name(Oid type);
+Expr* with_overflow_check(const Expr* expr);
 
 } // namespace braid
