@@ -1,5 +1,7 @@
-// Writes string_agg(), mode() and percentile_disc(), for an engine that has dialects::Extras.
+// Writes string_agg(), mode(), percentile_disc(), and the min() and max() of text that has no sort key, for an engine
+// that has dialects::Extras.
 
+#include "dialects/locales.h"
 #include "query/build.h"
 #include "writer/dialect/printer.h"
 
@@ -60,6 +62,18 @@ bool DialectPrinter::try_ordered_aggregate(const Expr* expr) {
     if (call->aggfilter != nullptr && (is_distinct || may_fail(expr_of(call->args))))
         return false;
 
+    const bool is_least = call->aggfnoid == F_MIN_TEXT || call->aggfnoid == F_MIN_BPCHAR;
+    if (is_least || call->aggfnoid == F_MAX_TEXT || call->aggfnoid == F_MAX_BPCHAR) {
+        const Oid by = call->inputcollid;
+        if (call->aggorder != NIL || !needs_sort_key(argument, by) || has_sort_key(argument, by) ||
+            dialects::locale_for_comparing(by) == nullptr)
+            return false;
+        require_comparable(argument, by, false);
+        wrapped(is_least ? "braid_min({0}, " : "braid_max({0}, ", filtered);
+        locale(dialects::locale_for_comparing(by));
+        put(")");
+        return true;
+    }
     if (call->aggfnoid == F_STRING_AGG_TEXT_TEXT) {
         const Const* separator = as_value(nth<TargetEntry>(call->args, 1)->expr);
         if (separator == nullptr || (is_distinct && (needs_sort_key(argument, collation) || !reads_rows(argument))))

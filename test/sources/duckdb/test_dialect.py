@@ -111,6 +111,8 @@ def test_collations(twins, icu):
                     f"lower('The Iliad, in Verse: ' || w {name}), upper(w {name} || '@[`{{ is in a list')"
                     for name in (ICU, LIBC, 'COLLATE "tr-x-icu"'))),
         f"SELECT w {ICU}, min(t {ICU}), max(v {ICU}), string_agg(t, ',' ORDER BY t {ICU}) FROM t GROUP BY 1",
+        f"SELECT flag, min(t {LIBC}), max(DISTINCT v {LIBC}), max(c {LIBC}), min(w {LIBC}) FILTER (WHERE i > 0), "
+        f"max('k' {LIBC}) FROM t GROUP BY ROLLUP (flag)", f"SELECT max(t {LIBC}) FROM t WHERE id < 0",
         f"SELECT a.id FROM t a JOIN t b ON a.v {ICU} = b.t WHERE a.t {ICU} LIKE 'a%'",
         f"SELECT t FROM t ORDER BY t {ICU}, id LIMIT 20 OFFSET 11"])
     check(twins, [f"SELECT t FROM t ORDER BY t {LIBC}, id LIMIT 20"], runs_whole=False)

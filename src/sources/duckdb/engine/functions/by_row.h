@@ -69,7 +69,6 @@ public:
         return *setting_;
     }
 
-private:
     static const Setting& named(std::string_view text) {
         constexpr size_t most_kept = 16;
         thread_local std::map<std::string, Setting, std::less<>> kept;
@@ -80,6 +79,7 @@ private:
         return kept.try_emplace(std::string(text), text).first->second;
     }
 
+private:
     ArgumentReader<std::string_view> strings_;
     std::string_view text_;
     const Setting* setting_ = nullptr;

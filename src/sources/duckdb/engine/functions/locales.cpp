@@ -5,7 +5,7 @@
 #include <cwctype>
 #include <optional>
 
-#include "sources/duckdb/engine/functions/by_row.h"
+#include "sources/duckdb/engine/functions/by_group.h"
 #include "sources/duckdb/engine/functions/icu.h"
 #include "sources/duckdb/engine/functions/utf8.h"
 
@@ -13,7 +13,7 @@ namespace braid::duckdb::engine {
 namespace {
 
 struct Locale {
-    explicit Locale(std::string_view named) : is_plain(named == "c:C") {
+    explicit Locale(std::string_view named) : full_name(named), is_plain(named == "c:C") {
         const std::string name(named.substr(strlen("c:")));
         if (named.starts_with("i:"))
             icu.emplace(name);
@@ -39,6 +39,7 @@ struct Locale {
         return changed;
     }
 
+    std::string full_name;
     bool is_plain;
     bool has_plain_ascii = false; // unlike Turkish, whose I has no dot in lower case
     std::optional<IcuLocale> icu;
@@ -53,6 +54,24 @@ int32_t compare(std::string_view left, std::string_view right, const Locale& loc
                                  : strcoll_l(std::string(left).c_str(), std::string(right).c_str(), locale.libc.get());
     return order != 0 ? order : left.compare(right);
 }
+
+template <bool is_largest> struct Extreme {
+    static constexpr int64_t fewest_values = 1;
+
+    void take(std::string_view text, const Locale& locale) {
+        const bool is_first = locale_name.empty();
+        if (is_first)
+            locale_name = locale.full_name;
+        if (is_first || (is_largest ? compare(text, best, locale) > 0 : compare(text, best, locale) < 0))
+            best = text;
+    }
+
+    void merge(const Extreme& other) { take(other.best, ArgumentReader<Locale>::named(locale_name)); }
+    std::string_view result() const { return best; }
+
+    std::string best;
+    std::string locale_name; // another thread may merge the state, with a Locale of its own
+};
 
 Bytes sort_key(std::string_view text, const Locale& locale) {
     return {locale.icu.value().sort_key(text).append(text)};
@@ -87,6 +106,8 @@ template <LetterCase wanted> std::string in_case(std::string_view text, const Lo
 
 void add_locale_functions(Connection& connection) {
     add_scalar_function(connection, described<compare>("braid_compare"));
+    Aggregate<Extreme<false>, std::string_view, Locale>::add(connection, "braid_min");
+    Aggregate<Extreme<true>, std::string_view, Locale>::add(connection, "braid_max");
     add_scalar_function(connection, described<sort_key>("braid_sort_key"));
     add_scalar_function(connection, described<in_case<LetterCase::lower>>("braid_lower"));
     add_scalar_function(connection, described<in_case<LetterCase::upper>>("braid_upper"));
