@@ -18,10 +18,12 @@ THROUGH_INTERFACES = ("one month", "by country", "by customer")
 EN_US = "LOCALE_PROVIDER icu ICU_LOCALE 'en-US'"
 AWKWARD = {
     "numeric without a scale": "SELECT kind, sum(price), avg(price) FROM unscaled WHERE price > 10 GROUP BY kind",
+    "numeric without a scale, multiplied": "SELECT kind, sum(price * (1 - price)) FROM unscaled GROUP BY kind",
     "wide rows": "SELECT c1, sum(c50), max(c99) FROM wide WHERE c2 > 3 GROUP BY c1",
     "long text": "SELECT kind, count(*), sum(length(body)) FROM notes WHERE body LIKE '%abc%' GROUP BY kind",
     "long text, in any case": "SELECT count(*) FROM notes WHERE body ILIKE '%ABC%'",
     "jsonb": "SELECT details ->> 'kind', count(*) FROM events GROUP BY 1",
+    "jsonb, as numbers": "SELECT sum((details -> 'n')::bigint), max((details ->> 'kind')::int) FROM events",
 }
 # DuckDB compares bytes, unless a collation stands in the place of the braces.
 ON_TEXT = {

@@ -120,11 +120,13 @@ void DialectPrinter::entered_condition(const Expr* expr, bool is_filter) {
         spelled_subquery(use, is_filter);
     } else if (const FoldedTest test = as_loose_test(expr)) {
         loose_match(test);
+    } else if (try_json_call(expr)) {
+        return;
     } else if (is_comparison(as_call(expr).name)) {
         comparison(AS(OpExpr, expr), is_filter);
     } else if (get_opcode(castNode(OpExpr, node_of(expr))->opno) == F_TEXTLIKE) {
         like(AS(OpExpr, expr), is_filter);
-    } else if (!try_json_call(expr)) {
+    } else {
         spelled_call(expr);
     }
 }

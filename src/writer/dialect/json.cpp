@@ -1,5 +1,8 @@
 // Writes the operators and functions of jsonb for an engine that has dialects::Extras, which holds one as JSON text.
 
+#include <algorithm>
+
+#include "pg/compat_numbers.h"
 #include "query/build.h"
 #include "writer/dialect/numbers/written.h"
 #include "writer/dialect/printer.h"
@@ -23,9 +26,14 @@ constexpr std::pair<Oid, Text> forms[] = {
     {F_JSONB_EXISTS, "braid_json_exists({0}, {1})"},
     {F_JSONB_CONTAINS, "braid_json_contains({0}, {1})"},
     {F_JSONB_CONTAINED, "braid_json_contains({1}, {0})"},
+    {F_JSONB_EQ, "braid_json_equal({0}, {1})"},
+    {F_JSONB_NE, "(NOT braid_json_equal({0}, {1}))"},
     {F_JSONB_TYPEOF, "braid_json_type({0})"},
     {F_JSONB_ARRAY_LENGTH, "braid_json_length({0})"},
 };
+
+constexpr Oid casts[] = {F_BOOL_JSONB,   F_INT2_JSONB,   F_INT4_JSONB,   F_INT8_JSONB,
+                         F_FLOAT4_JSONB, F_FLOAT8_JSONB, F_NUMERIC_JSONB};
 
 bool is_jsonb(const Expr* expr) {
     return getBaseType(type_of(expr)) == JSONBOID;
@@ -54,7 +62,18 @@ Expr* at_constant_path(Expr* document, const Expr* array) {
     return at_path(document, steps);
 }
 
+// The other numbers are made of a numeric, as on the hub.
+Expr* cast_of_scalar(Expr* document, Oid type) {
+    Expr* text = written(concat("braid_json_scalar({0}, '", format_type_be(type), "', {1})"),
+                         {document, boolean(pg::casts_json_null)}, TEXTOID);
+    if (type == BOOLOID)
+        return written("({0} = 'true')", {text}, type);
+    return type == NUMERICOID ? text : written("{0}", {cast(cast(text, NUMERICOID), type)}, type);
+}
+
 Expr* of_function(Oid function, List* given, Oid type, auto as_operand) {
+    if (std::ranges::count(casts, function) > 0)
+        return cast_of_scalar(as_operand(nth<Expr>(given, 0)), type);
     if (function == F_JSONB_EXTRACT_PATH || function == F_JSONB_EXTRACT_PATH_TEXT) {
         Expr* found = at_constant_path(as_operand(nth<Expr>(given, 0)), nth<Expr>(given, 1));
         return found != nullptr && type == TEXTOID ? written("braid_json_text({0})", {found}, type) : found;
@@ -84,6 +103,11 @@ Expr* written_call(const Expr* expr, auto as_operand) {
 
 bool DialectPrinter::try_json_call(const Expr* expr) {
     if (dialect_.extras == nullptr || GetDatabaseEncoding() != PG_UTF8) // whose bytes decide the order of keys
+        return false;
+    // The engine could not hash a join by this, as the hub can.
+    const OpExpr* test = AS(OpExpr, expr);
+    const auto is_of_rows = [&](const Expr* side) { return reads_rows(side); };
+    if (test != nullptr && get_opcode(test->opno) == F_JSONB_EQ && vec_of<Expr>(test->args).all(is_of_rows))
         return false;
     // The hub sends its own jsonb values as text.
     const Expr* call = written_call(expr, [&](Expr* operand) {

@@ -3,6 +3,7 @@
 from collections import Counter
 from contextlib import closing
 
+import psycopg
 import pytest
 
 from harness.database import literal
@@ -64,6 +65,12 @@ def answer(db, sql, schemas):
     "SELECT docs.id, others.id FROM docs JOIN others ON o -> 'a' <@ d",
     """SELECT id, d @> '{"a": 1}', d @> '[1]', d @> '"a"', '[1, 2, 3, 100]' @> d FROM docs""",
     "SELECT id FROM docs WHERE jsonb_typeof(d) LIKE 'array%' AND jsonb_array_length(d) > 1",
+    "SELECT docs.id, others.id FROM docs JOIN others ON d <> o",
+    """SELECT id, d = '100', d = '{"a": 2.0}', d -> 'a' <> '[1, 2]', '"a"' = d FROM docs""",
+    "SELECT id, d::numeric, d::float8 FROM docs WHERE jsonb_typeof(d) = 'number'",
+    "SELECT id, d::int2, d::int4, d::int8, d::real FROM docs WHERE id BETWEEN 4 AND 11",
+    "SELECT id FROM docs WHERE jsonb_typeof(d -> 'a') LIKE 'num%' AND (d -> 'a')::int > 1",
+    "SELECT id, d::boolean FROM docs WHERE jsonb_typeof(d) = 'boolean'",
     "SELECT d ->> 'a', count(*) FROM docs WHERE NOT d ? 'b' GROUP BY 1",
     "SELECT sum((d ->> 'a')::numeric) FROM docs WHERE jsonb_typeof(d -> 'a') = 'number'"])
 def test_operators(twins, sql):
@@ -93,6 +100,21 @@ def test_parameters(twins):
         assert answer(twins, sql, "local, public") == answer(twins, sql, "public")
     assert not twins.plan(sql).listed("Kept on Hub")
     twins.execute("RESET plan_cache_mode")
+
+
+def outcome(db, sql, schemas):
+    try:
+        return answer(db, sql, schemas)
+    except psycopg.Error as error:
+        return error.sqlstate
+
+
+@pytest.mark.parametrize("kind", ["boolean", "bigint", "numeric", "real"])
+def test_casts_fail_as_on_the_hub(twins, kind):
+    for document in ["null", "true", "9" * 60, '"a"', "[]", "{}"]:
+        sql = f"SELECT count(d::{kind}) FROM docs WHERE id = {DOCUMENTS.index(document)}"
+        assert outcome(twins, sql, "local, public") == outcome(twins, sql, "public"), sql
+    assert not twins.plan(sql).listed("Kept on Hub")
 
 
 def test_only_an_array_has_a_length(twins):

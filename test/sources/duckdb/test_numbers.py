@@ -141,10 +141,11 @@ def test_expressions(numbers, subject):
 
 SPELLINGS = ["12", " -007\t", "+5", "- 5", "--5", "", "1.50", ".5", "5.", ".", "1e3", "1.5E-2", "1e", "1e+-2",
              "1e200000", "1e-20000", "nan", "-NaN", "-Inf", "0x1F", "-0o17", "0b_11", "0x", "0b2", "1_000", "_1",
-             "1__0", "1_.5", "1_0.2_5e1_0", "2147483648", "-2147483648", "1 2", "1.2.3", "१"]
+             "1__0", "1_.5", "1_0.2_5e1_0", "2147483648", "-2147483648", "1 2", "1.2.3", "१",
+             "9223372036854775808", " -9223372036854775808"]
 
 
-@pytest.mark.parametrize("type", ["integer", "numeric"])
+@pytest.mark.parametrize("type", ["integer", "bigint", "numeric"])
 def test_casts_from_text(numbers, type):
     arms = " ".join(f"WHEN {g} THEN {literal(text)}" for g, text in enumerate(SPELLINGS))
     query = f"SELECT id, (CASE g {arms} END)::{type} FROM $T WHERE $ROWS ORDER BY 2, 1 LIMIT {ROWS}"

@@ -13,11 +13,10 @@ Expr* from_text(const Expr* expr) {
     const Oid type = conversion->resulttype;
     if (type != NUMERICOID && type != INT2OID && type != INT4OID && type != INT8OID)
         return nullptr;
-    Expr* number = written(concat("braid_read_number({0}, '", format_type_be(type), "', {1})"),
+    const Text function = type == NUMERICOID ? "braid_read_number" : "braid_read_integer";
+    Expr* number = written(concat(function, "({0}, '", format_type_be(type), "', {1})"),
                            {conversion->arg, boolean(pg::reads_prefixes_and_underscores)});
-    if (type == NUMERICOID)
-        return number;
-    return written(concat("CAST(braid_whole({0}) AS ", integer_type_name(type), ")"), {number});
+    return type == NUMERICOID ? number : written(concat("CAST({0} AS ", integer_type_name(type), ")"), {number});
 }
 
 Expr* Numbers::from_numeric(const Expr* expr, const Call& call) {

@@ -84,6 +84,16 @@ std::string_view type_of(const Json& value) {
     return names[static_cast<int>(value.kind)];
 }
 
+// The text of a value that is to become a boolean or a number of the named type.
+std::optional<std::string_view> scalar(const Json& value, std::string_view type, bool casts_null) {
+    if (value.kind == (type == "boolean" ? Kind::boolean : Kind::number))
+        return value.text;
+    if (value.kind == Kind::null && casts_null)
+        return std::nullopt;
+    const std::string_view kind = value.kind == Kind::number ? "numeric" : type_of(value);
+    throw Failure{"22023", "cannot cast jsonb " + std::string(kind) + " to type " + std::string(type)};
+}
+
 int32_t array_length(const Json& value) {
     if (value.kind != Kind::array)
         throw Failure{"22023",
@@ -104,6 +114,8 @@ void add_json_functions(Connection& connection) {
         described<printed>("braid_json_printed"),
         described<exists>("braid_json_exists"),
         described<contains>("braid_json_contains"),
+        described<are_equal>("braid_json_equal"),
+        fallible(described<scalar>("braid_json_scalar")),
         described<type_of>("braid_json_type"),
         fallible(described<array_length>("braid_json_length")),
     };

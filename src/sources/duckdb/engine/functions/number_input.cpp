@@ -1,5 +1,7 @@
 // PostgreSQL's casts from text to numeric and to the integers. From version 16 on, it also reads 0x1F and 1_000.
 
+#include <charconv>
+
 #include "sources/duckdb/engine/functions/of_numbers.h"
 
 namespace braid::duckdb::engine {
@@ -73,10 +75,25 @@ Numeric read_number(std::string_view text, std::string_view type, bool has_other
     return is_negative ? negated(std::move(number)) : number;
 }
 
+bool try_plain_integer(std::string_view text, int64_t& number) {
+    const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
+    return error == std::errc() && end == text.end();
+}
+
+// The cast that follows checks the range of a smaller type.
+int64_t read_integer(std::string_view text, std::string_view type, bool has_other_forms) {
+    int64_t number = 0;
+    if (!try_plain_integer(text, number) &&
+        !try_plain_integer(text_of(read_number(text, type, has_other_forms)), number))
+        throw Failure{"22003", "value \"" + std::string(text) + "\" is out of range for type " + std::string(type)};
+    return number;
+}
+
 } // namespace
 
 void add_number_input_function(Connection& connection) {
     add_scalar_function(connection, fallible(described<read_number>("braid_read_number")));
+    add_scalar_function(connection, fallible(described<read_integer>("braid_read_integer")));
 }
 
 } // namespace braid::duckdb::engine

@@ -34,10 +34,45 @@ bool are_equal_scalars(const Json& left, const Json& right) {
     return right.kind == Kind::string && is_string(left, right.characters(room));
 }
 
-bool contains_at(int depth, const Json& whole, const Json& part) {
+void check_depth(int depth) {
     constexpr int most_depth = 10'000;
     if (depth > most_depth)
         throw Failure{"54001", "stack depth limit exceeded"};
+}
+
+// Whether each key of the part is in the whole, and its values pass the test.
+template <typename Test> bool has_all_members(const Json& whole, const Json& part, Test test) {
+    std::string room;
+    for (const Json* key = part.first_child(); key != part.end(); key = next_key(key)) {
+        const std::string_view name = key->characters(room);
+        const Json* found = member_of(whole, name);
+        if (found == nullptr)
+            return false;
+        if (!test(*found, *value_after(key)) && member_of(part, name) == value_after(key))
+            return false;
+    }
+    return true;
+}
+
+bool are_equal_at(int depth, const Json& left, const Json& right) {
+    check_depth(depth);
+    if (left.kind != right.kind)
+        return false;
+    if (left.is_scalar())
+        return are_equal_scalars(left, right);
+    const auto is_same = [&](const Json& one, const Json& other) { return are_equal_at(depth + 1, one, other); };
+    const auto anything = [](const Json&, const Json&) { return true; };
+    if (left.kind == Kind::object)
+        return has_all_members(right, left, anything) && has_all_members(left, right, is_same);
+    const Json *one = left.first_child(), *other = right.first_child();
+    for (; one != left.end() && other != right.end(); one = one->end(), other = other->end())
+        if (!is_same(*one, *other))
+            return false;
+    return one == left.end() && other == right.end();
+}
+
+bool contains_at(int depth, const Json& whole, const Json& part) {
+    check_depth(depth);
     if (whole.kind != part.kind)
         return false;
     if (part.is_scalar())
@@ -47,16 +82,8 @@ bool contains_at(int depth, const Json& whole, const Json& part) {
             return !any_element(whole, [&](const Json& element) { return contains_at(depth + 1, element, wanted); });
         });
     }
-    std::string room;
-    for (const Json* key = part.first_child(); key != part.end(); key = next_key(key)) {
-        const std::string_view name = key->characters(room);
-        const Json* found = member_of(whole, name);
-        if (found == nullptr)
-            return false;
-        if (!contains_at(depth + 1, *found, *value_after(key)) && member_of(part, name) == value_after(key))
-            return false;
-    }
-    return true;
+    return has_all_members(
+        whole, part, [&](const Json& found, const Json& wanted) { return contains_at(depth + 1, found, wanted); });
 }
 
 void append_string(std::string& text, std::string_view characters) {
@@ -149,6 +176,10 @@ int32_t count_elements(const Json& array) {
     for (const Json* element = array.first_child(); element != array.end(); element = element->end())
         ++count;
     return count;
+}
+
+bool are_equal(const Json& left, const Json& right) {
+    return are_equal_at(0, left, right);
 }
 
 // Only at the top does an array contain a bare scalar.

@@ -13,7 +13,8 @@ const Json* element_of(const Json& array, int64_t index);
 
 int32_t count_elements(const Json& array);
 
-// The operator @>.
+// The operators = and @>.
+bool are_equal(const Json& left, const Json& right);
 bool contains(const Json& whole, const Json& part);
 
 // As PostgreSQL prints a jsonb.
