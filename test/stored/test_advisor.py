@@ -54,6 +54,13 @@ def test_every_kind_runs_as_it_stands(db):
     assert db.rows("SELECT kind, ddl FROM braid.advise()") == []
 
 
+def test_a_reason_names_a_table_as_sql_does(db):
+    db.execute("""ALTER FOREIGN TABLE shop OPTIONS (ADD table_name 'shop'); ALTER TABLE shop RENAME TO "All shops" """)
+    db.rows('SELECT * FROM sales JOIN "All shops" s ON s.id = shop WHERE sales.id = 7')
+    reasons = db.column("SELECT reason FROM braid.advise() WHERE kind IN ('key', 'replica')")
+    assert reasons and all('public."All shops"' in reason for reason in reasons)
+
+
 def test_a_role_learns_only_of_its_own_queries_on_tables_it_may_read(db):
     db.execute("CREATE ROLE analyst LOGIN; CREATE VIEW v AS TABLE sales; GRANT SELECT ON v TO analyst")
     analyst = db.another(user="analyst")

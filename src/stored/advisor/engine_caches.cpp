@@ -139,7 +139,7 @@ Vec<Advice> propose_engine_caches(Vec<Usage>& usages, EngineOptions& engine, Vec
                      is_live ? live_ddl(proposed) : columnar_ddl(proposed, engine.server_name()),
                      psprintf("About %s in the engine would answer %d kind%s of report on %s%s.",
                               size_in_engine(proposed), reports.size(), reports.size() == 1 ? "" : "s",
-                              get_rel_name(subject), is_live ? ", with no staleness" : ""),
+                              catalog::qualified_name(subject), is_live ? ", with no staleness" : ""),
                      saving});
     }
     return advice;

@@ -144,7 +144,8 @@ private:
                     concat("SELECT braid.create_source_index(", literal_name(relid), ", ",
                            quote_literal_cstr(column_name(relid, own)), ");"),
                     psprintf("Server %s reads all %.0f rows to find those with one %s.",
-                             GetForeignServer(server_of(scan))->servername, rows_of(scan), column_name(relid, own)),
+                             quote_identifier(GetForeignServer(server_of(scan))->servername), rows_of(scan),
+                             column_name(relid, own)),
                     time_ * share_of_index / scans.size());
         }
     }
@@ -202,8 +203,8 @@ private:
         add("replica",
             concat("SELECT braid.create_cache(", quote_literal_cstr(name), ", ", literal_name(joined.table),
                    ", max_staleness => '1 hour', server => ", quote_literal_cstr(server->servername), ");"),
-            psprintf("With a copy of %s, server %s could join it to %s itself.", get_rel_name(joined.table),
-                     server->servername, get_rel_name(table)),
+            psprintf("With a copy of %s, server %s could join it to %s itself.", catalog::qualified_name(joined.table),
+                     quote_identifier(server->servername), catalog::qualified_name(table)),
             time_ * share_of_replica);
     }
 
@@ -221,7 +222,7 @@ private:
                    quote_literal_cstr(concat("(", column, ")")), ") WHERE NOT EXISTS (SELECT FROM ",
                    catalog::qualified_name(table), " GROUP BY ", column, " HAVING count(", column, ") > 1);"),
             psprintf("Queries join %s by %s, whose values seem unique. Declare it only if they will stay so.",
-                     get_rel_name(table), column),
+                     catalog::qualified_name(table), column),
             time_ * share_of_key);
     }
 
