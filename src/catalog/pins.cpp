@@ -4,8 +4,9 @@
 
 extern "C" {
 #include <foreign/foreign.h>
+#include <storage/lmgr.h>
 #include <utils/plancache.h>
-#include <utils/timestamp.h>
+#include <utils/resowner.h>
 }
 
 namespace braid::catalog {
@@ -13,7 +14,7 @@ namespace {
 
 struct Pin {
     Oid relid;
-    TimestampTz made_at;
+    TimestampTz oldest_load;
     List* options;
 };
 
@@ -35,18 +36,26 @@ const Pin* pin_of(Oid relid) {
     return nullptr;
 }
 
+// A rollback to a savepoint would otherwise let another session drop the relation. An abort restores the owner.
+void lock_beyond_savepoints(Oid relid) {
+    ResourceOwner caller = std::exchange(CurrentResourceOwner, TopTransactionResourceOwner);
+    LockRelationOid(relid, AccessShareLock);
+    CurrentResourceOwner = caller;
+}
+
 } // namespace
 
-void pin(Oid relid) {
+void pin(Oid relid, TimestampTz oldest_load) {
     if (pin_of(relid) != nullptr)
         return;
     const List* options = is_braid_table(relid) ? GetForeignTable(relid)->options : NIL;
+    lock_beyond_savepoints(relid);
     MemoryContext caller = MemoryContextSwitchTo(TopTransactionContext);
     if (pins == nullptr) {
         pins = make<Vec<Pin>>();
         MemoryContextRegisterResetCallback(TopTransactionContext, make<MemoryContextCallback>(end_pins));
     }
-    pins->push({relid, GetCurrentTimestamp(), deep_copy(options)});
+    pins->push({relid, oldest_load, deep_copy(options)});
     MemoryContextSwitchTo(caller);
 }
 
@@ -55,9 +64,13 @@ void unpin(Oid relid) {
         pins->erase(static_cast<int>(one - pins->begin()));
 }
 
-std::optional<TimestampTz> pinned_at(Oid relid) {
+bool is_pinned(Oid relid) {
+    return pin_of(relid) != nullptr;
+}
+
+std::optional<TimestampTz> oldest_pinned_load(Oid relid) {
     const Pin* one = pin_of(relid);
-    return one != nullptr ? std::optional(one->made_at) : std::nullopt;
+    return one != nullptr ? std::optional(one->oldest_load) : std::nullopt;
 }
 
 List* visible_options(Oid relid, bool& may_keep) {

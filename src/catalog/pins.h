@@ -12,10 +12,13 @@ extern "C" {
 
 namespace braid::catalog {
 
-// Takes any relation. The first pin counts.
-void pin(Oid relid);
+// Takes any relation, and locks it until the transaction ends. The first pin counts.
+void pin(Oid relid, TimestampTz oldest_load);
 void unpin(Oid relid);
-std::optional<TimestampTz> pinned_at(Oid relid);
+bool is_pinned(Oid relid);
+
+// Rows that were loaded at this time or later stay fresh enough. Nothing without a pin.
+std::optional<TimestampTz> oldest_pinned_load(Oid relid);
 
 // A foreign table's options as this transaction sees them. Clears `may_keep` if they are not the latest.
 List* visible_options(Oid relid, bool& may_keep);

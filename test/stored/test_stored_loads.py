@@ -87,6 +87,22 @@ def test_repeatable_read_obeys_only_its_own_disabling(db, source):
     assert db.value("EXECUTE q") == 200
 
 
+@places
+def test_repeatable_read_keeps_its_rows_past_a_savepoint_and_a_lower_max_staleness(db, source, server):
+    create(db, "cache", server=server)
+    source.execute("UPDATE t SET x = 2")
+    db.execute("BEGIN ISOLATION LEVEL REPEATABLE READ; SAVEPOINT p")
+    assert db.value(TOTAL) == 100
+    db.execute("ROLLBACK TO p")
+    with db.another() as other:
+        other.execute("SET lock_timeout = '50ms'")
+        other.error("SELECT braid.drop_stored('s')", "55P03")
+        other.execute("SELECT braid.alter_stored('s', max_staleness => '1 ms')")
+    assert db.value(TOTAL) == 100
+    db.execute("COMMIT")
+    assert db.value(TOTAL) == 200
+
+
 def test_repeatable_read_keeps_rows_that_grow_too_old(db, source):
     create(db, "cache", max_staleness="2 seconds")
     source.execute("UPDATE t SET x = 2")

@@ -41,7 +41,7 @@ bool may_start_in_vain(Query* statement) {
 
 bool has_tables_of(const Vec<Oid>& results, Snapshot snapshot) {
     // The transaction's own snapshot of the engine still has a pinned table that was dropped since.
-    const Vec<Oid> unpinned = results.where([](Oid relid) { return !catalog::pinned_at(relid); });
+    const Vec<Oid> unpinned = results.where([](Oid relid) { return !catalog::is_pinned(relid); });
     return are_in_engine(unpinned.map([&](Oid relid) -> const State* { return read_state(relid, snapshot); }));
 }
 

@@ -93,7 +93,7 @@ const Candidate* lift_candidate(const Entry& entry) {
 } // namespace
 
 Text obstacle_to(const Entry& entry, const State* state) {
-    if (!entry.is_enabled && !catalog::pinned_at(entry.relid))
+    if (!entry.is_enabled && !catalog::is_pinned(entry.relid))
         return "it is disabled";
     if (is_loading && !(entry.is_live && entry.is_cache()))
         return "a load would inherit its age";
@@ -102,7 +102,7 @@ Text obstacle_to(const Entry& entry, const State* state) {
     const State* latest = state != nullptr ? read_state(entry.relid) : nullptr;
     if (latest == nullptr)
         return "it has not been loaded";
-    if (latest->generation != state->generation && !catalog::pinned_at(entry.relid))
+    if (latest->generation != state->generation && !catalog::is_pinned(entry.relid))
         return "it was reloaded after this transaction began";
     if (const Meaning& known = current_meaning(entry); known.problem == nullptr)
         for (const Oid relid : Vec(known.named))
@@ -129,8 +129,9 @@ Text obstacle_to(const Entry& entry, const State* state) {
 bool is_fresh(const Entry& entry, TimestampTz loaded_at) {
     if (entry.is_live) // its age is not that of its load
         return loaded_at != invalidated;
-    const TimestampTz now = catalog::pinned_at(entry.relid).value_or(GetCurrentTimestamp());
-    return loaded_at == never_ages || (loaded_at != invalidated && now - loaded_at <= entry.max_staleness);
+    const TimestampTz oldest =
+        catalog::oldest_pinned_load(entry.relid).value_or(GetCurrentTimestamp() - entry.max_staleness);
+    return loaded_at == never_ages || (loaded_at != invalidated && loaded_at >= oldest);
 }
 
 const Candidate* open_candidate(const Entry& entry) {
