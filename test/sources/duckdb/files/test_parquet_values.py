@@ -28,13 +28,14 @@ def thrift(value):
     return 12, encoded + b"\0"
 
 
-def parquet(element, values, as_list=False):
-    """A file whose column v has these stored values, or one row with a list of them."""
+def parquet(element, values, as_list=False, within=()):
+    """A file whose column v has these stored values, or one row with a list of them, within these structures."""
     count, rows = len(values), 1 if as_list else len(values)
     levels = [bytes([2, 0, 2 * (count - 1), 1]), bytes([2 * count, 1])] if as_list else []
     data = b"".join(struct.pack("<i", len(runs)) + runs for runs in levels) + b"".join(values)
     page = thrift({1: 0, 2: len(data), 3: len(data), 5: {1: count, 2: 0, 3: 3, 4: 3}})[1] + data
     above = [{3: 0, 4: "v", 5: 1, 6: 3}, {3: 2, 4: "list", 5: 1}] if as_list else []
+    above = [{3: 0, 4: name, 5: 1} for name in within] + above
     chunk = {1: element[1], 2: [0], 3: ["v"], 4: 0, 5: (count,), 6: (len(page),), 7: (len(page),), 9: (4,)}
     footer = thrift({1: 1, 2: [{4: "row", 5: 1}, *above, {**element, 3: 0, 4: "v"}], 3: (rows,),
                      4: [{1: [{2: (4,), 3: chunk}], 2: (len(page),), 3: (rows,)}]})[1]
@@ -61,6 +62,29 @@ def test_nanoseconds_are_never_cut(hub, folder):
         for table, brackets in ((f"{name}_fine", ""), (f"{name}_fine_list", "[]")):
             hub.execute(f"ALTER FOREIGN TABLE lake.{table} ALTER v TYPE {declared}{brackets}")
             assert "00.000001999" in str(hub.error(f"TABLE lake.{table}", "22P02"))
+
+
+def test_nanoseconds_in_a_structure_are_kept(hub, lake):
+    nanoseconds = struct.pack("<q", 1999)
+    kinds = [({1: INT96}, nanoseconds + struct.pack("<i", 2440588), ""),
+             ({1: INT64, 10: {8: NANOSECONDS_IN_UTC}}, nanoseconds, "+00"),
+             ({1: INT64, 10: {8: {**NANOSECONDS_IN_UTC, 1: False}}}, nanoseconds, "")]
+    hub.link("t", "s jsonb", "lake")
+    for element, stored, zone in kinds:
+        text = f"1970-01-01 00:00:00.000001999{zone}"
+        for as_list in (False, True):
+            lake.write("t.parquet", parquet(element, [stored] * (1 + as_list), as_list, ["s", 'a "b", (c']))
+            assert hub.column("TABLE t")[0] == {'a "b", (c': {"v": [text] * 2 if as_list else text}}
+
+
+def test_nanoseconds_in_a_map_are_kept(hub, lake):
+    values = "MAP {'k': {'n': 1.5, 'at': TIMESTAMP_NS '2026-01-01 00:00:00.000001999'}, 'none': NULL}"
+    path = lake.parquet("t", f"FROM (VALUES ({values}), (NULL)) v(m)")
+    without_zone, in_utc = (thrift({8: {**NANOSECONDS_IN_UTC, 1: is_utc}})[1] for is_utc in (False, True))
+    lake.write(path.name, path.read_bytes().replace(without_zone, in_utc))
+    hub.link("t", "m jsonb", "lake")
+    assert hub.column("TABLE t ORDER BY 1") == [
+        {"k": {"n": 1.5, "at": "2026-01-01 00:00:00.000001999+00"}, "none": None}, None]
 
 
 def test_one_file_with_whole_microseconds_says_nothing_of_another(hub, lake):

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "sources/duckdb/engine/files/formats/nested_values.h"
 #include "sources/duckdb/engine/files/formats/parquet_footer.h"
 #include "sources/duckdb/engine/files/texts.h"
 #include "sources/duckdb/engine/files/types.h"
@@ -40,11 +41,16 @@ std::optional<Reading> reading_for(const std::string& kind, const std::string& s
     return std::nullopt;
 }
 
-std::string applied(std::string_view pattern, const std::string& value, bool is_list) {
+std::string applied(std::string_view pattern, const std::string& value) {
     std::string sql;
     for (const char character : pattern)
-        sql += character != '@' ? std::string(1, character) : is_list ? "stored" : value;
-    return is_list ? "list_transform(" + value + ", lambda stored: " + sql + ')' : '(' + sql + ')';
+        sql += character == '@' ? value : std::string(1, character);
+    return '(' + sql + ')';
+}
+
+std::string applied_to_leaves(std::string_view pattern, const Field& field) {
+    const auto change = [&](std::string_view /*type*/, const std::string& value) { return applied(pattern, value); };
+    return with_changed_leaves(field.type, field.sql, change);
 }
 
 // False if the value lies deeper in the field than in one list.
@@ -53,13 +59,39 @@ bool take_reading(Field& field, const Reading& reading) {
     if (!is_list && field.type != reading.cut_type)
         return false;
     if (!reading.is_cut.empty()) {
-        const std::string text = applied(reading.exact_text, field.sql, is_list);
-        const std::string is_cut = applied(reading.is_cut, field.sql, is_list);
+        const std::string text = applied_to_leaves(reading.exact_text, field);
+        const std::string is_cut = applied_to_leaves(reading.is_cut, field);
         field.exact_text = is_list ? "CAST(to_json(" + text + ") AS VARCHAR)" : text;
         field.is_cut = is_list ? "list_contains(" + is_cut + ", true)" : is_cut;
     }
-    field.sql = applied(reading.sql, field.sql, is_list);
+    field.sql = applied_to_leaves(reading.sql, field);
     field.type = reading.type + (is_list ? "[]" : "");
+    return true;
+}
+
+struct Leaf {
+    size_t place; // in the schema
+    std::optional<Reading> reading;
+
+    bool is_time() const { return reading && !reading->exact_text.empty(); }
+};
+
+// A nested value becomes JSON, in which a time is a text anyway. False if DuckDB shows other leaves, as of a variant.
+bool take_times_as_texts(Field& field, const std::vector<Leaf>& leaves) {
+    size_t count = 0;
+    bool is_as_stored = true;
+    const auto change = [&](std::string_view type, const std::string& value) {
+        const size_t index = count++;
+        if (index >= leaves.size() || !leaves[index].is_time())
+            return value;
+        const Reading reading = leaves[index].reading.value_or(Reading{});
+        is_as_stored = is_as_stored && type == reading.cut_type;
+        return applied(reading.exact_text, value);
+    };
+    std::string sql = with_changed_leaves(field.type, field.sql, change);
+    if (!is_as_stored || count != leaves.size())
+        return false;
+    field.sql = std::move(sql);
     return true;
 }
 
@@ -143,23 +175,35 @@ void read_exactly(Connection& connection, const std::string& alias, Shape& shape
     const auto as_it_is = std::make_shared<const Shape>(shape);
     BareColumns bare;
     size_t place = 1;
+    bool has_nested_times = false;
     for (Field& field : shape.fields) {
+        std::vector<Leaf> leaves;
         for (int64_t left = 1; left > 0 && place < elements.size(); ++place) {
             const std::vector<std::string>& element = elements[place];
             left += std::stoll(element[children]) - 1;
-            const std::optional<Reading> reading = reading_for(element[kind], element[scale]);
-            if (reading && take_reading(field, *reading))
-                bare[place] = reading->bare;
-            else if (reading)
+            if (element[children] == "0")
+                leaves.push_back({place, reading_for(element[kind], element[scale])});
+        }
+        const auto is_taken = [&](const Leaf& leaf) { return leaf.reading && take_reading(field, *leaf.reading); };
+        const bool is_plain = leaves.size() == 1 && is_taken(leaves[0]);
+        const bool has_texts =
+            !is_plain && std::ranges::any_of(leaves, &Leaf::is_time) && take_times_as_texts(field, leaves);
+        has_nested_times = has_nested_times || has_texts;
+        for (const Leaf& leaf : leaves) {
+            if (leaf.reading && (is_plain || (has_texts && leaf.is_time())))
+                bare[leaf.place] = leaf.reading->bare;
+            else if (leaf.reading)
                 shape.remarks.push_back({"values within column " + named(field.name) + " may lose digits",
-                                         "A time in it is read to the microsecond, and a long decimal as a float."});
+                                         leaf.is_time()
+                                             ? "A time in it is read to the microsecond."
+                                             : "A decimal of more than 38 digits in it is read as a float."});
         }
     }
     if (!bare.empty())
         shape.stand_in = with_bare_columns(bare);
     // INT96 has no statistics to skip by.
     const auto is_instant = [&](const auto& column) { return elements[column.first][kind] == "instant"; };
-    if (!bare.empty() && std::ranges::all_of(bare, is_instant))
+    if (!bare.empty() && !has_nested_times && std::ranges::all_of(bare, is_instant))
         shape.if_whole = as_it_is;
 }
 

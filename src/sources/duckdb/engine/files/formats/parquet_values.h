@@ -6,7 +6,8 @@
 
 namespace braid::duckdb::engine::files {
 
-// Has the shape's fields of these kinds, and its lists of them, read from their stored form.
+// Has the shape's fields of these kinds, its lists of them, and the times in its nested fields, read from their stored
+// form.
 void read_exactly(Connection& connection, const std::string& alias, Shape& shape);
 
 void add_parquet_functions(Connection& connection);
