@@ -8,6 +8,7 @@
 #include "sources/duckdb/engine/kept_plans.h"
 #include "sources/duckdb/engine/limits.h"
 #include "sources/duckdb/engine/log.h"
+#include "sources/duckdb/engine/lost_failures.h"
 #include "sources/duckdb/engine/peer.h"
 #include "sources/duckdb/engine/results.h"
 #include "sources/duckdb/engine/transaction.h"
@@ -74,22 +75,46 @@ private:
             files_.interrupt();
         });
         bool is_answered = false;
-        for (protocol::Statement& statement : request.statements) {
-            if (std::exchange(is_answered, false))
-                continue;
-            files_.before_statement(statement);
-            current_inputs = &statement.inputs;
-            if (statement.files.task == protocol::FileTask::add_rows)
-                done.row_counts.push_back(files_.add_rows(statement));
-            else if (statement.writes)
-                done.row_counts.push_back(write(statement));
-            else if (statement.is_narrow)
-                is_answered = try_narrow(statement, watch);
-            else
-                read(statement, watch);
-            files_.after_statement();
-        }
+        for (protocol::Statement& statement : request.statements)
+            if (!std::exchange(is_answered, false))
+                is_answered = run_until_files_are_tidy(statement, watch, done);
         return done;
+    }
+
+    bool run_until_files_are_tidy(protocol::Statement& statement, const Peer::Watch& watch, protocol::Done& done) {
+        const std::string marked_sql = statement.files.tables.empty() ? "" : statement.sql;
+        const uint64_t chunks_before = chunks_written_;
+        while (true) {
+            try {
+                return run_once(statement, watch, done);
+            } catch (const Failure& failure) {
+                if (!files_.try_to_tidy_up(failure))
+                    throw;
+            }
+            const bool has_failed_in_transaction = statement.files.task == protocol::FileTask::read;
+            if (chunks_written_ != chunks_before || (has_failed_in_transaction && !transaction_.can_start_again()))
+                throw Failure{"40001", "a CSV file turned out to have untidy lines while it was read",
+                              "The engine has now made a tidy copy of it.", "Run the transaction again."};
+            transaction_.after_failure();
+            statement.sql = marked_sql;
+        }
+    }
+
+    // True if a narrow statement has answered, so that the next one is not needed.
+    bool run_once(protocol::Statement& statement, const Peer::Watch& watch, protocol::Done& done) {
+        bool is_answered = false;
+        files_.before_statement(statement);
+        current_inputs = &statement.inputs;
+        if (statement.files.task == protocol::FileTask::add_rows)
+            done.row_counts.push_back(files_.add_rows(statement));
+        else if (statement.writes)
+            done.row_counts.push_back(write(statement));
+        else if (statement.is_narrow)
+            is_answered = try_narrow(statement, watch);
+        else
+            read(statement, watch);
+        files_.after_statement();
+        return is_answered;
     }
 
     int64_t write(const protocol::Statement& statement) {
@@ -118,6 +143,18 @@ private:
     }
 
     void read(const protocol::Statement& statement, const Peer::Watch& watch) {
+        try {
+            return stream(statement, watch);
+        } catch (const Failure& failure) {
+            if (!is_interrupt(failure) || watch.is_stopped())
+                throw;
+        }
+        transaction_.after_failure();
+        transaction_.before_read();
+        throw_lost_failure(connection_, statement.sql);
+    }
+
+    void stream(const protocol::Statement& statement, const Peer::Watch& watch) {
         transaction_.before_read();
         const std::optional<uint64_t> version = transaction_.version();
         std::optional<Plan> plan = version ? plans_.take(statement.sql, *version) : std::nullopt;

@@ -324,3 +324,46 @@ def test_a_leap_second_is_imported_as_text(hub, folder):
     folder.write("t.csv", "at\n2016-12-31 23:59:60\n")
     attach(hub, folder)
     assert hub.value("TABLE lake.t") == "2016-12-31 23:59:60"
+
+
+def test_untidy_lines_far_down_are_read_like_those_at_the_top(hub, folder):
+    rows = "1,x\n" * 6000
+    late = {"ends": "1,x\r\n", "spaces": "  \n1,x\n", "dos": "1,x\n\x1a", "spark": '1,"5\\""\n'}
+    for name, lines in late.items():
+        folder.write(f"{name}/1.csv", "a,b\n" + rows)
+        folder.write(f"{name}/2.csv", "a,b\n" + rows + lines)
+    folder.write("narrow.csv", "a\n" + "1\n" * 6000 + "  \n")
+    attach(hub, folder)
+    assert hub.value("SELECT count(*) FROM lake.narrow") == 6000
+    for name in late:
+        assert hub.rows(f"SELECT count(*), sum(a) FROM lake.{name}") == [(12001, 12001)], name
+        hub.link(name, "a int, b text", "lake", files=f"{name}/*.csv")  # of which the engine knows nothing yet
+        hub.execute("BEGIN ISOLATION LEVEL REPEATABLE READ")
+        assert [len(hub.rows(f"TABLE {name}")), hub.value(f"SELECT sum(a) FROM {name}")] == [12001] * 2, name
+        hub.execute("COMMIT")
+
+
+def test_no_row_comes_twice_when_a_late_line_is_untidy(hub, lake):
+    lake.write("t.csv", "a,b\n" + ("1," + "x" * 98 + "\n") * 200_000 + "1,x\r\n")
+    hub.link("t", "a int, b text", "lake")
+    query = "SELECT count(*) FROM t WHERE b || random() <> ''"
+    hub.error(query, "40001")
+    assert hub.value(query) == 200_001
+
+
+def test_backslashes_escape_only_where_nothing_else_fits(hub, folder):
+    folder.write("spark.csv", "\n".join(["name,note", r'a,"{\"x\":1,\"y\":2}"', r'b,"C:\\, \"', r'5\""', r"c,D:\x"]))
+    folder.write("paths.csv", "\n".join(["name,note", r'a,"C:\"', " ", r'b,"\\host"']))
+    attach(hub, folder)
+    assert hub.rows("TABLE lake.spark ORDER BY 1") == [("a", '{"x":1,"y":2}'), ("b", 'C:\\, "\n5"'), ("c", r"D:\x")]
+    assert hub.rows("TABLE lake.paths ORDER BY 1") == [("a", "C:\\"), ("b", r"\\host")]
+    folder.write("spark.csv", "\n".join(["name,note", r'a,"\"x\" y"', r'b,"\"x""y"']))
+    error = str(hub.error("TABLE lake.spark", "22P04"))
+    assert "line 3" in error and "backslash" in error
+
+
+def test_an_error_after_many_rows_keeps_its_cause(hub, lake):
+    lake.write("t.csv", "a,b\n" + ("1," + "x" * 98 + "\n") * 200_000 + "1,x,y\n")
+    hub.link("t", "a int, b text", "lake")
+    for _ in range(3):
+        assert "Line: 200002" in str(hub.error("SELECT count(*) FROM t WHERE b || random() <> ''", "22P04"))

@@ -1,5 +1,7 @@
 #include "sources/duckdb/engine/files/access.h"
 
+#include <algorithm>
+
 #include "remote/rows/batch.h"
 #include "sources/duckdb/engine/files/describe/describe.h"
 #include "sources/duckdb/engine/files/formats/json_values.h"
@@ -38,6 +40,11 @@ std::string what_is_read(const Contents& contents) {
         return "";
     return "The statement reads file " + named(contents.files[0]->entry.path) +
            (contents.files.size() > 1 ? " and others." : ".");
+}
+
+ptrdiff_t count_of_stand_ins(const Contents& contents) {
+    return std::ranges::count_if(contents.files,
+                                 [](const SharedFile& file) { return file->shape->stand_in != nullptr; });
 }
 
 } // namespace
@@ -105,6 +112,22 @@ void Access::after_statement() {
     open_tables_.clear();
 }
 
+// To look at all of every file beforehand would cost each first query a read of files that it may not even need.
+bool Access::try_to_tidy_up(Failure failure) {
+    for (auto& [key, table] : open_tables_) {
+        if (is_cancelled_ || is_fatal(failure) || !name_files(failure, table.contents->files))
+            continue;
+        const bool is_about_lines = failure.sqlstate == "22P04" || failure.sqlstate == "54000";
+        if (!is_about_lines || table.contents->look == Look::throughout || changed_file() != nullptr)
+            return false;
+        const SharedContents tidied = looked_at_throughout(tools_, *table.store, table.definition, *table.contents);
+        if (is_pinning_)
+            pinned_[key] = tidied;
+        return count_of_stand_ins(*tidied) > count_of_stand_ins(*table.contents);
+    }
+    return false;
+}
+
 Failure Access::explained(Failure failure) {
     const File* changed_one = is_cancelled_ || is_fatal(failure) ? nullptr : changed_file();
     if (changed_one != nullptr)
@@ -128,7 +151,7 @@ const Access::OpenTable& Access::open(const protocol::FileTable& table) {
     const std::string key = contents_key(table);
     if (const auto known = open_tables_.find(key); known != open_tables_.end())
         return known->second;
-    OpenTable opened{open_store(table.lake, is_cancelled_), nullptr};
+    OpenTable opened{open_store(table.lake, is_cancelled_), nullptr, table};
     const auto pinned = pinned_.find(key);
     opened.contents = pinned != pinned_.end() ? pinned->second : current_contents(tools_, *opened.store, table);
     if (is_pinning_)

@@ -19,6 +19,8 @@ public:
     int64_t add_rows(const protocol::Statement& statement);
     // Throws if a file has changed while it was read.
     void after_statement();
+    // Whether the last statement has failed on files that are untidy far down, and would now get tidy copies of them.
+    bool try_to_tidy_up(Failure failure);
     // Says which file the last statement's failure is about.
     Failure explained(Failure failure);
 
@@ -29,6 +31,7 @@ private:
     struct OpenTable {
         std::unique_ptr<Store> store;
         SharedContents contents;
+        protocol::FileTable definition;
     };
 
     void begin_or_end(protocol::Step step);

@@ -117,9 +117,9 @@ Format format_of(const File& file, const protocol::Layout& layout) {
 }
 
 std::vector<SharedShape> shapes_of(const Tools& tools, Format format, std::span<const std::string> aliases,
-                                   const protocol::Layout& layout) {
+                                   const protocol::Layout& layout, Look look) {
     if (format == Format::csv)
-        return csv_shapes(tools.connection, aliases, layout);
+        return csv_shapes(tools.connection, aliases, layout, look, tools.is_cancelled);
     if (format == Format::json)
         return json_shapes(tools.connection, aliases);
     return parquet_shapes(tools.connection, aliases);
@@ -127,12 +127,12 @@ std::vector<SharedShape> shapes_of(const Tools& tools, Format format, std::span<
 
 // DuckDB does not always say which file it could not read. Halving finds it.
 void inspect(const Tools& tools, Format format, std::span<const std::shared_ptr<File>> files,
-             const protocol::Layout& layout) {
+             const protocol::Layout& layout, Look look) {
     std::vector<std::string> aliases;
     for (const auto& file : files)
         aliases.push_back(file->alias);
     try {
-        const std::vector<SharedShape> shapes = shapes_of(tools, format, aliases, layout);
+        const std::vector<SharedShape> shapes = shapes_of(tools, format, aliases, layout, look);
         for (size_t index = 0; index < files.size(); ++index)
             files[index]->shape = shapes[index];
     } catch (Failure& failure) {
@@ -144,14 +144,30 @@ void inspect(const Tools& tools, Format format, std::span<const std::shared_ptr<
             reword_csv_failure(failure);
             throw;
         }
-        inspect(tools, format, files.first(files.size() / 2), layout);
-        inspect(tools, format, files.subspan(files.size() / 2), layout);
+        inspect(tools, format, files.first(files.size() / 2), layout, look);
+        inspect(tools, format, files.subspan(files.size() / 2), layout, look);
     }
 }
 
 bool belongs_to(const File& file, const Group& group) {
     return (file.shape == group.shape || *file.shape == *group.shape) &&
            std::ranges::equal(file.keys, group.keys, {}, &Key::name, &Group::KeyValues::name);
+}
+
+using NewFiles = std::map<Format, std::vector<std::shared_ptr<File>>>;
+
+// `new_files` are those of the contents that have no shape yet.
+SharedContents completed(const Tools& tools, const protocol::FileTable& table, Contents contents,
+                         const NewFiles& new_files) {
+    for (const auto& [format, files] : new_files) {
+        inspect(tools, format, files, table.layout, contents.look);
+        for (const std::shared_ptr<File>& file : files)
+            use_stand_in(file, file->shape->stand_in, tools.is_cancelled);
+    }
+    contents.groups = grouped(contents.files);
+    const auto shared = std::make_shared<const Contents>(std::move(contents));
+    memory.keep(contents_key(table), shared);
+    return shared;
 }
 
 } // namespace
@@ -163,12 +179,13 @@ std::string contents_key(const protocol::FileTable& table) {
 
 SharedContents current_contents(const Tools& tools, Store& store, const protocol::FileTable& table) {
     Listing listing = committed_files(tools, store, table);
-    const std::string key = contents_key(table);
-    SharedContents earlier = memory.find(key);
+    SharedContents earlier = memory.find(contents_key(table));
     if (earlier != nullptr && is_current(*earlier, listing))
         return earlier;
     Contents contents{{}, {}, listing.folder, listing.is_one_file, listing.exists};
-    std::map<Format, std::vector<std::shared_ptr<File>>> new_files;
+    if (earlier != nullptr)
+        contents.look = earlier->look;
+    NewFiles new_files;
     for (Entry& entry : listing.files) {
         check(tools.is_cancelled);
         SharedFile file = known_file(earlier, entry);
@@ -184,15 +201,18 @@ SharedContents current_contents(const Tools& tools, Store& store, const protocol
         }
         contents.files.push_back(std::move(file));
     }
-    for (const auto& [format, files] : new_files) {
-        inspect(tools, format, files, table.layout);
-        for (const std::shared_ptr<File>& file : files)
-            use_stand_in(file, file->shape->stand_in, tools.is_cancelled);
-    }
-    contents.groups = grouped(contents.files);
-    const auto shared = std::make_shared<const Contents>(std::move(contents));
-    memory.keep(key, shared);
-    return shared;
+    return completed(tools, table, std::move(contents), new_files);
+}
+
+SharedContents looked_at_throughout(const Tools& tools, Store& store, const protocol::FileTable& table,
+                                    const Contents& earlier) {
+    Contents contents = earlier;
+    contents.look = Look::throughout;
+    NewFiles new_files;
+    for (SharedFile& file : contents.files)
+        if (file->shape->format == Format::csv && !file->shape->stand_in)
+            file = new_files[Format::csv].emplace_back(open_file(store, file->entry));
+    return completed(tools, table, std::move(contents), new_files);
 }
 
 std::vector<Group> grouped(std::span<const SharedFile> files) {

@@ -28,6 +28,7 @@ struct Contents {
     std::string folder = {}; // these as in a Listing
     bool is_one_file = false;
     bool exists = true;
+    Look look = Look::at_start;
 };
 
 using SharedContents = std::shared_ptr<const Contents>;
@@ -43,6 +44,10 @@ std::string contents_key(const protocol::FileTable& table);
 
 // Lists the files, and looks into those that are new.
 SharedContents current_contents(const Tools& tools, Store& store, const protocol::FileTable& table);
+
+// The same files, for when DuckDB has failed on one: from now on, the table's CSV files are looked at throughout.
+SharedContents looked_at_throughout(const Tools& tools, Store& store, const protocol::FileTable& table,
+                                    const Contents& earlier);
 
 std::vector<Group> grouped(std::span<const SharedFile> files);
 

@@ -10,6 +10,7 @@
 #include "sources/duckdb/engine/files/scan.h"
 #include "sources/duckdb/engine/files/texts.h"
 #include "sources/duckdb/engine/files/types.h"
+#include "sources/duckdb/engine/lost_failures.h"
 
 namespace braid::duckdb::engine::files {
 namespace {
@@ -147,7 +148,18 @@ private:
         }
         if (read.empty())
             return;
-        const Plan plan = tools_.connection.prepare("SELECT " + outputs + " FROM " + rows_of(group));
+        const std::string sql = "SELECT " + outputs + " FROM " + rows_of(group);
+        try {
+            see_rows(sql, group, read);
+        } catch (const Failure& failure) {
+            if (!is_interrupt(failure) || tools_.is_cancelled)
+                throw;
+            throw_lost_failure(tools_.connection, sql);
+        }
+    }
+
+    void see_rows(const std::string& sql, const Group& group, const std::vector<TextColumn*>& read) {
+        const Plan plan = tools_.connection.prepare(sql);
         Result result = plan.stream();
         const bool is_csv = group.shape->format == Format::csv;
         while (const api::OwnedChunk chunk = result.next_chunk()) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "sources/duckdb/engine/files/formats/csv_backslashes.h"
 #include "sources/duckdb/engine/files/formats/csv_copy.h"
 #include "sources/duckdb/engine/files/formats/shape.h"
 #include "sources/duckdb/engine/files/texts.h"
@@ -32,6 +33,14 @@ std::string refusal_of_values() {
     return "error(replace(" + in_quotes(as_message(failure)) + ", chr(1), " + std::string(file_column) + "))";
 }
 
+// Good enough for a guess, which must not take a delimiter after \" for the end of a value.
+std::string roughly_standard(const Line& line) {
+    bool is_quoted = false;
+    const std::optional<std::string> text =
+        line.text.find(escaped_quote) != std::string::npos ? without_backslashes(line.text, is_quoted) : std::nullopt;
+    return text && !is_quoted ? *text : line.text;
+}
+
 class Inspection {
 public:
     Inspection(Connection& connection, const std::string& alias, const Layout& given) : alias_(alias), given_(given) {
@@ -54,12 +63,15 @@ public:
 
     CsvHead head() {
         std::vector<std::string> texts(lines_.size());
-        std::ranges::transform(lines_, texts.begin(), &Line::text);
+        std::ranges::transform(lines_, texts.begin(), roughly_standard);
         read_lines(checked_lines, checked_bytes);
         return guess_head(texts, given_);
     }
 
-    bool needs_copy(const CsvHead& head) const {
+    bool needs_copy(const CsvHead& head, Look look, const Cancelled& is_cancelled) const {
+        const bool would_pass_for_value = head.names.size() == 1; // a late line of spaces, so DuckDB would not fail
+        if (text_ && text_->is_as_expected() && (look == Look::throughout || would_pass_for_value))
+            return !is_tidy_throughout(TextLines(alias_, given_.encoding), head, is_cancelled);
         if (text_)
             return !text_->is_as_expected() || !is_tidy(lines_, head);
         if (!is_tidy(lines_, head))
@@ -70,11 +82,11 @@ public:
         return false;
     }
 
-    Shape shape(const CsvHead& head) const {
+    Shape shape(const CsvHead& head, bool is_copied) const {
         Shape shape{.format = Format::csv, .reader = "read_csv"};
         shape.arguments = common_arguments() + ", delim = " + in_quotes({&head.delimiter, 1}) +
                           R"(, quote = '"', escape = '"')" + column_list(std::max<size_t>(head.names.size(), 1));
-        if (needs_copy(head)) {
+        if (is_copied) {
             shape.stand_in = tidy_copy(head, given_.encoding);
             shape.arguments += ", header = false";
         } else {
@@ -148,16 +160,18 @@ private:
 } // namespace
 
 // A file that begins with the same header as an earlier one is laid out like it.
-std::vector<SharedShape> csv_shapes(Connection& connection, std::span<const std::string> aliases, const Layout& given) {
+std::vector<SharedShape> csv_shapes(Connection& connection, std::span<const std::string> aliases, const Layout& given,
+                                    Look look, const Cancelled& is_cancelled) {
     std::map<std::string, CsvHead> by_first_line;
     std::vector<SharedShape> shapes;
     for (const std::string& alias : aliases) {
+        check(is_cancelled);
         Inspection inspection(connection, alias, given);
         const auto known = by_first_line.find(inspection.first_line());
         const CsvHead head = known != by_first_line.end() ? known->second : inspection.head();
         if (inspection.is_header(head))
             by_first_line.try_emplace(inspection.first_line(), head);
-        Shape shape = inspection.shape(head);
+        Shape shape = inspection.shape(head, inspection.needs_copy(head, look, is_cancelled));
         const bool is_as_before = !shapes.empty() && !shape.stand_in && shape == *shapes.back();
         shapes.push_back(is_as_before ? shapes.back() : std::make_shared<Shape>(std::move(shape)));
     }

@@ -1,8 +1,10 @@
 #include "sources/duckdb/engine/files/formats/csv_copy.h"
 
+#include <algorithm>
 #include <ostream>
 #include <utility>
 
+#include "sources/duckdb/engine/files/formats/csv_backslashes.h"
 #include "sources/duckdb/engine/files/texts.h"
 
 namespace braid::duckdb::engine::files {
@@ -51,10 +53,48 @@ bool is_untidy_blank(std::string_view line, const CsvHead& head) {
     return !line.empty() && !is_empty_row && is_blank(line, head.delimiter);
 }
 
-void write_rows(const std::string& alias, TextLines& lines, const CsvHead& head, std::ostream& copy,
+// Takes a file's lines in their order, until one is untidy.
+class Tidiness {
+public:
+    explicit Tidiness(const CsvHead& head) : head_(head) {}
+
+    bool accepts(const Line& line) {
+        const auto& [text, end] = line;
+        const size_t index = count_++;
+        if (index == 0)
+            first_end_ = end;
+        if (index < head_.skip && text.find('"') != none)
+            return false;
+        if (index >= head_.skip && quotes_ == Quotes::closed && is_untidy_blank(text, head_))
+            return false;
+        quotes_ = quotes_after(text, head_.delimiter, quotes_);
+        if (quotes_ == Quotes::misplaced || (quotes_ == Quotes::open && index == head_.skip))
+            return false;
+        return quotes_ == Quotes::open || end.empty() || (end == first_end_ && end != "\r");
+    }
+
+    bool may_end() const { return quotes_ == Quotes::closed; }
+
+private:
+    const CsvHead& head_;
+    Quotes quotes_ = Quotes::closed;
+    size_t count_ = 0;
+    std::string_view first_end_;
+};
+
+enum class Escape { doubled_quote, backslash };
+
+struct BrokenQuote {
+    size_t line;
+    bool follows_backslash; // there or in an earlier row
+};
+
+// Throws a BrokenQuote.
+void write_rows(TextLines lines, const CsvHead& head, Escape escape, std::ostream& copy,
                 const Cancelled& is_cancelled) {
     Quotes quotes = Quotes::closed;
     bool is_in_header = head.has_header;
+    bool has_backslash = false;
     size_t number = 0, start_of_row = 0;
     if (head.skip == 0 && !head.has_header)
         copy << '\n';
@@ -65,46 +105,66 @@ void write_rows(const std::string& alias, TextLines& lines, const CsvHead& head,
             continue;
         }
         start_of_row = quotes == Quotes::closed ? number : start_of_row;
-        quotes = quotes_after(line->text, head.delimiter, quotes);
-        if (quotes == Quotes::misplaced)
+        has_backslash = has_backslash || line->text.find(escaped_quote) != none;
+        bool is_quoted = quotes == Quotes::open;
+        const std::optional<std::string> text =
+            escape == Escape::backslash ? without_backslashes(line->text, is_quoted) : line->text;
+        quotes = text ? quotes_after(*text, head.delimiter, quotes) : Quotes::misplaced;
+        if (!text || quotes == Quotes::misplaced)
             break;
         if (is_in_header)
             copy << '\n';
         else
-            copy << line->text << (quotes == Quotes::open ? line->end : "\n");
+            copy << *text << (quotes == Quotes::open ? line->end : "\n");
         is_in_header = is_in_header && quotes == Quotes::open;
     }
     if (quotes != Quotes::closed)
-        throw Failure{"22P04",
-                      "a quote in line " + std::to_string(start_of_row) + " of file " + named(alias) +
-                          " is not closed at the end of its value",
-                      "",
-                      "Close it, and write a quote within quotes twice. If the line is a title, set the option skip."};
+        throw BrokenQuote{start_of_row, has_backslash};
+}
+
+Failure failure_of(const BrokenQuote& quote, const std::string& alias) {
+    return {"22P04",
+            "a quote in line " + std::to_string(quote.line) + " of file " + named(alias) +
+                " is not closed at the end of its value",
+            quote.follows_backslash ? R"(A file may write a quote as \" only if it always does, and writes \\ for a )"
+                                      "backslash within quotes."
+                                    : "",
+            "Close the quote, and write a quote within quotes twice. If the line is a title, set the option skip."};
 }
 
 } // namespace
 
 bool is_tidy(std::span<const Line> lines, const CsvHead& head) {
-    Quotes quotes = Quotes::closed;
-    for (size_t index = 0; index < lines.size(); ++index) {
-        const auto& [text, end] = lines[index];
-        if (index < head.skip && text.find('"') != none)
-            return false;
-        if (index >= head.skip && quotes == Quotes::closed && is_untidy_blank(text, head))
-            return false;
-        quotes = quotes_after(text, head.delimiter, quotes);
-        if (quotes == Quotes::misplaced || (quotes == Quotes::open && index == head.skip))
-            return false;
-        if (quotes == Quotes::closed && !end.empty() && (end != lines[0].end || end == "\r"))
-            return false;
-    }
-    return true;
+    Tidiness tidiness(head);
+    return std::ranges::all_of(lines, [&](const Line& line) { return tidiness.accepts(line); });
 }
 
+bool is_tidy_throughout(TextLines lines, const CsvHead& head, const Cancelled& is_cancelled) {
+    Tidiness tidiness(head);
+    while (const std::optional<Line> line = lines.next()) {
+        check(is_cancelled);
+        if (!tidiness.accepts(*line))
+            return false;
+    }
+    return tidiness.may_end();
+}
+
+// A backslash counts as an escape only in a file that cannot be read otherwise.
 StandInMaker tidy_copy(const CsvHead& head, const std::string& encoding) {
     return [head, encoding](const std::string& alias, const std::string& scratch, const Cancelled& is_cancelled) {
-        TextLines lines(alias, encoding);
-        return copy_of(alias, scratch, [&](std::ostream& copy) { write_rows(alias, lines, head, copy, is_cancelled); });
+        BrokenQuote furthest{};
+        for (const Escape escape : {Escape::doubled_quote, Escape::backslash}) {
+            try {
+                return copy_of(alias, scratch, [&](std::ostream& copy) {
+                    write_rows(TextLines(alias, encoding), head, escape, copy, is_cancelled);
+                });
+            } catch (const BrokenQuote& quote) {
+                furthest = quote.line > furthest.line ? quote : furthest;
+                if (!quote.follows_backslash)
+                    break;
+            }
+        }
+        throw failure_of(furthest, alias);
     };
 }
 

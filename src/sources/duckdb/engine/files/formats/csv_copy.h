@@ -12,6 +12,7 @@ namespace braid::duckdb::engine::files {
 
 // By its first lines. What is untidy further down makes DuckDB fail.
 bool is_tidy(std::span<const Line> lines, const CsvHead& head);
+bool is_tidy_throughout(TextLines lines, const CsvHead& head, const Cancelled& is_cancelled);
 
 // The copy is in UTF-8. It has empty lines in place of the title and the header, and at least one.
 StandInMaker tidy_copy(const CsvHead& head, const std::string& encoding);

@@ -55,11 +55,14 @@ void name_fields(std::vector<Field>& fields, const std::string& alias);
 
 std::string list_of(std::span<const std::string> aliases);
 
+// How much of a CSV file is read to tell whether it is tidy.
+enum class Look { at_start, throughout };
+
 // These give a shape for each file. A failure names the file by its alias.
 std::vector<SharedShape> parquet_shapes(Connection& connection, std::span<const std::string> aliases);
 std::vector<SharedShape> json_shapes(Connection& connection, std::span<const std::string> aliases);
 std::vector<SharedShape> csv_shapes(Connection& connection, std::span<const std::string> aliases,
-                                    const protocol::Layout& given);
+                                    const protocol::Layout& given, Look look, const Cancelled& is_cancelled);
 
 // DuckDB reads JSON only in UTF-8, and takes no array that follows a byte order mark.
 std::optional<StandIn> plain_json(const std::string& alias, const std::string& scratch, const Cancelled& is_cancelled);
