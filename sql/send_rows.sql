@@ -49,3 +49,16 @@ SELECT $$
     WHERE s.quantity = 1 AND st.division = 'North' OR s.quantity > length(st.name) $$ AS query \gset
 SELECT plan_outline(:'query') \g (format=unaligned tuples_only)
 SELECT * FROM try_rule('send_rows', :'query');
+
+-- An offer's key is its item and its store. Joined to both, it is still not unique by either.
+BEGIN;
+SET LOCAL braid.join_strategy = send_rows;
+SELECT create_remote('crm', 'offer', 'item_id int, store_id int',
+                     'SELECT * FROM generate_series(1, 50) item, generate_series(1, 6) store',
+                     $$ primary_key 'item_id, store_id' $$) \g /dev/null
+ANALYZE offer;
+SELECT key, t.* FROM unnest('{item_id,store_id}'::text[]) key, try_rule('send_rows', format($$
+    SELECT i.category, st.division, count(*)
+    FROM offer o JOIN item i ON i.id = o.item_id JOIN store st ON st.id = o.store_id JOIN sales s ON s.%1$s = o.%1$s
+    GROUP BY 1, 2 $$, key)) t;
+ROLLBACK;

@@ -153,13 +153,18 @@ private:
         Vec<Member> open = members_of(rel).where(
             [](const Member& member) { return member.kind == JoinKind::inner || member.kind == JoinKind::left; });
         const Vec<Expr*> conditions = known + rel->conditions;
+        const Cols all = outputs(rel) | varying_;
         Cols fixed = columns;
         for (int index = 0; index < open.size(); ++index) {
             const Member& member = open[index];
             const Cols own = outputs(member.rel);
-            const Cols given = (fixed & own) | pinned_given(conditions + member.on, own, outputs(rel), fixed);
-            if ((shape_of(member.rel).free & outputs(rel)).within(fixed) &&
-                of(member.rel, given, conditions + member.on)) {
+            const Cols given = (fixed & own) | pinned_given(conditions + member.on, own, all, fixed);
+            if (!(shape_of(member.rel).free & all).within(fixed))
+                continue;
+            const Cols outer = std::exchange(varying_, all - fixed - own);
+            const bool follows = of(member.rel, given, conditions + member.on);
+            varying_ = outer;
+            if (follows) {
                 fixed |= own;
                 open.erase(std::exchange(index, -1));
             }
@@ -167,6 +172,8 @@ private:
         return open.empty();
     }
 
+    // The columns of enclosing joins that are not fixed yet. To be equal to one of them pins nothing.
+    Cols varying_;
     Vec<Answer> answers_;
 };
 
