@@ -116,8 +116,17 @@ constexpr double least_gated_rows = 10000;            // a smaller table does no
 constexpr double least_gating_reduction = 1.5;        // of the keys' range by their own table's filter
 constexpr double most_rows_of_a_lookup = 100;         // for which one plan at the source suits every key
 constexpr double most_rows_found_before_writing = 10;
-constexpr double least_trusted_rows = 20;        // fewer do not justify a nested loop on the hub
-constexpr double most_rows_always_hashed = 1000; // sorting them costs the same, but not if there are far more
+constexpr double least_trusted_rows = 20;            // fewer do not justify a nested loop on the hub
+constexpr double most_rows_always_hashed = 1000;     // sorting them costs the same, but not if there are far more
+constexpr double largest_share_by_keys = 0.8;        // that a further key filter may leave, to be worth its keys
+constexpr double fewest_keys_as_range = 10;          // for which the hub looks whether they have no gaps...
+constexpr double most_keys_as_range = 20000;         // ...which takes it one more pass over them
+constexpr double many_keys_per_page = 0.25;          // of a table, for its source to be kept from slower indexes
+constexpr double least_share_of_distinct_keys = 0.6; // to be sent with their repeats...
+constexpr double least_room_for_repeats = 2;         // ...if the limit is so many times their number
+constexpr double fewest_top_rows = 100;              // fetched to find those with the highest value...
+constexpr double most_top_rows = 1000;               // ...which the source must keep in order as it scans
+constexpr double most_correlation_of_top_rows = 0.5;
 
 // In the engine
 constexpr double most_rows_sought_at_source = 2000; // by an index, for the sources to be tried before their caches...

@@ -230,6 +230,8 @@ double filter_groups(const Rel* rel, Cols columns) {
 
 // A column that is equal to another has no more values than that one.
 double join_groups(const Rel* rel, Cols columns) {
+    if (rel->op == Op::join && seems_unique(rel, columns))
+        return rows_of(rel);
     double product = 1;
     for (int index = 0; index < rel->inputs.size(); ++index) {
         const Rel* input = rel->inputs[index];

@@ -44,59 +44,71 @@ bool are_related(const Rel* left, const Expr* left_value, const Rel* right, cons
 // The conditions that make values of two inputs equal. They are judged together, as they are seldom independent.
 class Equijoin {
 public:
-    Equijoin(const Rel* left, const Rel* right) : left_(left), right_(right) {}
+    Equijoin(const Rel* left, const Rel* right) : left_{left}, right_{right} {}
 
     bool is_between(const Rel* one, const Rel* other) const {
-        return (left_ == one && right_ == other) || (left_ == other && right_ == one);
+        return (left_.rel == one && right_.rel == other) || (left_.rel == other && right_.rel == one);
     }
 
     void add(const Expr* left_value, const Expr* right_value) {
         // Values that were picked to match are not scattered over their domain, so no row must be lost twice.
-        const bool is_picked = are_related(left_, left_value, right_, right_value);
-        const double domain =
-            is_picked ? Max(groups_in(left_, columns_in(left_value)), groups_in(right_, columns_in(right_value)))
-                      : Max(domain_of(left_, left_value), domain_of(right_, right_value));
+        const bool is_picked = are_related(left_.rel, left_value, right_.rel, right_value);
+        const double domain = is_picked ? Max(groups_in(left_.rel, columns_in(left_value)),
+                                              groups_in(right_.rel, columns_in(right_value)))
+                                        : Max(domain_of(left_.rel, left_value), domain_of(right_.rel, right_value));
         combinations_ *= domain;
         most_ = Max(most_, domain);
         is_picked_ |= is_picked;
-        note_side(left_, left_value, is_picked);
-        note_side(right_, right_value, is_picked);
-        right_columns_ |= columns_in(right_value);
+        note_value(left_, left_value, is_picked);
+        note_value(right_, right_value, is_picked);
+        ++count_;
     }
 
     void add(const Comparison& equality) {
-        if (columns_in(equality.left).meets(outputs(left_)))
+        if (columns_in(equality.left).meets(outputs(left_.rel)))
             add(equality.left, equality.right);
         else
             add(equality.right, equality.left);
     }
 
     // Of all pairs of rows.
-    double share() const {
-        const double most = is_picked_ ? Max(most_, Max(rows_of(left_), rows_of(right_))) : Max(most_, population_);
-        return present_ / Min(combinations_, most);
-    }
+    double share() const { return present_ / std::min(combinations_, std::max(most_, most_combinations())); }
 
     // Of the left rows, those with a match.
-    double matched_share() const { return Min(1.0, groups_in(right_, right_columns_) * share()); }
+    double matched_share() const { return Min(1.0, groups_in(right_.rel, right_.columns) * share()); }
 
 private:
-    void note_side(const Rel* rel, const Expr* value, bool is_picked) {
+    struct Side {
+        const Rel* rel;
+        Cols columns;
+        double population = 1;
+    };
+
+    // Where the columns are a key of just one side, the other is taken to refer to it, and so to have no others.
+    double most_combinations() const {
+        const auto size_of = [&](const Side& side) { return is_picked_ ? rows_of(side.rel) : side.population; };
+        const auto is_key = [&](const Side& side) { return count_ > 1 && seems_unique(side.rel, side.columns); };
+        if (is_key(left_) == is_key(right_))
+            return Max(size_of(left_), size_of(right_));
+        return size_of(is_key(left_) ? left_ : right_);
+    }
+
+    void note_value(Side& side, const Expr* value, bool is_picked) {
+        side.columns |= columns_in(value);
         const Col column = as_relabeled_column(value);
-        if (!outputs(rel).has(column))
+        if (!outputs(side.rel).has(column))
             return;
-        const Spread spread = spread_of(rel, column);
-        population_ = Max(population_, spread.population);
+        const Spread spread = spread_of(side.rel, column);
+        side.population = Max(side.population, spread.population);
         present_ *= is_picked ? 1 : 1 - Min(spread.null_fraction, assumed::most_null_share);
     }
 
-    const Rel* left_;
-    const Rel* right_;
-    Cols right_columns_;
+    Side left_;
+    Side right_;
+    int count_ = 0;
     double combinations_ = 1;
     double most_ = 1;
     double present_ = 1;
-    double population_ = 1;
     bool is_picked_ = false;
 };
 

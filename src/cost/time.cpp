@@ -5,7 +5,7 @@
 #include "cost/time.h"
 
 #include "catalog/source_kind.h"
-#include "catalog/tables.h"
+#include "cost/indexes.h"
 #include "cost/rows.h"
 #include "cost/selectivity.h"
 #include "cost/statistics.h"
@@ -27,32 +27,7 @@ Estimate& current_estimate(const Rel* rel) {
     return estimate;
 }
 
-bool is_indexed(const Rel* scan, Col column, Site site) {
-    if (scan->op != Op::scan || !outputs(scan).has(column))
-        return false;
-    const int number = origin_of(scan, column);
-    return seems_unique(scan, Cols::only(column)) || scan->table->copies.any([&](const Copy& copy) {
-        return copy.site == site && catalog::remote_indexes(copy.relid).any([&](const Vec<AttrNumber>& index) {
-            return !index.empty() && index[0] == number;
-        });
-    });
-}
-
-double fetch_by_index(const Rel* scan, Col column, double rows) {
-    const double order = std::pow(column_statistics(scan, column).correlation, 2);
-    return rows * (order * ms::fetch_ordered_row + (1 - order) * ms::fetch_scattered_row);
-}
-
 double work_at(const Rel* rel, Site site);
-
-// The column whose index could find the rows that pass the condition, or 0.
-Col searched_column(const Expr* condition, Cols own) {
-    const Subquery* keys = keys_in(condition);
-    if (keys != nullptr)
-        return keys->only_gates ? 0 : searched_column(expr_of(AS(SubPlan, condition)->testexpr), own);
-    const Comparison comparison = as_comparison(condition, own);
-    return comparison ? as_relabeled_column(comparison.left) : 0;
-}
 
 double filter_work(const Rel* rel, Site site) {
     const Rel* input = rel->input();
@@ -61,13 +36,8 @@ double filter_work(const Rel* rel, Site site) {
     if (input->op != Op::scan) // only a table has indexes
         return work;
     const Vec<Expr*> own = rel->conditions.where([&](Expr* term) { return !input->bounds.contains(term); });
-    for (const Col column : columns_in(own)) {
-        const Vec<Expr*> searched =
-            rel->conditions.where([&](Expr* term) { return searched_column(term, outputs(input)) == column; });
-        if (!searched.empty() && is_indexed(input, column, site))
-            work = std::min(work, ms::index_probe +
-                                      fetch_by_index(input, column, rows_of(input) * selectivity(input, searched)));
-    }
+    for (const Col column : columns_in(own))
+        work = std::min(work, search_work(input, column, rel->conditions, site));
     return work;
 }
 
@@ -153,7 +123,7 @@ double operator_work(const Rel* rel) {
     switch (rel->op) {
     case Op::scan:
     case Op::local:
-        return rows * ms::scan_row + table_pages(rel) * ms::scan_page;
+        return scan_work(rel);
     case Op::join:
     case Op::full_join:
     case Op::set_operation:

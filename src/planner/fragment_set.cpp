@@ -16,6 +16,7 @@
 #include "query/subquery.h"
 #include "query/workspace.h"
 #include "remote/traits.h"
+#include "rules/joins/key_filters.h"
 #include "rules/joins/sent_rows.h"
 #include "rules/normalize/normalize.h"
 #include "writer/guarded_values.h"
@@ -175,11 +176,12 @@ Fragment FragmentSetBuilder::gated_fragment(Expr* gate, Rel* branch, Site site) 
 Text FragmentSetBuilder::add(Rel* branch, const Vec<Expr*>& above, Notes& notes) {
     const Vec<Site> sites = with_a_way_out(branch, ranked_sites(branch, Cols::of(columns_)));
     note_replicas(branch, sites[0], notes);
-    Gated gated = with_gate(branch, sites[0]);
+    Rel* statement = after_rule(replace_joins_by_keys, {branch, Cols::of(columns_)});
+    Gated gated = with_gate(statement, sites[0]);
     if (sites.size() == 1 && dialect_at(sites[0]).is_postgres &&
         any_rel(branch, [](const Rel* rel) { return rel->has_limit(); }))
         gated.rel = with_sent_keys(gated.rel);
-    Expr* gate = above.empty() ? gated.gate : with_gate(restricted(branch, above), sites[0]).gate;
+    Expr* gate = above.empty() ? gated.gate : with_gate(restricted(statement, above), sites[0]).gate;
     if (gate != nullptr && gated.gate != nullptr && !equal(gate, gated.gate))
         gate = all_of({gate, gated.gate});
     gate = gate != nullptr ? gate : gated.gate;

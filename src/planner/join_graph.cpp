@@ -188,7 +188,7 @@ Cols JoinGraph::used_of(int index) const {
     const Rel* rel = members()[index].rel;
     Cols used = used_apart_from_classes();
     for (const Cols equal : classes_)
-        if (equal.meets(outputs(rel)))
+        if (equal.meets(outputs(rel)) && equal.meets(region_.columns() - outputs(rel)))
             used.add(representative(equal, rel));
     return used & outputs(rel);
 }

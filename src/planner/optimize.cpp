@@ -9,6 +9,7 @@
 #include "remote/traits.h"
 #include "rules/normalize/normalize.h"
 #include "rules/subqueries/subqueries.h"
+#include "rules/unions/extreme_rows.h"
 #include "rules/unions/first_elements.h"
 #include "rules/unions/in_engine.h"
 #include "rules/unions/unions.h"
@@ -69,6 +70,7 @@ void fill_in(Variant& variant, Query* query) {
     if (variant.is_whole) {
         workspace->optional_ctes = {};
     } else if (!detours.any([&](const Detour* detour) { return detour->place(plan); })) {
+        rewrite_parts(plan, with_extremes_found_once);
         find_first_elements(plan);
         rewrite_parts(plan, place);
         deduplicate_compared_subqueries(plan.rel);

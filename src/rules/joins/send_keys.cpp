@@ -8,6 +8,8 @@
 // It is right because a dropped row equals no key, and so would have found no match. As the join remains, the filter
 // may let more through, which it does when the keys turn out too many: then their range is sent.
 
+#include "cost/constants.h"
+#include "cost/selectivity.h"
 #include "query/subquery.h"
 #include "rules/joins/joins.h"
 #include "rules/joins/key_filters.h"
@@ -33,18 +35,28 @@ Comparison as_key_equality(const Expr* condition, const MatchedInput& input) {
     return equality;
 }
 
+// The second key of a join often lets nearly all rows through, and then only costs its array.
+Vec<Expr*> without_needless(const Vec<Expr*>& filters, const Rel* target) {
+    const Vec<Expr*> narrowing =
+        filters.where([&](Expr* keys) { return selectivity(target, {keys}) < threshold::largest_share_by_keys; });
+    return narrowing.empty() ? filters : narrowing;
+}
+
 // Each equality gives a filter of its own. A join on (a, b) then lets through mixed pairs, which the hub drops.
 Rel* rewrite(const MatchedInput& input) {
-    Rel* result = input.target;
+    Vec<Expr*> filters;
     for (const Expr* condition : input.matching) {
         const Comparison equality = as_key_equality(condition, input);
         if (!equality)
             continue;
         // Null if the keys' type cannot be sent, or if the target's value may fail, as 1 / s.qty may.
-        Expr* is_among_keys = key_filter(input.partner, input.target, equality, KeyUse::filter);
+        if (Expr* is_among_keys = key_filter(input.partner, input.target, equality, KeyUse::filter))
+            filters.push(is_among_keys);
+    }
+    Rel* result = input.target;
+    for (Expr* is_among_keys : filters.size() > 1 ? without_needless(filters, input.target) : filters)
         if (Rel* narrowed = restricted_at_sources(result, is_among_keys)) // null if no source takes the filter
             result = narrowed;
-    }
     return result != input.target ? made_by(send_keys.name, result) : nullptr;
 }
 

@@ -33,6 +33,7 @@ struct FilteredTable {
 
 extern const Rule<Subtree> choose_replicas;
 extern const Rule<FilteredTable> prune_branches;
+extern const Rule<Subtree> prune_grouping_sets;
 extern const Rule<JoinBlock> join_subqueries;
 extern const Rule<JoinBlock> reduce_outer_joins;
 extern const Rule<Subtree> reduce_full_joins;

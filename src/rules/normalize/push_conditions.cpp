@@ -189,6 +189,8 @@ Rel* push(Rel* rel, const Vec<Expr*>& conditions, Descent descent) {
         const Vec<Expr*> changing = take(steady->conditions, is_volatile);
         return filter(push(steady, conditions, descent), changing);
     }
+    case Op::aggregate:
+        return push_through(after_rule(prune_grouping_sets, {.rel = rel, .above = conditions}), conditions, descent);
     case Op::full_join:
         if (Rel* reduced = run_rule(reduce_full_joins, {.rel = rel, .above = conditions}))
             return push(reduced, conditions, descent);
