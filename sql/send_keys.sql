@@ -52,3 +52,11 @@ SELECT $$
     SELECT count(*) FROM customer c JOIN sales_lake s ON s.id = c.id * 3 WHERE s.customer_id > 100 $$ AS query \gset
 SELECT line FROM plan_outline(:'query') line WHERE line LIKE 'lake%' \g (format=unaligned tuples_only)
 SELECT * FROM try_rule('send_keys', :'query');
+
+-- The rows that a left join adds have a key too, which none of the promotions gives.
+SELECT name, is_right FROM (VALUES
+    ('a left join', 'LEFT JOIN sales s ON s.customer_id = coalesce(p.item_id, 777)'),
+    ('a semi join', 'WHERE EXISTS (SELECT FROM sales s WHERE s.customer_id = coalesce(p.item_id, 777))'),
+    ('an anti join', 'WHERE NOT EXISTS (SELECT FROM sales s WHERE s.customer_id = coalesce(p.item_id, 777))')
+) cases (name, ending), try_rule('send_keys', $$
+    SELECT count(*) FROM target t LEFT JOIN promotion p ON p.item_id = t.store_id AND p.item_id < 3 $$ || ending);

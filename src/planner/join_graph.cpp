@@ -160,6 +160,9 @@ Vec<Expr*> JoinGraph::matching(int source, int target) const {
         return into.kind == JoinKind::inner ? from.on : Vec<Expr*>();
     if (into.kind == JoinKind::inner)
         return equalities_between(into.rel, from.rel) + region_.conditions;
+    // The rows that a left join adds are not among the source's, yet `coalesce(c.id, 1) = s.customer_id` matches them.
+    if (from.kind == JoinKind::left)
+        return into.on.where([&](Expr* condition) { return rejects_nulls(condition, outputs(from.rel)); });
     // A column that is equal to one of the source's can stand for it.
     Vec<Def> renames;
     for (const Cols equal : classes_) {
