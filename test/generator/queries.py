@@ -121,6 +121,21 @@ class Queries:
                    f"ON {day} >= {first} AND {day} < {first} + 400 GROUP BY 1")
             return self.aliased(f"({sql})", Query(sql, outputs))
 
+        def extremes() -> Input:
+            source = self.relation(Scope(), "sales")
+            column = next(term.sql for term in source.columns if term.kind == "money")
+            rows = f"FROM {source.sql} WHERE {self.expressions.condition(Scope(source.columns), 0)}"
+            sql = (f"SELECT {numbered(source.columns)} {rows} "
+                   f"AND {column} = (SELECT {self.choose.pick(['min', 'max'])}({column}) {rows})")
+            return self.aliased(f"({sql})", Query(sql, source.columns))
+
+        def of_one_year() -> Input:
+            source = self.relation(Scope(), "sales")
+            dates = self.expressions.fill("SELECT day FROM dates WHERE year = [2024|2025|2026][| AND month = 1]",
+                                          Scope(), 0)
+            sql = f"SELECT {numbered(source.columns)} FROM {source.sql} WHERE day IN ({dates})"
+            return self.aliased(f"({sql})", Query(sql, source.columns))
+
         def nested_join() -> Input:
             joined = self.join(self.input(scope, 0), scope, 0)
             return replace(joined, sql=f"({joined.sql})")
@@ -136,7 +151,8 @@ class Queries:
                 ((30 if lateral_to else 6) * (scope.depth > 0), derived),
                 (20 * bool(self.ctes), lambda: self.aliased(*self.choose.pick(self.ctes))),
                 (2 * (joins > 0), nested_join), (0.7, self.values), (1, first_ranks),
-                (0.4, series), (0.6, page_with_totals), (1.5, elements), (0.5, periods))()
+                (0.4, series), (0.6, page_with_totals), (1.5, elements), (0.5, periods), (0.5, extremes),
+                (0.5, of_one_year))()
 
     def equality(self, left: list[Term], right: list[Term], plain: bool = False) -> str:
         """Mostly between columns that are meant to be joined."""

@@ -190,6 +190,7 @@ class World:
             facts = "c.relnamespace = 'public'::regnamespace AND c.relname ~ '^(sales|refunds)' AND c.reltuples > 0"
             self.hub.execute(f"""
                 UPDATE pg_statistic SET stadistinct = -stadistinct * reltuples FROM pg_class c
-                WHERE c.oid = starelid AND {facts} AND stadistinct < 0 AND staattnum > 1;
+                WHERE c.oid = starelid AND {facts} AND stadistinct < 0 AND staattnum > 1
+                  AND staattnum NOT IN (SELECT attnum FROM pg_attribute WHERE attrelid = c.oid AND attname = 'amount');
                 UPDATE pg_class c SET reltuples = reltuples * 50000, relpages = relpages * 10000
                 WHERE {facts} AND relkind = 'f'""")

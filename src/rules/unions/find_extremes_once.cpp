@@ -14,6 +14,7 @@
 #include "cost/statistics.h"
 #include "query/build.h"
 #include "query/facts.h"
+#include "query/split.h"
 #include "query/subquery.h"
 #include "query/unify.h"
 #include "rules/unions/extreme_rows.h"
@@ -47,19 +48,13 @@ ExtremeTest as_extreme_test(const Expr* condition, Cols own) {
 // The order in which the aggregate's value comes first. Its `ordering` is invalid unless that is the column's min or
 // max.
 Key order_of(const ExtremeTest& test) {
-    const auto is_call_of = [&](Text name) {
-        const Aggref* built_in = AS(Aggref, aggregate_call(name, var(test.column)));
-        return built_in != nullptr && built_in->aggfnoid == test.call->aggfnoid;
-    };
     const Oid collation = type_of(test.column).collation;
     if (test.call->inputcollid != collation || test.equality.collation != collation)
         return {};
     Key key = default_key(test.column);
     key.nulls_first = false;
-    if (is_call_of("min"))
-        return key;
-    key.ordering = is_call_of("max") ? get_commutator(key.ordering) : InvalidOid;
-    return key;
+    const Oid ascending = std::exchange(key.ordering, order_of_extreme(test.call));
+    return key.ordering == ascending || key.ordering == get_commutator(ascending) ? key : Key();
 }
 
 // An index finds the value and its rows at once. In a table that is stored in that order, every row would displace one
