@@ -124,6 +124,10 @@ private:
                 [&](const api::String& packed) { append_numeric(column_.values, unpacked(packed.view())); });
             return true;
         }
+        if (column_.type == TypeId::varchar) { // as a file holds one without a scale
+            fields<api::String>([&](const api::String& text) { append_numeric(column_.values, parsed(text.view())); });
+            return true;
+        }
         const int scale = std::max(column_.scale, 0);
         return with_integer_type([&]<typename Stored>(Stored) {
             fields<Stored>([&](Stored units) { append_numeric(column_.values, units, scale); });
