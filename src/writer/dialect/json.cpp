@@ -62,10 +62,13 @@ Expr* at_constant_path(Expr* document, const Expr* array) {
     return at_path(document, steps);
 }
 
-// The other numbers are made of a numeric, as on the hub.
+// A float is made of a numeric, as on the hub.
 Expr* cast_of_scalar(Expr* document, Oid type) {
-    Expr* text = written(concat("braid_json_scalar({0}, '", format_type_be(type), "', {1})"),
-                         {document, boolean(pg::casts_json_null)}, TEXTOID);
+    const Text arguments = concat("({0}, '", format_type_be(type), "', {1})");
+    const Vec<Expr*> given = {document, boolean(pg::casts_json_null)};
+    if (dialects::family_of(type) == dialects::Family::integer)
+        return written(concat("CAST(braid_json_integer", arguments, " AS ", integer_type_name(type), ")"), given, type);
+    Expr* text = written(concat("braid_json_scalar", arguments), given, TEXTOID);
     if (type == BOOLOID)
         return written("({0} = 'true')", {text}, type);
     return type == NUMERICOID ? text : written("{0}", {cast(cast(text, NUMERICOID), type)}, type);

@@ -5,6 +5,7 @@ import random
 import pytest
 
 from harness.database import literal
+from harness.files import Lake
 
 # Each column's type on the hub, and in the engine.
 COLUMNS = {
@@ -248,19 +249,42 @@ def test_a_product_that_outgrows_64_bits_is_computed_again(numbers):
         check_query(numbers, "SELECT id, q * q FROM $T ORDER BY 2, 1 LIMIT 10", is_ordered=True)
 
 
-@pytest.mark.parametrize("column", "bpqw")
-def test_a_decimal_that_is_declared_without_a_scale(numbers, column):
+@pytest.mark.parametrize("column, is_analyzed", [*((column, False) for column in "bpqw"), ("i", True), ("q", True)])
+def test_a_decimal_that_is_declared_without_a_scale(numbers, column, is_analyzed):
+    name = f"{column}_{is_analyzed}".lower()
     query = numbers.value("SELECT option_value FROM pg_foreign_table, pg_options_to_table(ftoptions) "
                           "WHERE ftrelid = 'there'::regclass AND option_name = 'query'")
-    numbers.link(f"there_{column}", "id int, g int, x numeric", server="braid_engine",
-                 query=f"SELECT id, g, {column} AS x FROM ({query})")
-    numbers.execute(f"CREATE VIEW here_{column} AS SELECT id, g, {column}::numeric AS x FROM here")
+    lake = Lake()
+    lake.parquet(f"there_{name}.parquet", f"SELECT id, g, {column} AS x FROM ({query})")
+    lake.serve(numbers, name)
+    numbers.link(f"there_{name}", "id int, g int, x numeric", name)
+    numbers.execute(f"CREATE VIEW here_{name} AS SELECT id, g, {column}::numeric AS x FROM here")
+    if is_analyzed:
+        numbers.execute(f"ANALYZE there_{name}")
     for sql in ["SELECT g, sum(x), avg(x), count(x), count(DISTINCT x), min(x), sum(x * x) FROM {} GROUP BY g",
                 "SELECT sum(x), stddev(x) FROM {} WHERE x > 10",
                 "SELECT x, -x, count(*) FROM {} GROUP BY x HAVING x < 0.5 OR sum(x) > 1e9",
                 "SELECT id, x = 0, x >= -1e-30, 1e20 > x, x <> 1e50, x::text, sum(x) OVER (ORDER BY id) FROM {} "
                 f"ORDER BY x, id LIMIT {ROWS}"]:
-        check_query(numbers, sql.format(f"$T_{column}"))
+        check_query(numbers, sql.format(f"$T_{name}"))
+        assert ("braid_decimal_" in numbers.plan(sql.format(f"there_{name}")).remote_sql[0]) == is_analyzed
+
+
+def test_a_value_that_is_unlike_the_sample(hub):
+    usual = "SELECT n AS id, n || '.50' AS x FROM generate_series(1, 5000) s(n)"
+    lake = Lake()
+    lake.parquet("there.parquet", usual)
+    lake.serve(hub)
+    hub.link("there", "id int, x numeric", "lake")
+    hub.execute("ANALYZE there")
+    for odd in ["0.00", "-1.5", "0.500", "NaN", "Infinity", "9999999999999999.99", "10000000000000000.00"]:
+        rows = f"{usual} UNION ALL SELECT 0, '{odd}'"
+        lake.parquet("there.parquet", rows)
+        hub.execute(f"CREATE OR REPLACE VIEW here AS SELECT id, x::numeric FROM ({rows}) given")
+        for sql in ["SELECT sum(x * x), avg(x), min(x), max(x) FROM $T", "SELECT x FROM $T ORDER BY id LIMIT 99"]:
+            check_query(hub, sql)
+            assert "braid_decimal_" in hub.plan(sql.replace("$T", "there")).remote_sql[0]
+        check_query(hub, "SELECT id, x FROM $T")
 
 
 def test_a_cache_computes_with_every_numeric(hub, source):

@@ -5,6 +5,7 @@
 #include "query/relay.h"
 #include "query/subquery.h"
 #include "writer/dialect/numbers/numbers.h"
+#include "writer/dialect/numbers/sampled_form.h"
 
 namespace braid {
 namespace {
@@ -17,6 +18,10 @@ NumberForm declared_form(Col column, int32 typmod) {
     if (typmod < 0)
         getBaseTypeAndTypmod(type_of(column).type, &typmod);
     return NumberForm::of_typmod(typmod);
+}
+
+NumberForm given_form(const Rel* leaf, Col column) {
+    return declared_form(column, held_typmod(leaf, column));
 }
 
 // The statement does not make its rows, so a number that is no decimal is there as text.
@@ -63,8 +68,10 @@ void Numbers::find_sources() {
 }
 
 NumberForm Numbers::form_at_leaf(const Rel* leaf, Col column) {
+    if (presumes_sampled_forms_ && leaf->op == Op::scan && given_form(leaf, column).is_wide())
+        return sampled_form(leaf, column);
     if (is_given(leaf))
-        return declared_form(column, held_typmod(leaf, column));
+        return given_form(leaf, column);
     if (leaf->op == Op::values) // its rows are sources of their own
         return {NumberForm::null};
     if (leaf->op != Op::shared) // a recursion's values may grow with each round
@@ -99,9 +106,12 @@ Number Numbers::of_column(const Var* var) {
     if (leaf == nullptr || leaf->op == Op::values)
         return from_carried(value, form_of(column));
     const NumberForm form = form_at_leaf(leaf, column);
-    if (form.is_wide() && is_given(leaf))
+    if (!is_given(leaf) || !given_form(leaf, column).is_wide())
+        return from_carried(value, form);
+    if (form.is_wide())
         return {.form = {}, .value = written("braid_numeric({0})", {value}), .given = value};
-    return from_carried(value, form);
+    ++presumptions_;
+    return {form, written(psprintf("braid_decimal_%d({0}, %d)", form.scale, form.scale), {value})};
 }
 
 } // namespace braid

@@ -5,13 +5,32 @@
 #include "writer/dialect/numbers/numbers.h"
 
 namespace braid {
+namespace {
+
+bool reads_all_input_first(const Rel* rel) {
+    return rel->op == Op::aggregate || (rel->op == Op::sort && !rel->order.empty());
+}
+
+bool reads_all_tables_first(const Rel* rel) {
+    for (; !reads_all_input_first(rel); rel = rel->input()) {
+        bool has_subquery = false;
+        each_expression(rel, [&](const Expr* expr) { has_subquery |= !subqueries_in(expr).empty(); });
+        if (has_subquery || rel->inputs.size() != 1)
+            return false;
+    }
+    return true;
+}
+
+} // namespace
 
 void Numbers::presume_narrow() {
     presumes_narrow_ = true;
+    presumes_sampled_forms_ = root_ != nullptr && reads_all_tables_first(root_);
     presumes_narrow_ = root_ != nullptr && fails_before_first_row(root_);
     presumptions_ = 0;
     if (presumes_narrow_)
         return;
+    presumes_sampled_forms_ = false;
     columns_ = {};
     has_sources_ = false;
 }
@@ -25,7 +44,7 @@ bool Numbers::may_presume(NumberForm result, NumberForm left, NumberForm right) 
 // An aggregate, a sort or a CTE reads all of its input first. Nothing above them may be presumed.
 bool Numbers::fails_before_first_row(const Rel* rel) {
     check_stack_depth();
-    if (rel->op == Op::aggregate || (rel->op == Op::sort && !rel->order.empty()))
+    if (reads_all_input_first(rel))
         return true;
     if (rel->op == Op::union_all || rel->op == Op::set_operation) // one branch may yield before the next begins
         return false;

@@ -44,8 +44,9 @@ public:
     static Expr* membership(const Number& left, const Expr* array);
 
     // narrowness.cpp
-    // From now on, a result of narrow operands is taken to be narrow. The engine fails if it is not, and the statement
-    // is then run in its wider form. That is possible only before its first row, so this may do nothing.
+    // From now on, a result of narrow operands is taken to be narrow, and a column without a scale to be like its
+    // sample. The engine fails if it is not, and the statement is then run in its wider form. That is possible only
+    // before its first row, so this may do nothing.
     void presume_narrow();
     bool has_presumed() const { return presumptions_ > 0; }
 
@@ -105,6 +106,7 @@ private:
     bool has_sources_ = false;
     bool is_anywhere_ = false;
     bool presumes_narrow_ = false;
+    bool presumes_sampled_forms_ = false;
     int presumptions_ = 0;
 };
 

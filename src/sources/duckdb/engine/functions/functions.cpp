@@ -34,7 +34,10 @@ void add_scalar_function(Connection& connection, const ScalarFunction& function)
     api::scalar_function_set_name(scalar.get(), function.name);
     for (const api::TypeId type : function.arguments)
         api::scalar_function_add_parameter(scalar.get(), api::OwnedType(api::create_logical_type(type)).get());
-    api::scalar_function_set_return_type(scalar.get(), api::OwnedType(api::create_logical_type(function.result)).get());
+    const api::OwnedType result(function.result == api::TypeId::decimal
+                                    ? api::create_decimal_type(narrow_digits, function.result_scale)
+                                    : api::create_logical_type(function.result));
+    api::scalar_function_set_return_type(scalar.get(), result.get());
     if (function.is_volatile)
         api::scalar_function_set_volatile(scalar.get());
     api::scalar_function_set_extra_info(scalar.get(), reinterpret_cast<void*>(function.compute), nullptr);

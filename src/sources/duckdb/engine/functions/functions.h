@@ -52,12 +52,15 @@ struct Call {
     api::Index rows;
 };
 
+inline constexpr uint8_t narrow_digits = 18; // the most that DuckDB holds in 64 bits
+
 struct ScalarFunction {
     const char* name;
     std::vector<api::TypeId> arguments;
     api::TypeId result;
     void (*compute)(const Call& call); // on any thread; may throw a Failure
     bool is_volatile = false;
+    uint8_t result_scale = 0; // of a decimal, which has narrow_digits
 };
 
 void add_scalar_function(Connection& connection, const ScalarFunction& function);

@@ -2,6 +2,7 @@
 
 #include "sources/duckdb/engine/functions/by_row.h"
 #include "sources/duckdb/engine/json/jsonb.h"
+#include "sources/duckdb/engine/numbers/conversions.h"
 
 namespace braid::duckdb::engine {
 
@@ -94,6 +95,18 @@ std::optional<std::string_view> scalar(const Json& value, std::string_view type,
     throw Failure{"22023", "cannot cast jsonb " + std::string(kind) + " to type " + std::string(type)};
 }
 
+// The cast that follows checks the range of a smaller type.
+std::optional<int64_t> integer(const Json& value, std::string_view type, bool casts_null) {
+    const std::optional<std::string_view> text = scalar(value, type, casts_null);
+    int64_t number = 0;
+    if (!text)
+        return std::nullopt;
+    if (!try_plain_integer(*text, number) &&
+        !try_plain_integer(text_of(rounded(parsed(*text), 0, Rounding::nearest)), number))
+        throw Failure{"22003", std::string(type) + " out of range"};
+    return number;
+}
+
 int32_t array_length(const Json& value) {
     if (value.kind != Kind::array)
         throw Failure{"22023",
@@ -116,6 +129,7 @@ void add_json_functions(Connection& connection) {
         described<contains>("braid_json_contains"),
         described<are_equal>("braid_json_equal"),
         fallible(described<scalar>("braid_json_scalar")),
+        fallible(described<integer>("braid_json_integer")),
         described<type_of>("braid_json_type"),
         fallible(described<array_length>("braid_json_length")),
     };

@@ -1,7 +1,5 @@
 // PostgreSQL's casts from text to numeric and to the integers. From version 16 on, it also reads 0x1F and 1_000.
 
-#include <charconv>
-
 #include "sources/duckdb/engine/functions/of_numbers.h"
 
 namespace braid::duckdb::engine {
@@ -73,11 +71,6 @@ Numeric read_number(std::string_view text, std::string_view type, bool has_other
         throw invalid_number(text, type);
     Numeric number = base == decimal_base ? parsed(digits) : in_base(digits, base);
     return is_negative ? negated(std::move(number)) : number;
-}
-
-bool try_plain_integer(std::string_view text, int64_t& number) {
-    const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
-    return error == std::errc() && end == text.end();
 }
 
 // The cast that follows checks the range of a smaller type.

@@ -73,6 +73,30 @@ int32_t order(AnyNumber left, AnyNumber right) {
            static_cast<int32_t>(aligned(*first) < aligned(*second));
 }
 
+// The number without its point, if it shows this scale and has at most 18 digits. The failure makes the engine run the
+// statement's wider form.
+int64_t units(AnyNumber number, int32_t scale) {
+    constexpr auto limit = static_cast<int64_t>(powers_of_ten[narrow_digits]);
+    const std::optional<ShortNumber> held = number.short_form();
+    if (held && held->scale == scale && held->units > -limit && held->units < limit)
+        return held->units;
+    const Numeric read = number.numeric();
+    if (!read.is_finite() || read.scale != scale || read.digits_before_point() > narrow_digits - scale)
+        throw numeric_overflow();
+    return static_cast<int64_t>(units_of(read, scale));
+}
+
+// A function has one type of result, so each scale has its own.
+void add_narrow_decimals(Connection& connection) {
+    for (uint8_t scale = 0; scale < narrow_digits; ++scale) {
+        const std::string name = "braid_decimal_" + std::to_string(scale);
+        ScalarFunction function = described<units>(name.c_str());
+        function.result = api::TypeId::decimal;
+        function.result_scale = scale;
+        add_scalar_function(connection, function);
+    }
+}
+
 // What is too large stays too large for the cast to an integer that follows.
 __int128 whole(const Numeric& number) {
     constexpr int digits_of_a_bigint = 19;
@@ -99,6 +123,7 @@ std::optional<Numeric> spread(const Numeric& count, const Numeric& sum, const Nu
 } // namespace
 
 void add_numeric_functions(Connection& connection) {
+    add_narrow_decimals(connection);
     const ScalarFunction functions[] = {
         described<itself>("braid_numeric"),
         described<with_scale>("braid_with_scale"),

@@ -100,6 +100,11 @@ std::string text_of(const Numeric& number) {
     return text;
 }
 
+bool try_plain_integer(std::string_view text, int64_t& number) {
+    const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
+    return error == std::errc() && end == text.end();
+}
+
 Numeric parsed(std::string_view text) {
     if (text == "NaN")
         return Numeric::nan();

@@ -18,6 +18,9 @@ Failure invalid_number(std::string_view text, std::string_view type);
 Numeric numeric_of(double number, int significant_digits);
 template <typename Float> Float float_of(const Numeric& number);
 
+// False unless the text is only digits, perhaps after a minus, and they fit.
+bool try_plain_integer(std::string_view text, int64_t& number);
+
 // number * 10^scale, which is whole and has at most 38 digits.
 __int128 units_of(const Numeric& number, int scale);
 
