@@ -103,6 +103,22 @@ def test_repeatable_read_keeps_its_rows_past_a_savepoint_and_a_lower_max_stalene
     assert db.value(TOTAL) == 200
 
 
+def test_repeatable_read_that_began_at_the_sources_stays_there(db, source):
+    create(db, "cache")
+    source.execute("UPDATE t SET x = 2")
+    enable = "SELECT braid.alter_stored('s', enabled => true)"
+    with db.another() as other:
+        other.execute(enable.replace("true", "false"))
+        db.execute(f"PREPARE q AS {TOTAL}")
+        db.execute("BEGIN ISOLATION LEVEL REPEATABLE READ")
+        assert db.value("EXECUTE q") == 200
+        other.execute(enable)
+    assert [db.value(query) for query in (TOTAL, "EXECUTE q", "EXECUTE q")] == [200] * 3
+    db.execute("COMMIT")
+    assert db.value(TOTAL) == 100
+    wait_until(lambda: db.value("EXECUTE q") == 100, "the kept plan to take up the cache")
+
+
 def test_repeatable_read_keeps_rows_that_grow_too_old(db, source):
     create(db, "cache", max_staleness="2 seconds")
     source.execute("UPDATE t SET x = 2")

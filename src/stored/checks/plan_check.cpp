@@ -133,11 +133,16 @@ StoredChoice refusals_of_uses(const QueryDesc* query, bool is_run) {
     return refused;
 }
 
+Vec<Oid> relations_in(const CustomScan* node, Part part) {
+    return vec_of<String>(nth<List>(node->custom_private, part)).map([](const String* relid) {
+        return atooid(relid->sval);
+    });
+}
+
 // No invalidation tells that a server is back, or that a transaction which wrote has ended.
 void replan_if_obstacle_is_gone(const CustomScan* node, Snapshot snapshot) {
-    const List* obstructed = nth<List>(node->custom_private, obstructed_part);
-    for (int index = 0; index < list_length(obstructed); ++index) {
-        const Entry* entry = entry_for(static_cast<Oid>(number_at(obstructed, index)));
+    for (const Oid relid : relations_in(node, obstructed_part)) {
+        const Entry* entry = entry_for(relid);
         if (entry != nullptr && ConditionalLockRelationOid(entry->relid, AccessShareLock)) {
             if (obstacle_to(*entry, read_state(entry->relid, snapshot)) == nullptr)
                 ResetPlanCache();
@@ -151,6 +156,8 @@ void record_start(const CustomScan* node) {
         change_activity(use.relid, [](Activity& activity) { ++activity.hits; });
         pin_if_repeatable(use);
     }
+    for (const Oid relid : relations_in(node, obstructed_part))
+        pass_over_if_repeatable(relid);
     for (const StoredRefusal& refusal : refusals_in(node))
         if (refusal.missed_rows != nullptr)
             record_miss(refusal.relid, nodeToString(refusal.missed_rows));
@@ -212,8 +219,10 @@ void start_with_choice(const CustomScan* node, QueryDesc* query, int flags) {
     if (try_to_start_in_engine(node, in_engine, query, flags))
         return record_start(node);
     constexpr Text reason = "the engine did not answer";
-    for (const Oid relid : in_engine)
+    for (const Oid relid : in_engine) {
         refuse_if_pinned(relid, reason);
+        pass_over_if_repeatable(relid);
+    }
     query->plannedstmt = planned_again(node, query, flags, false);
     const auto refusal = [&](Oid relid) { return StoredRefusal{relid, reason}; };
     attach_choice(query->plannedstmt, {.refusals = in_engine.map(refusal)}, NIL, nullptr, 0);
@@ -236,11 +245,7 @@ int64 time_without_live_results(const CustomScan* node, const QueryDesc* query, 
 void start_with_live_results(const CustomScan* node, QueryDesc* query, int flags) {
     PlannedStmt* plan = query->plannedstmt;
     Query* statement = nth<Query>(node->custom_private, query_part);
-    const Vec<Oid> direct_tables =
-        vec_of<String>(nth<List>(node->custom_private, direct_part)).map([](const String* relid) {
-            return atooid(relid->sval);
-        });
-    live::Check check(uses_in(node), direct_tables, statement, plan);
+    live::Check check(uses_in(node), relations_in(node, direct_part), statement, plan);
     const bool goes_ahead = may_start_in_vain(statement) && check.try_to_go_ahead();
     bool is_started = goes_ahead && try_to_start_in_engine(node, results_in_engine(node), query, flags);
     const auto step_back = [&] {

@@ -4,7 +4,6 @@
 
 #include "catalog/declaration_syntax.h"
 #include "catalog/declaration_text.h"
-#include "catalog/pins.h"
 #include "catalog/privileges.h"
 #include "pg/arrays.h"
 #include "pg/result_rows.h"
@@ -22,6 +21,7 @@
 #include "stored/loading/storage.h"
 #include "stored/loading/summary_query.h"
 #include "stored/loading/sweep.h"
+#include "stored/matching/repeatable_reads.h"
 
 extern "C" {
 #include <access/xact.h>
@@ -307,7 +307,7 @@ BRAID_SQL_FUNCTION(braid_alter_stored) {
         definition.first_refresh = 0;
     check_schedule(definition);
     write_definition(definition);
-    catalog::unpin(definition.relid); // the transaction is to see its own change
+    forget_reads_of(definition.relid);
     warn_if_unscheduled(definition);
     PG_RETURN_VOID();
 }

@@ -1,6 +1,5 @@
 #include "stored/loading/refresh.h"
 
-#include "catalog/pins.h"
 #include "catalog/tables.h"
 #include "facts/confirm.h"
 #include "pg/fixed_settings.h"
@@ -23,6 +22,7 @@
 #include "stored/loading/sweep.h"
 #include "stored/matching/at_source.h"
 #include "stored/matching/coverage.h"
+#include "stored/matching/repeatable_reads.h"
 #include "stored/matching/row_key.h"
 #include "stored/matching/view_order.h"
 #include "stored/rules/rules.h"
@@ -80,7 +80,7 @@ State* state_to_change(const Definition& definition) {
         ereport(ERROR, errcode(ERRCODE_T_R_SERIALIZATION_FAILURE),
                 errmsg("could not serialize access due to a concurrent change of %s \"%s\"", definition.noun(),
                        definition.name));
-    catalog::unpin(definition.relid); // the transaction is to see its own change
+    forget_reads_of(definition.relid);
     return latest;
 }
 

@@ -72,6 +72,7 @@ Subquery lift_definition(const Meaning& meaning) {
 const Candidate* lift_candidate(const Entry& entry) {
     // A load that is not atomic holds the table, and queries must not wait for it.
     if (!ConditionalLockRelationOid(entry.relid, AccessShareLock)) {
+        current_choice().obstructed.push(entry.relid);
         note_refusal(entry, "it is being reloaded");
         return nullptr;
     }
@@ -123,6 +124,8 @@ Text obstacle_to(const Entry& entry, const State* state) {
     const Text obstacle = obstacle_at_source(entry, state);
     if (obstacle != nullptr)
         refuse_if_pinned(entry.relid, obstacle);
+    else if (was_passed_over(entry.relid))
+        return "this transaction has already read the sources in its place";
     return obstacle;
 }
 
