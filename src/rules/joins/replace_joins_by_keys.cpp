@@ -49,6 +49,8 @@ Rel* without_partner(Rel* rel, Cols needed) {
         return nullptr;
     if (rows_of(partner.rel) > threshold::most_subquery_rows_sent)
         return nullptr;
+    if (rows_of(rel->input()) < threshold::least_gated_rows) // other keys find them sooner than a range would
+        return nullptr;
     const ColumnPair equality = as_identical_columns(matching[0]).from(outputs(rel->input()));
     Expr* gate = equality ? gate_of(rel->input(), equality, partner.rel) : nullptr;
     if (gate == nullptr || !is_unique(partner.rel, Cols::only(equality.right)))
