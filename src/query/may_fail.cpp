@@ -226,13 +226,12 @@ bool subquery_may_fail(int id) {
 }
 
 // Whether an error in it can leave nothing behind but its own plan, stopped half way.
-bool is_self_contained(const SubPlan* use) {
-    const Subquery* subquery = subquery_at(use->plan_id);
+bool is_self_contained(const Subquery* subquery) {
     // What Braid shares in order to send it is needed by the join anyway.
     const bool sends_rows = subquery->on_hub || subqueries_below(subquery->rel).any([](int id) {
         return subquery_at(id)->on_hub || subquery_at(id)->is_keys;
     });
-    bool holds = use->args == NIL && use->testexpr == nullptr && !shape_of(subquery->rel).is_volatile;
+    bool holds = !shape_of(subquery->rel).is_volatile;
     each_rel_and_subquery(subquery->rel, [&](const Rel* part) {
         holds &= !any_expression(part, calls_users_function) && !(part->op == Op::shared && sends_rows);
         if (part->op != Op::local || part->table == nullptr)
@@ -241,6 +240,19 @@ bool is_self_contained(const SubPlan* use) {
         holds &= get_rel_relkind(relid) != RELKIND_FOREIGN_TABLE && !has_subclass(relid);
     });
     return holds;
+}
+
+struct SelfContainedSubqueries {
+    Memo<bool> answers;
+};
+
+// Each of a thousand branches asks about the same keys, which may come from a thousand branches too.
+bool is_self_contained(const SubPlan* use) {
+    if (use->args != NIL || use->testexpr != nullptr)
+        return false;
+    const uint64 key = (static_cast<uint64>(workspace->epoch) << 32) | use->plan_id;
+    Memo<bool>& answers = attached_to<SelfContainedSubqueries>(workspace).answers;
+    return answers.get(key, [&] { return is_self_contained(subquery_at(use->plan_id)); });
 }
 
 bool reads_a_column(Node* node) {
