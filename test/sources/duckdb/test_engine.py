@@ -137,6 +137,15 @@ def test_large_work_spills_until_the_disk_limit(new_engine_hub):
     assert hub.value(QUICK) == ROWS
 
 
+def test_extremes_of_text_outlast_a_spill(new_engine_hub):
+    _, hub = new_engine_hub(**{"braid.engine_memory": "64MB"})
+    hub.link("words", "g bigint, w text", "braid_engine",
+             query="SELECT n * 1000003 AS g, 'w' || n % 10 AS w FROM range(1000000) r(n)")
+    sql = """SELECT count(*) FROM (SELECT min(w COLLATE "C.utf8") FROM words GROUP BY g) m WHERE min = 'w7'"""
+    assert hub.value(sql) == 100000
+    assert "braid_min" in hub.plan(sql).remote_sql[0]
+
+
 def test_without_the_library_the_error_says_how_to_get_it(new_engine_hub):
     _, hub = new_engine_hub(**{"braid.engine_library": "/nowhere/libduckdb.so"})
     error = hub.error("SELECT braid.create_cache('c', 'remote', max_staleness => '1 hour', server => 'braid_engine')")

@@ -7,6 +7,7 @@ namespace braid::duckdb::engine {
 
 // A state takes the values that are not NULL, and merges with another. Its result is asked for only if it has a value.
 // Only the first parameter may be NULL.
+// DuckDB moves a state by copying its bytes, so it must not point into itself, as a short std::string does.
 template <typename State, typename... Parameters> class Aggregate {
 public:
     static void add(Connection& connection, const char* name) {

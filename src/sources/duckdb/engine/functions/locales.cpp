@@ -61,16 +61,19 @@ template <bool is_largest> struct Extreme {
     void take(std::string_view text, const Locale& locale) {
         const bool is_first = locale_name.empty();
         if (is_first)
-            locale_name = locale.full_name;
-        if (is_first || (is_largest ? compare(text, best, locale) > 0 : compare(text, best, locale) < 0))
-            best = text;
+            locale_name.assign(locale.full_name.begin(), locale.full_name.end());
+        if (is_first || (is_largest ? compare(text, result(), locale) > 0 : compare(text, result(), locale) < 0))
+            best.assign(text.begin(), text.end());
     }
 
-    void merge(const Extreme& other) { take(other.best, ArgumentReader<Locale>::named(locale_name)); }
-    std::string_view result() const { return best; }
+    void merge(const Extreme& other) {
+        take(other.result(), ArgumentReader<Locale>::named({locale_name.data(), locale_name.size()}));
+    }
 
-    std::string best;
-    std::string locale_name; // another thread may merge the state, with a Locale of its own
+    std::string_view result() const { return {best.data(), best.size()}; }
+
+    std::vector<char> best;
+    std::vector<char> locale_name; // another thread may merge the state, with a Locale of its own
 };
 
 Bytes sort_key(std::string_view text, const Locale& locale) {
