@@ -79,7 +79,7 @@ Expr* of_function(Oid function, List* given, Oid type, auto as_operand) {
         return cast_of_scalar(as_operand(nth<Expr>(given, 0)), type);
     if (function == F_JSONB_EXTRACT_PATH || function == F_JSONB_EXTRACT_PATH_TEXT) {
         Expr* found = at_constant_path(as_operand(nth<Expr>(given, 0)), nth<Expr>(given, 1));
-        return found != nullptr && type == TEXTOID ? written("braid_json_text({0})", {found}, type) : found;
+        return found != nullptr && type == TEXTOID ? written("braid_json_whole_text({0})", {found}, type) : found;
     }
     for (const auto& [listed, form] : forms)
         if (listed == function)

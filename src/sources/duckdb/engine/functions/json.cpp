@@ -123,7 +123,7 @@ void add_json_functions(Connection& connection) {
         described<found_json<at_index, int64_t>>("braid_json_element"),
         described<found_text<at_index, int64_t>>("braid_json_element_text"),
         described<found_json<at_step, std::string_view>>("braid_json_step"),
-        described<whole_text>("braid_json_text"),
+        described<whole_text>("braid_json_whole_text"),
         described<printed>("braid_json_printed"),
         described<exists>("braid_json_exists"),
         described<contains>("braid_json_contains"),

@@ -1,7 +1,6 @@
 #include "sources/duckdb/engine/json/document.h"
 
 #include <algorithm>
-#include <charconv>
 
 #include "sources/duckdb/engine/errors.h"
 #include "sources/duckdb/engine/functions/utf8.h"
@@ -11,45 +10,12 @@ namespace {
 
 using Kind = Json::Kind;
 
-constexpr char32_t no_character = 0xFFFFFFFF;
-
 char closer_of(Kind container) {
     return container == Kind::object ? '}' : ']';
 }
 
 bool is_digit(char character) {
     return character >= '0' && character <= '9';
-}
-
-// Removes one such as \u00e9 from the text.
-char32_t take_code_unit(std::string_view& rest) {
-    constexpr size_t length = 6;
-    constexpr int hexadecimal = 16;
-    uint16_t unit = 0;
-    if (rest.size() < length || !rest.starts_with("\\u") ||
-        std::from_chars(rest.data() + 2, rest.data() + length, unit, hexadecimal).ptr != rest.data() + length)
-        return no_character;
-    rest.remove_prefix(length);
-    return unit;
-}
-
-// Removes it from the text, which begins with a backslash.
-char32_t take_escape(std::string_view& rest) {
-    constexpr std::string_view letters = "\"\\/bfnrt", meanings = "\"\\/\b\f\n\r\t";
-    constexpr char32_t first_half = 0xD800, second_half = 0xDC00, halves = 0x400;
-    if (const size_t place = rest.size() > 1 ? letters.find(rest[1]) : letters.npos; place != letters.npos) {
-        rest.remove_prefix(2);
-        return meanings[place];
-    }
-    const char32_t unit = take_code_unit(rest);
-    if (unit == 0)
-        throw Failure{"22P05", "unsupported Unicode escape sequence", "\\u0000 cannot be converted to text."};
-    if (unit < first_half || unit >= second_half + halves)
-        return unit;
-    const char32_t second = take_code_unit(rest);
-    if (unit >= second_half || second < second_half || second >= second_half + halves)
-        return no_character;
-    return 0x10000 + (unit - first_half) * halves + (second - second_half);
 }
 
 Failure invalid_json(std::string_view text) {
@@ -62,17 +28,6 @@ Failure invalid_json(std::string_view text) {
 }
 
 } // namespace
-
-std::string_view Json::unescaped(std::string& room) const {
-    room.clear();
-    std::string_view rest = text.substr(1, text.size() - 2);
-    for (size_t plain = rest.find('\\'); plain != rest.npos; plain = rest.find('\\')) {
-        room += rest.substr(0, plain);
-        rest.remove_prefix(plain);
-        append_character(room, take_escape(rest));
-    }
-    return room += rest;
-}
 
 const Json& JsonReader::read(std::string_view text) {
     start_ = next_ = text.data();
@@ -127,7 +82,10 @@ void JsonReader::read_string() {
             break;
         require(peek() == '\\');
         std::string_view rest(next_, end_);
-        require(take_escape(rest) != no_character);
+        const char32_t character = take_escape(rest);
+        require(character != no_character);
+        if (character == 0)
+            throw Failure{"22P05", "unsupported Unicode escape sequence", "\\u0000 cannot be converted to text."};
         next_ = rest.data();
         has_escapes = true;
     }

@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "sources/duckdb/engine/json/escapes.h"
+
 namespace braid::duckdb::engine {
 
 // A value lies in an array, right before all that it contains. In an object, each key comes before its value.
@@ -19,9 +21,9 @@ struct Json {
 
     // Of a string: the characters that it stands for, which may be put in `room`.
     std::string_view characters(std::string& room) const {
-        return has_escapes ? unescaped(room) : text.substr(1, text.size() - 2);
+        const std::string_view inside = text.substr(1, text.size() - 2);
+        return has_escapes ? unescaped(inside, room) : inside;
     }
-    std::string_view unescaped(std::string& room) const;
 
     Kind kind;
     bool has_escapes = false;

@@ -40,8 +40,31 @@ void check_depth(int depth) {
         throw Failure{"54001", "stack depth limit exceeded"};
 }
 
+// The keys that count, of which the shorter come first.
+using SortedKeys = std::map<std::pair<size_t, std::string>, const Json*>;
+
+SortedKeys sorted_keys(const Json& object) {
+    SortedKeys keys;
+    std::string room;
+    for (const Json* key = object.first_child(); key != object.end(); key = next_key(key)) {
+        const std::string_view name = key->characters(room);
+        keys[{name.size(), std::string(name)}] = key;
+    }
+    return keys;
+}
+
+template <typename Test> bool has_all_sorted_members(const SortedKeys& whole, const SortedKeys& part, Test test) {
+    return std::ranges::all_of(part, [&](const auto& wanted) {
+        const auto found = whole.find(wanted.first);
+        return found != whole.end() && test(*value_after(found->second), *value_after(wanted.second));
+    });
+}
+
 // Whether each key of the part is in the whole, and its values pass the test.
 template <typename Test> bool has_all_members(const Json& whole, const Json& part, Test test) {
+    constexpr uint32_t most_searched_values = 200; // each key takes a pass over the whole
+    if (part.size > most_searched_values)
+        return has_all_sorted_members(sorted_keys(whole), sorted_keys(part), test);
     std::string room;
     for (const Json* key = part.first_child(); key != part.end(); key = next_key(key)) {
         const std::string_view name = key->characters(room);
@@ -118,16 +141,9 @@ struct Piece {
     const Json* value = nullptr;
 };
 
-// Shorter keys come first.
 std::vector<Piece> pieces_of_object(const Json& object) {
-    std::map<std::pair<size_t, std::string>, const Json*> keys;
-    std::string room;
-    for (const Json* key = object.first_child(); key != object.end(); key = next_key(key)) {
-        const std::string_view name = key->characters(room);
-        keys[{name.size(), std::string(name)}] = key;
-    }
     std::vector<Piece> pieces{{"{"}};
-    for (const auto& [order, key] : keys) {
+    for (const auto& [order, key] : sorted_keys(object)) {
         pieces.push_back({pieces.size() > 1 ? ", " : "", key});
         pieces.push_back({": ", value_after(key)});
     }

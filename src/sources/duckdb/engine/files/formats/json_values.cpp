@@ -3,12 +3,11 @@
 #include "sources/duckdb/engine/files/formats/json_values.h"
 
 #include <algorithm>
-#include <charconv>
 
 #include "sources/duckdb/engine/files/names.h"
 #include "sources/duckdb/engine/files/texts.h"
 #include "sources/duckdb/engine/functions/functions.h"
-#include "sources/duckdb/engine/functions/utf8.h"
+#include "sources/duckdb/engine/json/escapes.h"
 
 namespace braid::duckdb::engine::files {
 namespace {
@@ -61,47 +60,12 @@ std::string_view take_item(std::string_view& rest) {
     return item;
 }
 
-// From four hexadecimal digits.
-char32_t take_code(std::string_view& rest) {
-    const std::string_view digits = rest.substr(0, 4);
-    uint32_t code = 0;
-    std::from_chars(digits.data(), digits.data() + digits.size(), code, 16);
-    rest.remove_prefix(digits.size());
-    return code;
-}
-
-// After its backslash.
-char32_t take_escaped(std::string_view& rest) {
-    constexpr std::string_view letters = "bfnrt", meanings = "\b\f\n\r\t";
-    constexpr char32_t first_half = 0xD800, second_half = 0xDC00, first_in_halves = 0x10000;
-    const char letter = rest[0];
-    rest.remove_prefix(1);
-    if (const size_t place = letters.find(letter); letter != 'u')
-        return static_cast<unsigned char>(place < letters.size() ? meanings[place] : letter);
-    const char32_t code = take_code(rest);
-    if (code < first_half || code >= second_half || !rest.starts_with("\\u"))
-        return code;
-    rest.remove_prefix(2);
-    return first_in_halves + ((code - first_half) << 10) + (take_code(rest) - second_half);
-}
-
 // The result may lie in `room`.
 std::string_view text_of(std::string_view item, std::string& room) {
     if (!item.starts_with('"'))
         return item;
-    std::string_view rest = item.substr(1, item.size() - 2);
-    if (rest.find('\\') == std::string_view::npos)
-        return rest;
-    room.clear();
-    while (!rest.empty()) {
-        const char character = rest[0];
-        rest.remove_prefix(1);
-        if (character == '\\' && !rest.empty())
-            append_character(room, take_escaped(rest));
-        else
-            room += character;
-    }
-    return room;
+    const std::string_view inside = item.substr(1, item.size() - 2);
+    return inside.find('\\') == inside.npos ? inside : unescaped(inside, room);
 }
 
 struct Place {
