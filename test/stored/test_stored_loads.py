@@ -119,6 +119,20 @@ def test_repeatable_read_that_began_at_the_sources_stays_there(db, source):
     wait_until(lambda: db.value("EXECUTE q") == 100, "the kept plan to take up the cache")
 
 
+@kinds
+def test_repeatable_read_stays_at_the_sources_if_max_staleness_is_raised(db, source, kind):
+    create(db, kind, max_staleness="1 millisecond")
+    source.execute("UPDATE t SET x = 2")
+    db.execute(f"PREPARE q AS {TOTAL}; EXECUTE q")
+    db.execute("BEGIN ISOLATION LEVEL REPEATABLE READ")
+    assert db.value("EXECUTE q") == 200
+    with db.another() as other:
+        other.execute("SELECT braid.alter_stored('s', max_staleness => '1 day')")
+    assert [db.value(query) for query in (TOTAL, "EXECUTE q", TOTAL)] == [200] * 3
+    db.execute("COMMIT")
+    assert db.value(TOTAL) == 100
+
+
 def test_repeatable_read_keeps_rows_that_grow_too_old(db, source):
     create(db, "cache", max_staleness="2 seconds")
     source.execute("UPDATE t SET x = 2")

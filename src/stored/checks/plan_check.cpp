@@ -116,7 +116,7 @@ Text obstacle_to_use(const StoredUse& use, const QueryDesc* query, bool is_run) 
     if (entry == nullptr || state == nullptr || state->version != use.version)
         return "it has changed since the statement was planned";
     if (!is_fresh(*entry, use.loaded_at))
-        return "it is older than its max_staleness";
+        return too_old;
     if (const Text obstacle = obstacle_to(*entry, state))
         return obstacle;
     if (!may_be_trusted(current_meaning(*entry), query->plannedstmt))
@@ -158,9 +158,12 @@ void record_start(const CustomScan* node) {
     }
     for (const Oid relid : relations_in(node, obstructed_part))
         pass_over_if_repeatable(relid);
-    for (const StoredRefusal& refusal : refusals_in(node))
+    for (const StoredRefusal& refusal : refusals_in(node)) {
+        if (same_text(refusal.reason, too_old)) // another session may raise the limit
+            pass_over_if_repeatable(refusal.relid);
         if (refusal.missed_rows != nullptr)
             record_miss(refusal.relid, nodeToString(refusal.missed_rows));
+    }
 }
 
 PlannedStmt* planned_again(const CustomScan* node, const QueryDesc* query, int flags, bool may_use_stored) {

@@ -189,7 +189,8 @@ bool wants_refusals() {
 void note_refusal(const Entry& entry, Text reason, Expr* missed_rows) {
     Vec<StoredRefusal>& refusals = current_choice().refusals;
     const bool is_noted = refusals.any([&](const StoredRefusal& refusal) { return refusal.relid == entry.relid; });
-    if (missed_rows != nullptr || (!is_noted && wants_refusals()))
+    const bool matters_at_execution = missed_rows != nullptr || same_text(reason, too_old);
+    if (matters_at_execution || (!is_noted && wants_refusals()))
         refusals.push({entry.relid, reason, missed_rows});
 }
 

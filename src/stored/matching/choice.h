@@ -20,6 +20,7 @@ struct StoredUse {
 };
 
 inline constexpr Text sources_are_quicker = "the sources are estimated to be quicker";
+inline constexpr Text too_old = "it is older than its max_staleness";
 
 // Why a result that came near was not used.
 struct StoredRefusal {

@@ -100,8 +100,7 @@ TimestampTz oldest_load(const Vec<Piece>& pieces, const Vec<Expr*>& conditions) 
 }
 
 Text why_not_fresh(TimestampTz loaded_at) {
-    return loaded_at == invalidated ? "some of the wanted rows are invalidated or not loaded"
-                                    : "it is older than its max_staleness";
+    return loaded_at == invalidated ? "some of the wanted rows are invalidated or not loaded" : too_old;
 }
 
 } // namespace braid::stored

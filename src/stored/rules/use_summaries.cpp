@@ -89,7 +89,9 @@ Offer offer_for(const Match& match, const RollUp& rolled, const Candidate& candi
     Vec<Expr*> rows = conditions_not_implied(match);
     if (rows.empty() && is_all_fresh)
         return {&candidate, rolled.rel, loaded_at};
-    note_refusal(entry, rows.empty() ? why_not_fresh(loaded_at) : "it leaves out rows that the query wants");
+    const bool is_too_old = !is_all_fresh && loaded_at != invalidated;
+    note_refusal(entry,
+                 rows.empty() || is_too_old ? why_not_fresh(loaded_at) : "it leaves out rows that the query wants");
     if (!is_all_fresh) {
         Expr* fresh_rows = rows_where(pieces, [&](const Piece& piece) { return is_fresh(entry, piece.loaded_at); });
         rows.append(conjuncts(substitute(fresh_rows, match.keys)));
