@@ -1,6 +1,7 @@
 // The form of a column. A leaf yields it in its own, and every subquery in one that holds all that define it, as the
 // branches of a union use the same columns.
 
+#include "query/expr.h"
 #include "query/held_columns.h"
 #include "query/relay.h"
 #include "query/subquery.h"
@@ -68,8 +69,11 @@ void Numbers::find_sources() {
 }
 
 NumberForm Numbers::form_at_leaf(const Rel* leaf, Col column) {
-    if (presumes_sampled_forms_ && leaf->op == Op::scan && given_form(leaf, column).is_wide())
-        return sampled_form(leaf, column);
+    if (presumes_sampled_forms_ && leaf->op == Op::scan && given_form(leaf, column).is_wide()) {
+        const NumberForm sampled = sampled_form(leaf, column);
+        has_sampled_form_ |= !sampled.is_wide();
+        return sampled;
+    }
     if (is_given(leaf))
         return given_form(leaf, column);
     if (leaf->op == Op::values) // its rows are sources of their own
@@ -97,6 +101,14 @@ NumberForm Numbers::form_of(Col column) {
     known.form = form;
     known.state = Column::known;
     return form;
+}
+
+bool Numbers::may_rest_on_sample(const Expr* expr) const {
+    if (!presumes_sampled_forms_ || !has_sampled_form_)
+        return false;
+    const Col column = as_column(expr);
+    const Rel* leaf = column != 0 ? surroundings_.leaf_of(column) : nullptr;
+    return leaf == nullptr || !is_given(leaf) || given_form(leaf, column).is_wide();
 }
 
 Number Numbers::of_column(const Var* var) {

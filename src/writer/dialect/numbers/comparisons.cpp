@@ -48,6 +48,12 @@ Expr* Numbers::comparison(const Number& left, Text op, const Number& right) {
     return written(form, as_comparable({left, right}), BOOLOID);
 }
 
+// No number of two places lies between 1.551 and 1.559. An engine that sees this reads no row, and so never meets the
+// 1.555 that proves a presumed scale wrong. It draws no conclusions from a cast.
+Expr* Numbers::unforeseeable(Expr* test) {
+    return written("CAST(CAST({0} AS TINYINT) AS BOOLEAN)", {test}, BOOLOID);
+}
+
 // The hub gives the array, and sends its elements as one text.
 Expr* Numbers::membership(const Number& left, const Expr* array) {
     Expr* elements =

@@ -38,9 +38,12 @@ public:
     // columns.cpp
     // The one form in which every subquery of the statement yields the column.
     NumberForm form_of(Col column);
+    // Whether the form that of() has given the expression may be only presumed, from a column's sample.
+    bool may_rest_on_sample(const Expr* expr) const;
 
     // comparisons.cpp
     static Expr* comparison(const Number& left, Text op, const Number& right);
+    static Expr* unforeseeable(Expr* test);
     static Expr* membership(const Number& left, const Expr* array);
 
     // narrowness.cpp
@@ -107,6 +110,7 @@ private:
     bool is_anywhere_ = false;
     bool presumes_narrow_ = false;
     bool presumes_sampled_forms_ = false;
+    bool has_sampled_form_ = false;
     int presumptions_ = 0;
 };
 

@@ -134,9 +134,12 @@ bool DialectPrinter::try_compare_numbers(const Expr* left, Text op, const Expr* 
     if (!is_numeric(left))
         return false;
     const Number number = numbers_.of(left);
-    if (!number.form.is_wide() && (IsA(right, Const) || is_for_hub(right)))
+    const bool is_with_value = !number.form.is_wide() && (IsA(right, Const) || is_for_hub(right));
+    if (is_with_value && !numbers_.may_rest_on_sample(left))
         return false;
-    value(Numbers::comparison(number, op, numbers_.of(right)));
+    Expr* test = Numbers::comparison(number, op, numbers_.of(right));
+    const Expr* bounded = !reads_rows(right) ? left : !reads_rows(left) ? right : nullptr;
+    value(bounded != nullptr && numbers_.may_rest_on_sample(bounded) ? Numbers::unforeseeable(test) : test);
     return true;
 }
 
