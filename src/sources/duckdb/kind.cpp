@@ -46,10 +46,14 @@ Sample sample(remote::Endpoint, const SampleRequest& request) {
         names.push(is_sealed ? "NULL" : dialects::duckdb.quoted(request.table->column_names[column.number - 1]));
         statement.columns.push({travel_type(column.type), column.typmod, column.name});
     }
+    statement.sql = concat("SELECT ", names.empty() ? "1" : join_text(names, ", "), " FROM ");
+    if (request.table->query != nullptr) { // whose rows are not counted beforehand, and have no rowid
+        statement.sql.append(concat("(", request.table->query, ")"));
+        return {statement, -1};
+    }
     // In the table's order, from which ANALYZE learns which columns rise with it.
-    statement.sql = psprintf("SELECT %s FROM %s WHERE hash(rowid) %% %.0f = 0 ORDER BY rowid",
-                             names.empty() ? "1" : join_text(names, ", "), name_of(*request.table),
-                             Max(std::floor(request.statistics.rows / request.wanted_rows), 1));
+    statement.sql.append(psprintf("%s WHERE hash(rowid) %% %.0f = 0 ORDER BY rowid", name_of(*request.table),
+                                  Max(std::floor(request.statistics.rows / request.wanted_rows), 1)));
     return {statement, request.statistics.rows};
 }
 

@@ -287,6 +287,42 @@ def test_a_value_that_is_unlike_the_sample(hub):
         check_query(hub, "SELECT id, x FROM $T")
 
 
+def test_a_condition_that_only_a_value_unlike_the_sample_meets(hub):
+    usual = "SELECT n AS id, n || '.50' AS x FROM generate_series(1, 500) s(n)"
+    rows = f"{usual} UNION ALL SELECT 0, '1.555'"
+    lake = Lake()
+    lake.parquet("there.parquet", usual)
+    lake.serve(hub)
+    hub.link("there", "id int, x numeric", "lake")
+    hub.execute(f"ANALYZE there; CREATE VIEW here AS SELECT id, x::numeric FROM ({rows}) given")
+    lake.parquet("there.parquet", rows)
+    for rest in ["WHERE x BETWEEN 1.551 AND 1.559", "WHERE x = 1.555 AND x < 2", "WHERE x * 2 BETWEEN 3.105 AND 3.115",
+                 "WHERE round(x, 2) = 1.56 AND x < 1.56", "WHERE x IN (1.555, 1.556) AND 2 > x",
+                 "WHERE x < round(x, 2)", "GROUP BY id HAVING min(x) BETWEEN 1.551 AND 1.559"]:
+        assert hub.rows(f"SELECT count(*) FROM there {rest}") == hub.rows(f"SELECT count(*) FROM here {rest}") == [(1,)]
+        assert "braid_decimal_" in hub.plan(f"SELECT count(*) FROM there {rest}").remote_sql[0]
+    hub.execute("""SET plan_cache_mode = force_generic_plan;
+                   PREPARE q(numeric, numeric) AS SELECT count(*) FROM there WHERE x BETWEEN $1 AND $2""")
+    assert hub.value("EXECUTE q(1.551, 1.559)") == 1
+
+
+def test_a_query_of_the_engine_is_analyzed(hub):
+    hub.link("t", "n int, x numeric", "braid_engine", query="SELECT n, n % 4 * 0.5 AS x FROM range(100) r(n)")
+    hub.execute("ANALYZE t")
+    assert hub.value("SELECT reltuples FROM pg_class WHERE oid = 't'::regclass") == 100
+    assert hub.value("SELECT n_distinct FROM pg_stats WHERE tablename = 't' AND attname = 'x'") == 4
+
+
+def test_text_that_is_too_large_for_an_integer_is_named(hub):
+    hub.link("t", "n text", "braid_engine", query="SELECT '3000000000' AS n")
+    for kind in ("smallint", "integer"):
+        errors = [hub.error(f"SELECT max(n::{kind}) FROM {rows}", "22003").diag.message_primary
+                  for rows in ("t", "(VALUES ('3000000000')) v(n)")]
+        assert errors[0] == errors[1]
+    assert hub.value("SELECT max(n::bigint) FROM t") == 3000000000
+    assert not hub.plan("SELECT max(n::integer) FROM t").listed("Kept on Hub")
+
+
 def test_a_cache_computes_with_every_numeric(hub, source):
     rows = """SELECT n AS id, round(n / 7.0, n % 4) AS mixed, (n / 4.0)::numeric(9,2)::numeric AS even,
                      CASE n WHEN 5 THEN 'NaN' WHEN 6 THEN 1e40 ELSE n END AS long FROM generate_series(1, 20000) n"""

@@ -1,5 +1,7 @@
 // PostgreSQL's casts from text to numeric and to the integers. From version 16 on, it also reads 0x1F and 1_000.
 
+#include <utility>
+
 #include "sources/duckdb/engine/functions/of_numbers.h"
 
 namespace braid::duckdb::engine {
@@ -73,11 +75,15 @@ Numeric read_number(std::string_view text, std::string_view type, bool has_other
     return is_negative ? negated(std::move(number)) : number;
 }
 
-// The cast that follows checks the range of a smaller type.
+bool fits(int64_t number, std::string_view type) {
+    return type == "smallint" ? std::in_range<int16_t>(number) : std::in_range<int32_t>(number) || type == "bigint";
+}
+
 int64_t read_integer(std::string_view text, std::string_view type, bool has_other_forms) {
     int64_t number = 0;
-    if (!try_plain_integer(text, number) &&
-        !try_plain_integer(text_of(read_number(text, type, has_other_forms)), number))
+    const bool is_bigint =
+        try_plain_integer(text, number) || try_plain_integer(text_of(read_number(text, type, has_other_forms)), number);
+    if (!is_bigint || !fits(number, type))
         throw Failure{"22003", "value \"" + std::string(text) + "\" is out of range for type " + std::string(type)};
     return number;
 }
