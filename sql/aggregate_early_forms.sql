@@ -58,7 +58,7 @@ SELECT name, t.*, rows_fetched(query) FROM (VALUES
     ('pivot', $$
         SELECT sum(CASE WHEN t.store_id < 3 THEN amount END), count(quantity) FILTER (WHERE t.store_id > 2 AND paid),
                avg(amount) FILTER (WHERE goal > 0), max(CASE WHEN t.store_id = 2 THEN channel END),
-               var_pop(quantity) FILTER (WHERE goal < 0), round((stddev(discount) FILTER (WHERE goal > 0))::numeric, 9)
+               var_pop(quantity) FILTER (WHERE goal < 0), min(discount) FILTER (WHERE goal > 0)
         FROM sales s JOIN target t ON t.store_id = s.store_id $$),
     ('pivot with zeros', $$
         SELECT t.store_id, sum(CASE WHEN t.store_id <> 2 THEN amount ELSE 0 END)::text,
@@ -69,6 +69,12 @@ SELECT name, t.*, rows_fetched(query) FROM (VALUES
         FROM sales s JOIN target t ON t.store_id = s.store_id $$),
     ('no pivot: the value may fail', $$
         SELECT sum(CASE WHEN t.store_id <> 2 THEN 100 / (s.store_id - 2) END)
+        FROM sales s JOIN target t ON t.store_id = s.store_id $$),
+    ('no pivot: a subquery may fail', $$
+        SELECT sum(quantity::numeric * (SELECT store_id FROM target)) FILTER (WHERE t.store_id < 0)
+        FROM sales s JOIN target t ON t.store_id = s.store_id $$),
+    ('no pivot: it may overflow', $$
+        SELECT sum(CASE WHEN s.store_id = 1 THEN 1e308::float8 ELSE 1 END) FILTER (WHERE t.store_id = 2)
         FROM sales s JOIN target t ON t.store_id = s.store_id $$)
 ) cases (name, query), try_rule('aggregate_early', query) t;
 

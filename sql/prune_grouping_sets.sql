@@ -24,3 +24,10 @@ SELECT name, t.* FROM (VALUES
     ('separate sets', $$ SELECT store_id, channel, count(*) FROM sales GROUP BY GROUPING SETS (store_id, channel)
                          HAVING store_id = 1 $$)
 ) cases (name, query), try_rule('prune_grouping_sets', query) t;
+
+-- The division waits for the condition that guards it, and a column that is named twice is two keys.
+SELECT name, is_right FROM (VALUES
+    ('a guarded division', $$ SELECT store_id, count(*) FROM sales GROUP BY ROLLUP (store_id)
+                              HAVING min(store_id) <> 2 AND 10 / (store_id - 2) > 1 $$),
+    ('one column twice', $$ SELECT store_id AS a, store_id AS b, count(*) FROM sales GROUP BY ROLLUP (1, 2) $$)
+) cases (name, query), try_rule('prune_grouping_sets', query);

@@ -53,6 +53,11 @@ SELECT $$
 SELECT line FROM plan_outline(:'query') line WHERE line LIKE 'lake%' \g (format=unaligned tuples_only)
 SELECT * FROM try_rule('send_keys', :'query');
 
+-- Not so if those conditions guard another.
+SELECT * FROM try_rule('send_keys', $$
+    SELECT count(*) FROM customer c JOIN sales_lake s ON s.id = c.id * 3
+    WHERE s.customer_id > 100 AND s.customer_id < 5000 AND s.customer_id < 6000 AND 1000 / (s.customer_id / 100) > 1 $$);
+
 -- The rows that a left join adds have a key too, which none of the promotions gives.
 SELECT name, is_right FROM (VALUES
     ('a left join', 'LEFT JOIN sales s ON s.customer_id = coalesce(p.item_id, 777)'),

@@ -70,6 +70,8 @@ private:
                     (expression_returns_set(node_of(value)) ? sets : defs).push({column, fold(value)});
                 scope_.group_keys.push({column, value});
                 keys.push(key_from(clause, column));
+            } else if (query_->groupingSets != NIL) { // a set may have one of the two, and leave the other null
+                refuse(scope_, "its grouping sets have two keys with the same value");
             }
             key_of_reference_.push({clause->tleSortGroupRef, column});
         }

@@ -70,6 +70,8 @@ bool lets_through(const Rel* rel, const Expr* condition) {
     case Op::expand:
         return !columns.meets(columns_of(rel->defs)) && !shape_of(rel).is_volatile;
     case Op::aggregate:
+        if (!rel->sets.empty() && may_fail(condition)) // PostgreSQL may first drop the group by another condition
+            return false;
         return !rel->keys.empty() && is_same_within_groups(condition, columns, columns_of(rel->keys)) &&
                rel->sets.all([&](Cols set) { return !set.empty() && columns.within(set); });
     case Op::window:

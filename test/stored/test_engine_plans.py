@@ -39,12 +39,17 @@ def test_reports_run_in_the_engine_and_lookups_at_the_source(shop, source):
 
     total = "SELECT sum(amount) FROM sales JOIN shop s ON s.id = shop"
     by_order = "find_extreme_by_order"
+    two_counts = """SELECT (SELECT count(*) FROM sales WHERE shop = 1 AND ({})),
+                           (SELECT count(*) FROM sales WHERE shop = 2 AND ({}))"""
+    long_ors = (" OR ".join(f"id BETWEEN {n}000 AND {n}{end}" for n in range(1, 21)) for end in (500, 600))
     for query, rule, fires in ((f"{BY_REGION} GROUP BY 1", "aggregate_early", True),
                                (f"{BY_REGION} WHERE region = 'r1' GROUP BY 1", "aggregate_early", False),
                                ("SELECT max(amount) FROM sales WHERE shop > 9", by_order, True),
                                ("SELECT min(amount) FROM sales WHERE shop > 9", by_order, True),
                                ("SELECT max(amount), count(*) FROM sales WHERE shop > 9", by_order, False),
                                ("SELECT max(amount) FROM sales WHERE shop = 9", by_order, False),
+                               (two_counts.format("amount > 1", "amount > 2"), "merge_aggregates", True),
+                               (two_counts.format(*long_ors), "merge_aggregates", False),
                                (total, "remove_inner_joins", True)):
         plan = shop.plan(query)
         assert (plan.servers, rule in plan.rules) == (["braid_engine"], fires), query

@@ -150,6 +150,8 @@ bool seeks_many_keys(const Rel* filter, Site site) {
 Vec<Expr*> without_slow_indexes(const Rel* filter, Site site) {
     if (!seeks_many_keys(filter, site) || !dialect_at(site).is_postgres)
         return filter->conditions;
+    if (filter->conditions.any(may_fail)) // the source would test x > 0 AND x < 9 as one, and only after 1 / x > 0
+        return filter->conditions;
     const Rel* scan = filter->input();
     Vec<Expr*> conditions = filter->conditions;
     for (const Col column : columns_in(conditions)) {

@@ -14,6 +14,7 @@
 
 #include "query/build.h"
 #include "query/facts.h"
+#include "query/may_fail.h"
 #include "query/split.h"
 #include "query/subquery.h"
 #include "rules/branches.h"
@@ -36,6 +37,13 @@ bool is_over_distinct_columns(const Expr* merge) {
     const Aggref* call = AS(Aggref, merge);
     return call != nullptr && call->aggdistinct != NIL && call->aggfilter == nullptr && list_length(call->args) == 1 &&
            fields_of(nth<TargetEntry>(call->args, 0)->expr).all([](Expr* field) { return as_column(field) != 0; });
+}
+
+// Even a value that reads no column, as 1 / $1, is computed only for the rows that a pivot picks. And those that it
+// leaves out may be so large that their total overflows, unless it is a numeric.
+bool may_fail_unguarded(const Aggref* call) {
+    const bool has_narrow_range = Vec<Oid>{FLOAT4OID, FLOAT8OID, INTERVALOID, MONEYOID}.contains(call->aggtype);
+    return value_may_fail(expr_of(call)) || (has_narrow_range && !Split::ignores_duplicates(call));
 }
 
 class EarlyAggregation {
@@ -200,7 +208,7 @@ private:
     Expr* from_pivot(const Aggref* call) {
         const Pivot pivot = as_pivot(call);
         if (pivot.plain == nullptr || !columns_in(expr_of(pivot.plain)).meets(outputs(target_)) ||
-            may_fail(expr_of(pivot.plain)) || !can_compute_in_partial_step(pivot.plain))
+            may_fail_unguarded(pivot.plain) || !can_compute_in_partial_step(pivot.plain))
             return nullptr;
         has_weighted_aggregate_ |= pivot.zeros != nullptr;
         Expr* picked = split_.merged(pivot.plain, pivot.condition);
