@@ -102,9 +102,8 @@ def source(new_source, hub):
 
 @pytest.fixture
 def icu(source_server):
-    with source_server.connect() as db:
-        if not db.value("SELECT count(*) FROM pg_collation WHERE collprovider = 'i' AND collname = 'en-x-icu'"):
-            pytest.skip("this PostgreSQL was built without ICU")
+    if not source_server.has_icu():
+        pytest.skip("this PostgreSQL was built without ICU")
 
 
 @pytest.fixture

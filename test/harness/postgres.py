@@ -125,6 +125,11 @@ class Postgres:
     def connect(self, dbname: str = "postgres", **arguments: Any) -> Database:
         return Database.open(port=self.port, dbname=dbname, **arguments)
 
+    def has_icu(self) -> bool:
+        # From version 16 on, the ICU collation "unicode" is listed even by a build without ICU.
+        with self.connect() as admin:
+            return bool(admin.value("SELECT count(*) FROM pg_collation WHERE collname = 'en-x-icu'"))
+
     def create_database(self, name: str = "", clauses: str = "") -> Database:
         """Connects to a new database. The clauses are those of CREATE DATABASE."""
         name = name or f"db{next(_database_numbers)}"

@@ -131,9 +131,9 @@ class Databases:
             admin.execute("DROP ROLE IF EXISTS clerk; CREATE ROLE clerk")
 
     def empty(self, server: Postgres, purpose: str, clauses: str) -> Database:
+        if not server.has_icu():
+            clauses = clauses.replace(ICU, "")
         with server.connect() as admin:
-            if not admin.value("SELECT count(*) FROM pg_collation WHERE collprovider = 'i'"):
-                clauses = clauses.replace(ICU, "")
             if (server, purpose, clauses) not in self.made:
                 with server.create_database(clauses=clauses) as db:
                     self.made[server, purpose, clauses] = db.name
