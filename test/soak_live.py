@@ -46,7 +46,8 @@ WRITES = (
     f"""WITH closed AS (DELETE FROM accounts WHERE id = {ONE} AND id % 1000 <> 0 RETURNING cash)
         INSERT INTO coins SELECT cash FROM closed""",
     f"UPDATE accounts SET id = id + 1 WHERE id = {ONE}",
-    f"UPDATE accounts SET note = {LONG_VALUE} WHERE id = {ONE}",
+    # If every account came to have a long value, a reload would outlast the time between two faults.
+    f"UPDATE accounts SET note = CASE WHEN random() < 0.1 THEN {LONG_VALUE} END WHERE id = {ONE}",
     f"SAVEPOINT s; UPDATE accounts SET cash = 0 WHERE id = {ONE}; ROLLBACK TO s",
 )
 # The first takes money away outside the log, and puts it back within it.
