@@ -82,7 +82,7 @@ def test_functions_of_text(twins):
         "bin || bin, length(bin), md5(bin), bin < '\\x61', u > '0f000000-0000-1000-8000-ffffffffffff'"))
 
 
-def test_regular_expressions(twins):
+def test_regular_expressions(twins, icu):
     patterns = ["b", "^a.b$", "^(ab|AB)c?\\s*$", "[^a-c\\d]{2,}", "\\W", "a\\*\\[", "[]%é-]", "^$", "(a|)+?b", "\\\\"]
     tests = [f"t {op} '{pattern}'" for pattern in patterns for op in ("~", "!~*")]
     check(twins, each_row(

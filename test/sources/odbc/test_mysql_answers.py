@@ -126,7 +126,7 @@ def test_the_servers_defaults_change_no_answer(hub, odbc, cleanup):
 
 
 @both
-def test_everyday_conditions_use_an_index(hub, odbc):
+def test_everyday_conditions_use_an_index(hub, odbc, icu):
     uuid_type = "uuid" if odbc.engine == "mariadb" else "char(36)"
     attach(hub, odbc, f"""
         CREATE TABLE person (id binary(16) PRIMARY KEY, n int, token {uuid_type}, email varchar(50), at datetime,
@@ -193,7 +193,7 @@ def test_a_timestamp_beside_an_instant_when_the_clocks_change(hub, odbc):
 
 @both
 @pytest.mark.parametrize("collation", ["utf8mb4_bin", "utf8mb4_unicode_ci", "utf8mb4_czech_ci"])
-def test_a_prefix_finds_every_row_under_any_collation(hub, odbc, collation):
+def test_a_prefix_finds_every_row_under_any_collation(hub, odbc, collation, icu):
     attach(hub, odbc, f"""
         CREATE TABLE word (word varchar(9) COLLATE {collation}, KEY (word)) SELECT n AS word FROM numbers WHERE n < 500;
         INSERT INTO word VALUES ('ac'), ('ac😀'), (concat('ac', char(9))), ('ach'), ('AC'), ('b\u212a'), ('bk'), ('aß');

@@ -22,7 +22,7 @@ def sample_of(call):
     return random.Random(0).sample(call.inputs, min(len(call.inputs), MOST_INPUTS))
 
 
-def test_nothing_that_is_sent_differs(hub_server):
+def test_nothing_that_is_sent_differs(hub_server, icu):
     versions = {major: bindir for major, bindir in installed_versions().items() if major in VERSIONS}
     if hub_server.major != max(versions):
         pytest.skip("the suite of the newest version runs this, for all versions")
