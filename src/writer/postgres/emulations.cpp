@@ -194,7 +194,9 @@ Text Emulator::form_of_call(Oid function, const List* arguments, Oid result_type
         return concat("CAST(NULLIF({0}, 'null'::jsonb) AS ", format_type_be(result_type), ")");
     case F_TIMESTAMP_MI:
     case F_TIMESTAMPTZ_MI:
-        return source_.takes_stand_ins() ? form_of_difference(checked_subtraction) : nullptr;
+        if (source_.lacks_change(17, 15))
+            return source_.takes_stand_ins() ? form_of_difference(checked_subtraction) : nullptr;
+        return source_.lacks_change(16, 15) ? concat("(", checked_subtraction, ")") : nullptr;
     case F_AGE_TIMESTAMP_TIMESTAMP:
     case F_AGE_TIMESTAMPTZ_TIMESTAMPTZ:
         return source_.takes_stand_ins() ? form_of_difference("age({0}, {1})") : nullptr;
