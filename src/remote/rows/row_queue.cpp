@@ -1,23 +1,13 @@
 #include "remote/rows/row_queue.h"
 
 #include "pg/guard.h"
+#include "pg/lasting_file.h"
 
 extern "C" {
 #include <storage/buffile.h>
 }
 
 namespace braid::remote {
-namespace {
-
-// No resource owner holds the file, as a cursor's rows outlive the savepoint under which they were spilled.
-BufFile* create_file() {
-    MemoryContext caller = MemoryContextSwitchTo(TopMemoryContext);
-    BufFile* file = BufFileCreateTemp(true);
-    MemoryContextSwitchTo(caller);
-    return file;
-}
-
-} // namespace
 
 void RowQueue::clear() noexcept {
     at_hand_.clear();
@@ -25,14 +15,7 @@ void RowQueue::clear() noexcept {
     spilled_.clear();
     reader_ = {};
     read_from_ = write_at_ = {};
-    if (BufFile* file = std::exchange(file_, nullptr)) {
-        const uint32 holdoff = InterruptHoldoffCount;
-        try {
-            pg::call([&] { BufFileClose(file); });
-        } catch (...) { // flushing to a full disk; the file goes when the session ends
-            InterruptHoldoffCount = holdoff;
-        }
-    }
+    pg::close_lasting_file(std::exchange(file_, nullptr));
 }
 
 void RowQueue::seek(FilePosition position) {
@@ -43,7 +26,7 @@ void RowQueue::seek(FilePosition position) {
 void RowQueue::spill() {
     pg::call([&] {
         if (file_ == nullptr)
-            file_ = create_file();
+            file_ = pg::create_lasting_file(); // a cursor's rows outlive the savepoint of their spill
         seek(write_at_);
         BufFileWrite(file_, incoming_.bytes.data(), incoming_.bytes.size());
         BufFileTell(file_, &write_at_.segment, &write_at_.offset);

@@ -1,6 +1,7 @@
 #include "stored/live/backlog.h"
 
 #include "pg/guard.h"
+#include "pg/lasting_file.h"
 
 extern "C" {
 #include <storage/buffile.h>
@@ -29,14 +30,6 @@ void replay_bytes(std::string_view bytes, const std::function<void(const Change&
     }
 }
 
-// It belongs to no transaction, and may be made outside one.
-BufFile* new_file() {
-    MemoryContext caller = MemoryContextSwitchTo(TopMemoryContext);
-    BufFile* file = BufFileCreateTemp(true);
-    MemoryContextSwitchTo(caller);
-    return file;
-}
-
 } // namespace
 
 void Backlog::add(const Change& change) {
@@ -50,7 +43,7 @@ void Backlog::add(const Change& change) {
 void Backlog::spill() {
     pg::call([&] {
         if (file_ == nullptr)
-            file_ = new_file();
+            file_ = pg::create_lasting_file();
         BufFileWrite(file_, recent_.data(), recent_.size());
     });
     spilled_sizes_.push_back(recent_.size());
@@ -71,12 +64,7 @@ void Backlog::replay(const std::function<void(const Change&)>& visit) {
 }
 
 void Backlog::clear() noexcept {
-    try {
-        if (BufFile* file = std::exchange(file_, nullptr))
-            pg::call([&] { BufFileClose(file); });
-    } catch (...) {
-        // Closing writes what is buffered, which a full disk refuses. The file then goes with the process.
-    }
+    pg::close_lasting_file(std::exchange(file_, nullptr));
     recent_ = {};
     spilled_sizes_.clear();
     bytes_ = 0;
