@@ -11,6 +11,8 @@ namespace braid {
 
 // Runs `body` as the role, security-restricted. After an error, the abort restores the user and the settings.
 template <typename Body> void as_role(Oid role, Body body) {
+    if (!OidIsValid(role)) // the owner of what was just dropped
+        ereport(ERROR, errcode(ERRCODE_UNDEFINED_OBJECT), errmsg("the object was dropped by another session"));
     Oid caller = InvalidOid;
     int restrictions = 0;
     GetUserIdAndSecContext(&caller, &restrictions);
