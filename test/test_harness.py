@@ -1,5 +1,8 @@
 """The faults that other tests inject must really happen."""
 
+import os
+import signal
+
 import psycopg
 import pytest
 
@@ -42,3 +45,15 @@ def test_pgbouncer_shares_a_backend(source, new_pgbouncer):
 def test_standby_is_in_recovery(new_postgres):
     with new_postgres(primary=new_postgres()).connect() as db:
         assert db.value("SELECT pg_is_in_recovery()")
+
+
+def test_a_statement_that_the_server_has_not_begun_has_not_finished(source):
+    pid = source.info.backend_pid
+    os.kill(pid, signal.SIGSTOP)
+    try:
+        source.start("SELECT 1; SELECT 2")
+        assert not source.has_finished()
+    finally:
+        os.kill(pid, signal.SIGCONT)
+    assert source.finish().get_value(0, 0) == b"2"
+    assert source.value("SELECT 3") == 3

@@ -3,8 +3,9 @@
 from typing import Any
 
 import psycopg
+from psycopg.pq.abc import PGresult
 
-from .machine import HOST
+from .machine import HOST, wait_until
 from .plan import Plan
 
 Row = tuple[Any, ...]
@@ -62,6 +63,25 @@ class Database(psycopg.Connection[Row]):
             assert sqlstate in ("", error.sqlstate), f"failed with {error.sqlstate}, not {sqlstate}: {error}"
             return error
         raise AssertionError(f"no error from: {sql}")
+
+    def start(self, sql: str) -> None:
+        """Sends a statement without waiting for it. The server may not have begun it when this returns."""
+        self.pgconn.send_query(sql.encode())
+
+    def has_finished(self) -> bool:
+        self.pgconn.consume_input()
+        return not self.pgconn.is_busy()
+
+    def finish(self) -> PGresult:
+        """The result of the statement that start() sent."""
+        results: list[PGresult] = []
+        while True:
+            # No signal interrupts a wait inside libpq, so it is asked only for what has arrived.
+            wait_until(self.has_finished, "the statement to end")
+            result = self.pgconn.get_result()
+            if result is None:
+                return results[-1]
+            results.append(result)
 
     def plan(self, sql: str, analyze: bool = False) -> Plan:
         return Plan(self.value(f"EXPLAIN (VERBOSE, FORMAT JSON, ANALYZE {analyze}) {sql}")[0])

@@ -207,7 +207,7 @@ def test_a_frozen_source_cannot_hold_the_session(hub, source, cleanup):
 def test_terminating_the_session_stops_the_remote_statement(hub, source):
     link_view(hub, source, "slow", "id int", "SELECT 1 AS id FROM pg_sleep(60)")
     doomed = hub.another()
-    doomed.pgconn.send_query(b"TABLE slow")
+    doomed.start("TABLE slow")
     await_sleeper(source)
     hub.execute("SELECT pg_terminate_backend(%s)", [doomed.info.backend_pid])
     await_idle(source)

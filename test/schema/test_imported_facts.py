@@ -4,6 +4,7 @@ from threading import Thread
 
 import pytest
 
+from harness import wait_until
 
 TABLES = """
     CREATE TYPE mood AS ENUM ('sad', 'calm', 'glad');
@@ -216,12 +217,11 @@ def test_a_row_is_not_found_by_a_key_that_is_gone(hub, shop):
 
 def test_a_migration_under_way_is_waited_for(hub, shop):
     shop.execute("BEGIN;" + ORPHAN)
-    hub.pgconn.send_query(JOINED.encode())
+    hub.start(JOINED)
     with shop.another() as watcher:
-        while not watcher.value("SELECT count(*) FROM pg_locks WHERE NOT granted"):
-            continue
+        wait_until(lambda: watcher.value("SELECT count(*) FROM pg_locks WHERE NOT granted"), "the hub to wait")
     shop.execute("COMMIT")
-    assert hub.pgconn.get_result().get_value(0, 0) == b"2"
+    assert hub.finish().get_value(0, 0) == b"2"
 
 
 @pytest.mark.parametrize("kind, value", [("timestamp", "2020-01-01 10:00:00.6"), ("time", "10:00:00.6"),

@@ -206,7 +206,7 @@ def test_a_backend_ends_cleanly_inside_a_driver(hub, odbc):
     hub.link("slow", "x int", query=SLOW[odbc.engine])
     with hub.another() as victim:
         pid = victim.info.backend_pid
-        victim.pgconn.send_query(b"SELECT * FROM slow")
+        victim.start("SELECT * FROM slow")
         wait_until(lambda: hub.rows(f"SELECT FROM pg_stat_activity WHERE pid = {pid} "
                                     "AND wait_event_type = 'Extension'"))
         time.sleep(0.2)

@@ -1,7 +1,5 @@
 """Whatever stops a statement at an ODBC source reaches the user, and no result is held in memory whole."""
 
-from contextlib import closing
-
 import pytest
 
 from harness import wait_until
@@ -72,21 +70,18 @@ def test_a_lookup_that_finds_too_much_is_streamed(hub, odbc):
 def test_a_kill_in_the_middle_of_a_result(hub, odbc, victim):
     link_many(hub, odbc, 5)
     hub.execute("SET temp_file_limit = '1MB'; BEGIN; DECLARE c CURSOR FOR SELECT * FROM many; MOVE 1000 IN c")
-    with closing(hub.another()) as watcher:
-        hub.pgconn.send_query(b"MOVE ALL IN c")
-        if odbc.engine != "postgresql":
-            odbc.execute(f"KILL {victim} {is_running(odbc)[0][0]}")
+    hub.start("MOVE ALL IN c")
+    if odbc.engine == "postgresql":
         stop = "pg_cancel_backend" if victim == "query" else "pg_terminate_backend"
 
-        def has_ended():
-            if odbc.engine == "postgresql":
-                odbc.execute(f"SELECT {stop}(pid) FROM pg_stat_activity WHERE query LIKE 'FETCH%' AND state = 'active' "
-                             "AND datname = current_database()")
-            return watcher.rows("SELECT FROM pg_stat_activity WHERE pid = %s AND state <> 'active'",
-                                [hub.info.backend_pid])
-        wait_until(has_ended)
-    sqlstate = hub.pgconn.get_result().error_field(ord("C"))
-    assert sqlstate == (b"57014" if victim == "query" else b"08006") and hub.pgconn.get_result() is None
+        def stop_a_fetch():  # a cancel that arrives between two of them does nothing
+            odbc.execute(f"SELECT {stop}(pid) FROM pg_stat_activity WHERE query LIKE 'FETCH%' AND state = 'active' "
+                         "AND datname = current_database()")
+            return hub.has_finished()
+        wait_until(stop_a_fetch)
+    else:
+        odbc.execute(f"KILL {victim} {is_running(odbc)[0][0]}")
+    assert hub.finish().error_field(ord("C")) == (b"57014" if victim == "query" else b"08006")
     hub.execute("ROLLBACK")
     assert hub.value("SELECT count(*) FROM t") == len(ROWS)
 
