@@ -1,21 +1,41 @@
 """Fixtures that all tests share. Servers last for the session; databases and roles last for one test."""
 
 import re
+import signal
 from contextlib import ExitStack, closing
 
 import pytest
 
 from harness import ROOT, PgBouncer, Postgres, Proxy, verifying_hub
+from harness.database import LOCAL_LATENCY_MS
 from harness.odbc import (MYSQL_PROGRAM, MariaDB, MariaDBSource, MySQL, MySQLSource, PostgresSource, SQLiteSource,
                           hub_loads_mysql_driver)
 from harness.trino import any_trino, is_installed as trino_is_installed
 from odbc_tables import COLUMNS, ROWS, SHAPE
 
 CRASH = re.compile(r"was terminated by signal (?!9|3\b)|TRAP: |PANIC: ")
+SECONDS_TO_UNWIND = 30
+TIME_LIMIT = pytest.StashKey()
 
 
 def pytest_addoption(parser):
     parser.addoption("--accept", action="store_true", help="take the output of sql/ files as the expected one")
+
+
+@pytest.hookimpl(hookwrapper=True)
+def pytest_timeout_set_timer(item, settings):
+    """The alarm repeats, as a test that it interrupts may go on to wait for a thread that hangs too."""
+    yield
+    item.stash[TIME_LIMIT] = settings
+    signal.setitimer(signal.ITIMER_REAL, settings.timeout, SECONDS_TO_UNWIND)
+
+
+@pytest.hookimpl(hookwrapper=True)
+def pytest_exception_interact(node):
+    """pytest-timeout stops its alarm at a failure, which would leave the teardown without a limit."""
+    yield
+    if TIME_LIMIT in node.stash:
+        node.config.hook.pytest_timeout_set_timer(item=node, settings=node.stash[TIME_LIMIT])
 
 
 @pytest.fixture(scope="session")
@@ -96,7 +116,7 @@ def hub(new_hub):
 def source(new_source, hub):
     """An empty database, which `hub` knows as the server "source"."""
     db = new_source()
-    hub.add_server("source", db)
+    hub.add_server("source", db, latency_ms=LOCAL_LATENCY_MS)
     return db
 
 
@@ -181,7 +201,7 @@ def new_odbc(request, new_source):
 def odbc(request, new_odbc, hub):
     """The hub has the source's table as t, and its twin as local.t."""
     source = new_odbc(request.param)
-    source.add_to(hub)
+    source.add_to(hub, latency_ms=LOCAL_LATENCY_MS)
     source.store("t", COLUMNS, ROWS, ", PRIMARY KEY (id)")
     hub.link("t", SHAPE, primary_key="id")
     hub.execute(f"CREATE SCHEMA local; CREATE TABLE local.t ({SHAPE})")

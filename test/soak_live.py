@@ -150,7 +150,8 @@ class Bank(ExitStack):
         if victim in self.servers:
             self.servers[victim].stop("immediate")
             return self.servers[victim].start()
-        with suppress(psycopg.Error), self.servers["hub"].connect() as hub, self.servers[source].connect() as db:
+        with (suppress(psycopg.Error, ProcessLookupError), self.servers["hub"].connect() as hub,
+              self.servers[source].connect() as db):
             if victim == "engine":
                 for pid in hub.column("SELECT pid FROM braid.engine WHERE pid IS NOT NULL"):
                     os.kill(pid, signal.SIGKILL)
@@ -176,6 +177,7 @@ class Bank(ExitStack):
                 self.strike(choice)
             self.wait_for_caches()
             time.sleep(calm)
+            wait_until(lambda: self.counts["answers"] and self.counts["transactions"], "readers and writers")
         finally:
             self.stopping.set()
             for thread in threads:

@@ -42,7 +42,7 @@ def test_predicates_and_bounds_are_filters(hub, items, predicate):
 def test_a_join_looks_rows_up(hub, source, items):
     source.execute("INSERT INTO items SELECT n, '', 0 FROM generate_series(10, 20000) n")
     hub.execute("CREATE TABLE wanted AS SELECT unnest('{2, NULL, 3}'::int[]) id; ANALYZE wanted, items")
-    hub.execute("ALTER SERVER source OPTIONS (latency_ms '0.1', bandwidth_mbps '100')")
+    hub.execute("ALTER SERVER source OPTIONS (SET latency_ms '0.1', bandwidth_mbps '100')")
     query = "SELECT name FROM wanted JOIN items USING (id)"
     assert "$1" in hub.plan(query).remote_sql[0]
     assert hub.column(query) == ["name 2", "name 3"]

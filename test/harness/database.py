@@ -3,12 +3,15 @@
 from typing import Any
 
 import psycopg
+from psycopg.pq import DiagnosticField
 from psycopg.pq.abc import PGresult
 
 from .machine import HOST, wait_until
 from .plan import Plan
 
 Row = tuple[Any, ...]
+# What Braid assumes of a local network. Undeclared, it is measured, and on a busy machine plans would change with it.
+LOCAL_LATENCY_MS = 0.2
 
 
 def literal(value: object) -> str:
@@ -82,6 +85,12 @@ class Database(psycopg.Connection[Row]):
             if result is None:
                 return results[-1]
             results.append(result)
+
+    def finish_with_error(self, sqlstate: str) -> None:
+        """The statement that start() sent must fail, and leave the session alive."""
+        result = self.finish()
+        assert result.error_field(DiagnosticField.SQLSTATE) == sqlstate.encode(), result.error_message
+        assert not self.broken, result.error_message
 
     def plan(self, sql: str, analyze: bool = False) -> Plan:
         return Plan(self.value(f"EXPLAIN (VERBOSE, FORMAT JSON, ANALYZE {analyze}) {sql}")[0])

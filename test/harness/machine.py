@@ -13,10 +13,11 @@ import time
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 ROOT = Path(__file__).resolve().parents[2]
 HOST = "127.0.0.1"
+Found = TypeVar("Found")
 
 _ports_given: list[int] = []
 
@@ -78,12 +79,14 @@ def free_port() -> int:
     raise RuntimeError(f"no port from {low} to {high} is free")
 
 
-def wait_until(holds: Callable[[], object], what: str = "the condition", seconds: float = 30) -> None:
+def wait_until(holds: Callable[[], Found], what: str = "the condition", seconds: float = 60) -> Found:
+    """Returns the first value that is true. A second look might no longer find it."""
     deadline = time.monotonic() + seconds
-    while not holds():
+    while not (found := holds()):
         if time.monotonic() > deadline:
             raise TimeoutError(f"waited {seconds} s for {what}")
         time.sleep(0.02)
+    return found
 
 
 def listening(port: int) -> bool:

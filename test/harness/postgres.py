@@ -1,13 +1,17 @@
 """A throwaway PostgreSQL server, run from the installation that holds Braid."""
 
 import atexit
+import fcntl
 import itertools
 import os
 import shutil
 import subprocess
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
+
+import psycopg
 
 from .database import Database, literal
 from .machine import HOST, free_port, give_to_server_user, run, scratch_directory, wait_until
@@ -23,6 +27,7 @@ DEFAULT_SETTINGS = {
     "timezone": "UTC",
     "log_line_prefix": "%m [%p] %d ",
 }
+STILL_IN_USE = (psycopg.errors.ObjectInUse, psycopg.errors.ObjectNotInPrerequisiteState, psycopg.errors.UndefinedObject)
 _database_numbers = itertools.count(1)
 
 
@@ -89,6 +94,17 @@ class Postgres:
         if (self.data / "postmaster.pid").exists():
             self.control("-m", mode, "stop")
 
+    def stop_with_engine(self) -> None:
+        """The engine ends a moment after its hub, and has its storage open until then."""
+        def has_ended() -> bool:
+            with suppress(BlockingIOError), (self.data / "pgsql_tmp_braid/lock").open() as lock:
+                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                return True
+            return False
+
+        self.stop()
+        wait_until(has_ended, "the engine to end")
+
     def restart(self, **settings: object) -> None:
         self.stop()
         self.configure(**settings)
@@ -102,7 +118,7 @@ class Postgres:
         return subprocess.run([self.bindir / "pg_isready", "-q", "-h", HOST, "-p", str(self.port)]).returncode == 0
 
     def wait_until_ready(self) -> None:
-        wait_until(self.ready, "the server to accept connections", 60)
+        wait_until(self.ready, "the server to accept connections")
 
     def log(self) -> str:
         return self.log_file.read_text(errors="replace")
@@ -138,11 +154,17 @@ class Postgres:
         return self.connect(name)
 
     def drop_database(self, name: str) -> None:
-        with self.connect() as admin:
-            for gid in admin.column("SELECT gid FROM pg_prepared_xacts WHERE database = %s", [name]):
-                with self.connect(name) as db:
-                    db.execute(f"ROLLBACK PREPARED {literal(gid)}")
-            admin.execute(f"DROP DATABASE IF EXISTS {name} WITH (FORCE)")
+        """A hub's workers may still be ending its prepared transactions, or leaving its replication slots."""
+        def try_to_drop() -> bool:
+            with suppress(*STILL_IN_USE), self.connect() as admin:
+                for gid in admin.column("SELECT gid FROM pg_prepared_xacts WHERE database = %s", [name]):
+                    with self.connect(name) as db:
+                        db.execute(f"ROLLBACK PREPARED {literal(gid)}")
+                admin.execute(f"DROP DATABASE IF EXISTS {name} WITH (FORCE)")
+                return True
+            return False
+
+        wait_until(try_to_drop, f"the database {name} to be unused")
 
     def client(self, program: str, *arguments: object) -> list[str]:
         """The command line of psql, pgbench, pg_dump or the like for this server."""

@@ -32,12 +32,11 @@ def hub_backends(source: Database, condition: str = "true") -> list[int]:
 
 
 def await_sleeper(source: Database) -> int:
-    wait_until(lambda: hub_backends(source, "wait_event = 'PgSleep'"), "the remote statement to start")
-    return hub_backends(source, "wait_event = 'PgSleep'")[0]
+    return wait_until(lambda: hub_backends(source, "wait_event = 'PgSleep'"), "the remote statement to start")[0]
 
 
 def await_idle(source: Database) -> None:
-    wait_until(lambda: not hub_backends(source, "state <> 'idle'"), "the source to become idle", 10)
+    wait_until(lambda: not hub_backends(source, "state <> 'idle'"), "the source to become idle")
 
 
 @contextmanager

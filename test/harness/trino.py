@@ -65,6 +65,13 @@ class TrinoClient:
         return self.column(f"""SELECT query_id FROM system.runtime.queries WHERE source LIKE 'braid %'
                                AND state NOT IN ('FINISHED', 'FAILED') AND strpos(query, {literal(word)}) > 0""")
 
+    def only_running(self, word: str) -> str:
+        """Trino may list a query as unfinished after its client has had the last page."""
+        def only_one() -> list[str]:
+            found = self.running(word)
+            return found if len(found) == 1 else []
+        return wait_until(only_one, f"one query with {word}")[0]
+
     def report(self, query_id: str) -> Any:
         request = urllib.request.Request(f"{self.url}/v1/query/{query_id}", headers={"X-Trino-User": "tests"})
         return json.load(urllib.request.urlopen(request))

@@ -3,6 +3,7 @@
 import pytest
 
 from harness import wait_until
+from harness.database import LOCAL_LATENCY_MS
 
 SALES = """SELECT n AS id, n % 7 AS customer_id, (n / 100.0)::numeric(9,2) AS amount,
                   timestamp '2026-01-01' + n * interval '1 hour' AS sold_at FROM generate_series(1, 3000) n"""
@@ -16,7 +17,7 @@ MANY_GROUPS = "SELECT count(*), sum(n) FROM (SELECT id, count(*) AS n FROM both_
 def shop(hub, source, new_source):
     """sales and more_sales are at two sources, and customer on the hub."""
     other = new_source()
-    hub.add_server("other", other)
+    hub.add_server("other", other, latency_ms=LOCAL_LATENCY_MS)
     for db, name, server in ((source, "sales", "source"), (other, "more_sales", "other")):
         db.execute(f"CREATE TABLE {name} AS {SALES}; ANALYZE")
         hub.link(name, "id int, customer_id int, amount numeric(9,2), sold_at timestamp", server)

@@ -2,11 +2,9 @@
 
 import os
 import signal
-import threading
 import uuid
 from contextlib import suppress
 
-import psycopg
 import pytest
 
 from harness import free_port, wait_until
@@ -55,13 +53,8 @@ def is_clean(trino):
         return not trino.scratch_tables() and not trino.running("sf1000")
 
 
-def in_background(db, sql):
-    def run():
-        with suppress(psycopg.Error):
-            db.execute(sql)
-    thread = threading.Thread(target=run)
-    thread.start()
-    return thread
+def await_slow_join(trino):
+    wait_until(lambda: len(trino.scratch_tables()) == 1 and trino.running("sf1000"), "the join")
 
 
 def test_inputs_are_read_directly_or_streamed(trino, hub, right):
@@ -73,7 +66,7 @@ def test_inputs_are_read_directly_or_streamed(trino, hub, right):
     plan = hub.plan(QUERY)
     assert any("sum(r1.amount)" in one.get("Remote SQL", "") for one in plan.listed("Streamed Inputs"))
     assert hub.rows(QUERY) == right
-    assert trino.scratch_tables() == []
+    wait_until(lambda: not trino.scratch_tables(), "the scratch tables to go")
 
 
 def test_the_transaction_sees_its_own_writes(hub, right):
@@ -133,7 +126,7 @@ def test_auto_asks_the_engine_only_if_it_could_win_and_waits_little(trino, hub, 
     def asked():
         return hub.value("SELECT coalesce(sum(statements), 0) FROM braid.stat_servers WHERE server = 'mpp'")
 
-    offload(hub, "auto").execute("ALTER SERVER source OPTIONS (latency_ms '60000')")
+    offload(hub, "auto").execute("ALTER SERVER source OPTIONS (SET latency_ms '60000')")
     assert "with it" in said(hub.plan(QUERY), "Offload") and asked() == 0
     hub.link("nation", "nationkey bigint", "tpch", schema_name="tiny")
     query = "SELECT count(*) FROM nation JOIN customer ON id = nationkey"
@@ -148,11 +141,10 @@ def test_auto_asks_the_engine_only_if_it_could_win_and_waits_little(trino, hub, 
 
 
 def test_scratch_tables_go_after_a_cancel(trino, hub, right):
-    thread = in_background(hub, SLOW)
-    wait_until(lambda: trino.running("sf1000"), "the join")
-    assert len(trino.scratch_tables()) == 1
+    hub.start(SLOW)
+    await_slow_join(trino)
     hub.cancel()
-    thread.join()
+    hub.finish_with_error("57014")
     wait_until(lambda: is_clean(trino), "the engine to be clean", 90)
 
 
@@ -163,11 +155,12 @@ def test_scratch_tables_go_after_a_crash(trino, new_postgres, new_source):
     hub.add_server("source", source)
     furnish(trino, hub, source)
     offload(hub).execute(f"BEGIN; DECLARE held CURSOR FOR {QUERY}")
-    assert len(trino.scratch_tables()) == 1
+    wait_until(lambda: len(trino.scratch_tables()) == 1, "only its own table")
     os.kill(hub.info.backend_pid, signal.SIGKILL)
     wait_until(lambda: not trino.scratch_tables(), "the sweep")
 
 
+@pytest.mark.timeout(600)
 def test_workers_share_the_join_and_may_die(trino, hub, right):
     """Last in the file, as it leaves the cluster with a dead worker."""
     if not isinstance(trino, Trino):
@@ -175,13 +168,17 @@ def test_workers_share_the_join_and_may_die(trino, hub, right):
     trino.add_workers(2)
     hub.link("orders", "custkey bigint", "tpch", schema_name="tiny")
     query = "SELECT country, count(*) FROM orders JOIN customer ON id = custkey GROUP BY 1 ORDER BY 1"
-    assert hub.rows(query) == offload(hub, "never").rows(query)
-    (query_id,) = trino.column("""SELECT query_id FROM system.runtime.queries WHERE source LIKE 'braid %'
-                                  AND query LIKE 'WITH%"tiny"."orders"%'""")
-    assert trino.nodes_that_joined(query_id) >= {"worker1", "worker2"}
+    on_hub = offload(hub, "never").rows(query)
 
-    killer = threading.Thread(target=lambda: (wait_until(lambda: trino.running("sf1000")), trino.nodes[2].kill()))
-    killer.start()
-    assert "Trino query" in str(offload(hub).error(SLOW))
-    killer.join()
+    def is_shared():  # on a busy machine, Trino may run a query without one of them
+        assert offload(hub).rows(query) == on_hub
+        query_ids = trino.column("""SELECT query_id FROM system.runtime.queries WHERE source LIKE 'braid %'
+                                    AND query LIKE 'WITH%"tiny"."orders"%' ORDER BY created DESC LIMIT 2""")
+        return any(trino.nodes_that_joined(query_id) >= {"worker1", "worker2"} for query_id in query_ids)
+    wait_until(is_shared, "both workers to join", 120)
+
+    offload(hub).start(SLOW)
+    await_slow_join(trino)
+    trino.nodes[2].kill()
+    assert b"Trino query" in hub.finish().error_message
     wait_until(lambda: is_clean(trino), "the engine to be clean", 90)

@@ -6,7 +6,7 @@ import psycopg
 import pytest
 
 from harness import wait_until
-from harness.sources import in_background
+from harness.sources import hub_backends, in_background
 from soak import Bank
 
 TABLE = "CREATE TABLE t (id int UNIQUE DEFERRABLE INITIALLY DEFERRED)"
@@ -37,6 +37,7 @@ def commit_held_up(hub, a, b):
     with in_background(commit) as outcome:
         try:
             wait_until(lambda: prepared(a) and b.value("SELECT count(*) FROM pg_locks WHERE NOT granted"))
+            wait_until(lambda: not hub_backends(a, "wait_event IS DISTINCT FROM 'ClientRead'"), "a to have answered")
             yield outcome
         finally:
             blocker.close()
@@ -96,7 +97,8 @@ def test_lost_writes_fail_the_commit(hub, a):
 def test_a_failure_at_commit_changes_nothing(hub, a, b, failing):
     hub.execute(TABLE.replace(" t ", " here "))
     hub.error(f"{BOTH}; INSERT INTO here VALUES (1); INSERT INTO {failing} VALUES (1)", "23505")
-    assert hub.rows("TABLE here") == a.rows("TABLE t") == b.rows("TABLE t") == prepared(a) == prepared(b) == []
+    wait_until(lambda: prepared(a) == prepared(b) == [])
+    assert hub.rows("TABLE here") == a.rows("TABLE t") == b.rows("TABLE t") == []
 
 
 def test_one_database_needs_no_two_phase_commit(hub, a, b):
@@ -128,7 +130,8 @@ def test_a_cancelled_commit_rolls_back_everywhere(hub, a, b):
         assert hub.another().rows("TABLE braid.in_doubt") == []
         hub.cancel()
         assert outcome.result(30).sqlstate == "57014"
-    assert a.rows("TABLE t") == b.rows("TABLE t") == prepared(a) == prepared(b) == []
+    wait_until(lambda: prepared(a) == prepared(b) == [])
+    assert a.rows("TABLE t") == b.rows("TABLE t") == []
 
 
 @pytest.mark.parametrize("preload", ["braid_fdw", ""])
@@ -144,7 +147,7 @@ def test_a_source_that_crashes_after_preparing_commits_later(new_postgres, new_s
     server.start()
     with server.connect() as a:
         wait_until(lambda: a.column("TABLE t") == b.column("TABLE t") == [1])
-    assert hub.rows("TABLE braid.in_doubt") == []
+    wait_until(lambda: hub.rows("TABLE braid.in_doubt") == [])
 
 
 @pytest.mark.parametrize("preload", ["braid_fdw", ""])

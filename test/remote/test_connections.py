@@ -37,16 +37,19 @@ def test_a_changed_server_is_followed(hub, source, new_source):
 def test_connect_timeout_names_the_server_and_is_remembered(hub, source, silent_port):
     hub.add_server("silent", source, port=silent_port, connect_timeout=0.2)
     link_items(hub, source, "silent")
-    assert 'server "silent"' in str(hub.error(ALL, "08001"))
     with hub.another() as other:
-        assert other.value("SELECT is_down FROM braid.stat_servers WHERE server = 'silent'")
+        def is_remembered():  # for two seconds, and twice as long after each further failure
+            assert 'server "silent"' in str(hub.error(ALL, "08001"))
+            return other.value("SELECT is_down FROM braid.stat_servers WHERE server = 'silent'")
+        wait_until(is_remembered)
     hub.execute(f"ALTER SERVER silent OPTIONS (SET port '{source.port}')")
     assert not hub.value("SELECT is_down FROM braid.stat_servers WHERE server = 'silent'")
 
 
 def test_a_silent_host_gives_way_to_the_next(hub, source, silent_port):
-    hub.add_server("pair", source, host="127.0.0.1,127.0.0.1", port=f"{silent_port},{source.port}", connect_timeout=1)
-    link_items(hub, source, "pair")
+    ports = [str(silent_port)] + [str(source.port)] * 9  # a second may be too short for the real one, too
+    hub.add_server("many", source, host=",".join(["127.0.0.1"] * len(ports)), port=",".join(ports), connect_timeout=1)
+    link_items(hub, source, "many")
     assert hub.rows(ALL) == ITEMS
 
 
@@ -81,10 +84,12 @@ def test_a_cycle_through_two_hubs_is_caught(hub, new_hub):
 
 def test_connection_limit_makes_sessions_wait(hub, source):
     link_items(hub, source)
-    hub.execute("ALTER SERVER source OPTIONS (connection_limit '1', connect_timeout '0.3')")
+    hub.execute("ALTER SERVER source OPTIONS (connection_limit '1')")
     hub.execute("BEGIN ISOLATION LEVEL REPEATABLE READ; TABLE items")
     with hub.another() as other:
+        other.execute("ALTER SERVER source OPTIONS (connect_timeout '0.3')")
         other.error(ALL, "53300")
+        other.execute("ALTER SERVER source OPTIONS (DROP connect_timeout)")
         hub.execute("COMMIT")
         assert other.rows(ALL) == ITEMS
     assert hub.value("SELECT connections FROM braid.stat_servers WHERE server = 'source'") == 0

@@ -2,6 +2,8 @@
 
 import pytest
 
+from harness import wait_until
+
 COUNT = "SELECT count(*), min(copy) FROM days"
 
 
@@ -13,8 +15,7 @@ def proxy(hub, new_source, new_proxy):
         source.execute(f"CREATE TABLE days AS SELECT generate_series(1, 20000) AS id, '{name}'::text AS copy")
         if name == "near":
             proxy = new_proxy(source.port)
-        hub.add_server(name, source, port=proxy.port if name == "near" else source.port, latency_ms=latency,
-                       connect_timeout=2)
+        hub.add_server(name, source, port=proxy.port if name == "near" else source.port, latency_ms=latency)
         hub.link(table, "id int, copy text", name, table_name="days", replica_group="days")
     return proxy
 
@@ -27,16 +28,15 @@ def test_a_prepared_statement_goes_on_at_another_replica(hub, proxy):
 
 
 def test_only_one_session_waits_and_the_replica_is_tried_again(hub, proxy):
+    hub.execute("ALTER SERVER near OPTIONS (connect_timeout '2')")
     proxy.freeze()
-    assert hub.rows(COUNT) == [(20000, "far")]
     with hub.another() as other:
-        assert other.plan(COUNT).servers == ["far"]
+        def is_avoided():  # for two seconds, and twice as long after each further failure
+            assert hub.rows(COUNT) == [(20000, "far")]
+            return other.plan(COUNT).servers == ["far"]
+        wait_until(is_avoided)
         proxy.thaw()
-        for _ in range(200):
-            if other.rows(COUNT) == [(20000, "near")]:
-                return
-            other.execute("SELECT pg_sleep(0.1)")
-    pytest.fail("the replica was not used again")
+        wait_until(lambda: other.rows(COUNT) == [(20000, "near")], "the replica to be used again")
 
 
 def test_no_failover_once_rows_have_been_seen(hub, proxy):

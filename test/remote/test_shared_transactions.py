@@ -166,6 +166,8 @@ def test_a_conflict_on_a_standby_does_not_mix_two_states(hub, new_postgres):
         with pytest.raises(psycopg.OperationalError):
             hub.execute("FETCH c")
         hub.execute("ROLLBACK")
+        with standby.connect() as reader:  # or the rest of the log might end the next query too
+            wait_until(lambda: reader.value("SELECT to_regclass('flushes_the_log')"), "the standby to catch up")
         assert hub.column("SELECT v + look_up(id) FROM a") == [200, 200]
 
 

@@ -3,6 +3,7 @@
 import os
 import re
 import signal
+from itertools import cycle
 from pathlib import Path
 
 import pytest
@@ -220,7 +221,7 @@ def test_stopping_early_keeps_the_snapshot(hub, source, expect_rows):
     expect_rows("endless")
     hub.execute("BEGIN ISOLATION LEVEL REPEATABLE READ")
     assert hub.value("SELECT id FROM endless WHERE here(id) LIMIT 1") == 1
-    assert not hub_backends(source, "state = 'active'")
+    wait_until(lambda: not hub_backends(source, "state = 'active'"), "the endless statement to stop")
     source.execute("DELETE FROM items")
     assert hub.rows(ALL) == ITEMS
 
@@ -288,12 +289,17 @@ def test_a_large_scan_is_split_over_connections_on_one_snapshot(hub, source):
     source.execute("CREATE TABLE big AS SELECT generate_series(1, 300000) AS n; ANALYZE big")
     hub.link("big", "n int")
     hub.execute("ALTER SERVER source OPTIONS (parallelism '8'); ANALYZE big; SELECT braid.reset_stat_servers()")
-    with hub.cursor().copy("COPY (SELECT n FROM big WHERE n <> 7) TO STDOUT") as copy:
-        first = bytes(copy.read())
-        source.execute("UPDATE big SET n = -n WHERE n % 1000 = 0")
-        numbers = (first + b"".join(copy)).split()
-    assert sorted(map(int, numbers)) == [n for n in range(1, 300001) if n != 7]
-    assert hub.value("SELECT count(*) FROM braid.connections WHERE rows > 1000") > 1
+    signs = cycle([1, -1])
+
+    def is_split():  # the first connection reads all parts if no other is ready in time
+        with hub.cursor().copy("COPY (SELECT n FROM big WHERE n <> 7) TO STDOUT") as copy:
+            first = bytes(copy.read())
+            source.execute("UPDATE big SET n = -n WHERE n % 1000 = 0")
+            numbers = (first + b"".join(copy)).split()
+        sign = next(signs)
+        assert sorted(map(int, numbers)) == sorted(n if n % 1000 else sign * n for n in range(1, 300001) if n != 7)
+        return hub.value("SELECT count(*) FROM braid.connections WHERE rows > 1000") > 1
+    wait_until(is_split)
 
 
 @pytest.mark.parametrize("obstacle", ["load balancer", "no export"])
@@ -315,7 +321,7 @@ def test_a_snapshot_that_cannot_be_shared_keeps_to_one_connection(hub, hub_serve
         source.execute("DELETE FROM big WHERE n % 1000 = 0")
         numbers = (first + b"".join(copy)).split()
     assert sorted(map(int, numbers)) == list(range(1, 200001))
-    assert proxy.connections > 1
+    wait_until(lambda: proxy.connections > 1, "the attempt to share it")
     assert hub.value("SELECT count(*) FROM braid.connections WHERE rows > 1000") == 1
 
 

@@ -3,6 +3,7 @@
 import pytest
 
 from harness import run
+from harness.database import LOCAL_LATENCY_MS
 
 TABLES = """
     CREATE TABLE item (id int PRIMARY KEY, name text UNIQUE);
@@ -14,7 +15,8 @@ BY_NAME = f"SELECT name, count(*), sum(n) {JOINED} GROUP BY 1"
 
 
 def attach(hub, name, source):
-    hub.execute("SELECT braid.attach(%s, %s)", [name, f"postgresql://postgres@127.0.0.1:{source.port}/{source.name}"])
+    address = f"postgresql://postgres@127.0.0.1:{source.port}/{source.name}?latency_ms={LOCAL_LATENCY_MS}"
+    hub.execute("SELECT braid.attach(%s, %s)", [name, address])
 
 
 @pytest.fixture

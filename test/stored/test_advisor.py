@@ -5,6 +5,7 @@ import pytest
 from generator.choices import Choices
 from generator.stored import aggregate_query
 from generator.world import Sources, World
+from harness.database import LOCAL_LATENCY_MS
 
 QUERIES = [
     "SELECT shop, sum(amount) FROM sales WHERE day >= '2025-03-01' AND day < '2025-09-01' GROUP BY 1",
@@ -19,7 +20,7 @@ def db(hub, source, new_source):
                       FROM generate_series(1, 50000) n; ANALYZE""")
     crm = new_source()
     crm.execute("CREATE TABLE shop AS SELECT n AS id, 'r' || n % 2 AS region FROM generate_series(0, 6) n; ANALYZE")
-    hub.add_server("crm", crm)
+    hub.add_server("crm", crm, latency_ms=LOCAL_LATENCY_MS)
     hub.link("sales", "id int, day date, shop int, amount int, units int, note text")
     hub.link("shop", "id int, region text", server="crm")
     hub.execute("ANALYZE sales, shop")
@@ -124,7 +125,7 @@ def test_a_large_table_is_cached_in_the_engine_with_those_joined_to_it(hub, sour
 
 def test_caches_and_summaries_are_live_where_the_source_allows(hub, new_postgres):
     source = new_postgres(wal_level="logical").connect()
-    hub.add_server("source", source)
+    hub.add_server("source", source, latency_ms=LOCAL_LATENCY_MS)
     ask_reports(hub, source)
     total = "SELECT shop, sum(amount) FROM orders GROUP BY 1 ORDER BY 1"
     hub.rows(total)

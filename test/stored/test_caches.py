@@ -2,6 +2,7 @@
 
 import pytest
 
+from harness.database import LOCAL_LATENCY_MS
 from harness.machine import wait_until
 from stored.tables import TOTAL, create, fill, listed, places, reason, used
 
@@ -62,7 +63,7 @@ def test_a_cache_of_a_view(db, source):
 
 def test_joins_run_where_the_cache_is(db, new_source):
     other = new_source()
-    db.add_server("other", other)
+    db.add_server("other", other, latency_ms=LOCAL_LATENCY_MS)
     other.execute("CREATE TABLE u AS SELECT n AS id FROM generate_series(1, 1000) n")
     db.link("u", "id int", server="other")
     create(db, "cache", server="other", table_options="WITH (fillfactor = 90)")

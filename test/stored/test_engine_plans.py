@@ -65,7 +65,7 @@ def test_reports_run_in_the_engine_and_lookups_at_the_source(shop, source):
                    "SELECT region FROM sales JOIN shop s ON s.id = shop WHERE sales.id = 7"):
         assert "the sources are estimated to be quicker" in reason(shop, lookup)
     assert used(shop, "SELECT * FROM sales WHERE id > 7") == ["sales"]
-    shop.execute("ALTER SERVER source OPTIONS (ADD latency_ms '30')")
+    shop.execute("ALTER SERVER source OPTIONS (SET latency_ms '30')")
     assert used(shop, "SELECT * FROM sales WHERE id = 7") == ["sales"]
 
 

@@ -136,7 +136,7 @@ def test_older_storage_is_not_taken_for_the_newer(own_hub, tmp_path):
     shutil.copy(storage_of(server), tmp_path / "older")
     source.execute("UPDATE t SET x = 2")
     hub.execute("SELECT braid.refresh('s')")
-    server.stop()
+    server.stop_with_engine()
     storage_of(server).write_bytes((tmp_path / "older").read_bytes())
     server.start()
     hub = server.connect()
@@ -152,7 +152,7 @@ def test_a_damaged_block_costs_no_query(own_hub):
     query = "SELECT max(s), count(DISTINCT s) FROM noise"
     answer = hub.rows(query)
     wait_until(lambda: hub.value("SELECT bool_and(bytes > 0) FROM braid.stored"), "the rows to leave the engine's log")
-    server.stop()
+    server.stop_with_engine()
     with storage_of(server).open("r+b") as file:
         for offset in range(storage_of(server).stat().st_size // 3, storage_of(server).stat().st_size, 400000):
             file.seek(offset)
@@ -168,7 +168,7 @@ def test_a_damaged_block_costs_no_query(own_hub):
 def test_storage_that_may_not_be_opened_is_kept(own_hub):
     server, hub, source = own_hub
     source.execute("UPDATE t SET x = 2")
-    server.stop()
+    server.stop_with_engine()
     storage_of(server).chmod(0)
     server.start()
     assert "Permission denied" in server.connect().error("SELECT braid.refresh('s')", "58030").diag.message_detail

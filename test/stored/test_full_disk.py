@@ -3,6 +3,7 @@
 import os
 import shutil
 import subprocess
+from contextlib import suppress
 
 import pytest
 
@@ -55,7 +56,11 @@ def add_noise(hub, source, rows):
 def leave_free(disk, size):
     (disk / "filler").unlink(missing_ok=True)
     with (disk / "filler").open("wb") as filler:
-        os.posix_fallocate(filler.fileno(), 0, shutil.disk_usage(disk).free - size)
+        def try_to_fill():  # a server may take some of the space meanwhile
+            with suppress(OSError):
+                os.posix_fallocate(filler.fileno(), 0, shutil.disk_usage(disk).free - size)
+                return True
+        wait_until(try_to_fill)
 
 
 def test_a_load_a_refresh_and_a_spill_fail_clearly_in_the_engine(disk, start):
@@ -78,8 +83,9 @@ def test_a_load_a_refresh_and_a_spill_fail_clearly_in_the_engine(disk, start):
 
 def test_the_default_limit_follows_the_free_space(disk, start):
     server, hub, _ = start()
+    server.stop_with_engine()
     leave_free(disk, 0)
-    server.restart()
+    server.start()
     hub = server.connect()
     hub.error("SELECT braid.refresh('s')", "53100")
     assert hub.value(TOTAL) == 100

@@ -98,7 +98,7 @@ def test_one_blocked_table_leaves_a_turn_on_a_small_hub(new_postgres, new_source
         locker.execute("BEGIN; LOCK t")
         time.sleep(1.2)
         source.execute("UPDATE healthy SET v = 2")
-        wait_until(lambda: hub.value("TABLE healthy") == 2, "a refresh of the healthy cache", seconds=15)
+        wait_until(lambda: hub.value("TABLE healthy") == 2, "a refresh of the healthy cache")
 
 
 @pytest.mark.parametrize("dump_options, restore_options", [

@@ -4,7 +4,7 @@ import time
 
 import pytest
 
-from harness.machine import run
+from harness.machine import run, wait_until
 from stored.tables import COLUMNS, ROWS, TOTAL, create, fill, kinds, listed, places, reason, source_tables, used
 
 
@@ -44,9 +44,14 @@ def test_life_cycle(db, source, kind, server):
 @kinds
 def test_a_prepared_query_checks_age_at_execution(db, source, kind):
     create(db, kind, max_staleness="1 second")
-    source.execute("UPDATE t SET x = 2")
     db.execute(f"SET plan_cache_mode = force_generic_plan; PREPARE q AS {TOTAL}")
-    assert db.value("EXECUTE q") == 100
+
+    def is_read_within_the_second():
+        source.execute("UPDATE t SET x = 1")
+        db.execute("SELECT braid.refresh('s')")
+        source.execute("UPDATE t SET x = 2")
+        return db.value("EXECUTE q") == 100
+    wait_until(is_read_within_the_second)
     time.sleep(1)
     assert (db.value("EXECUTE q"), reason(db, "EXECUTE q")) == (200, "s: it is older than its max_staleness")
     db.another().execute("SELECT braid.alter_stored('s', max_staleness => '1 day'), braid.refresh('s')")

@@ -4,6 +4,7 @@ import threading
 
 import pytest
 
+from harness.database import LOCAL_LATENCY_MS
 from stored.tables import TOTAL, create, fill, kinds, listed, places, reason, used
 
 
@@ -17,7 +18,7 @@ def db(hub, source):
 def other(db, new_source):
     """The database behind the server "other"."""
     database = new_source()
-    db.add_server("other", database)
+    db.add_server("other", database, latency_ms=LOCAL_LATENCY_MS)
     return database
 
 

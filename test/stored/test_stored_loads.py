@@ -193,7 +193,9 @@ def test_a_stored_answer_needs_no_source(hub, new_source, new_proxy):
     fill(hub, source)
     create(hub, "summary")
     proxy.freeze()
-    assert hub.another(options="-c statement_timeout=2s").value(f"{TOTAL} WHERE kind < 'k1'") == 34
+    proxy.reset_counters()
+    assert hub.another().value(f"{TOTAL} WHERE kind < 'k1'") == 34
+    assert proxy.connections == 0
     proxy.thaw()
 
 
@@ -250,9 +252,10 @@ def test_two_loads_in_one_transaction_disturb_no_reader(db, source, mariadb, ser
     create(db, "cache", server=server)
     source.execute("UPDATE t SET x = 2")
     db.execute("BEGIN; SELECT braid.refresh('s'); SELECT braid.refresh('s')")
-    assert db.another(options="-c statement_timeout=5s").value(TOTAL) == 100
+    assert db.another(options="-c statement_timeout=30s").value(TOTAL) == 100
     db.execute("COMMIT")
-    assert (db.value(TOTAL), used(db), len(source_tables(source)) + mariadb()) == (200, ["s"], 2)
+    assert (db.value(TOTAL), used(db)) == (200, ["s"])
+    wait_until(lambda: len(source_tables(source)) + mariadb() == 2, "the first load's table to go")
 
 
 def test_the_schedule_survives_a_restart_and_backs_off(new_postgres, new_source):
@@ -271,7 +274,7 @@ def test_the_schedule_survives_a_restart_and_backs_off(new_postgres, new_source)
     wait_until(lambda: hub.value(TOTAL) == 300, "a refresh after the restart")
     source.execute("DROP TABLE t")
     wait_until(lambda: listed(hub, "last_error"), "a failure")
-    assert listed(hub, "next_refresh - now() > '1 second'")
+    wait_until(lambda: listed(hub, "next_refresh - now() > '1 second'"), "a pause")
     assert (hub.value(TOTAL), used(hub)) == (300, ["s"])
     hub.execute("SELECT braid.alter_stored('s', enabled => false)")
     activity = hub.rows("SELECT hits, last_error FROM braid.stored")

@@ -40,7 +40,7 @@ def engine_pid(hub):
 
 
 def is_alive(pid):
-    with suppress(FileNotFoundError):
+    with suppress(FileNotFoundError, ProcessLookupError):
         return "zombie" not in Path(f"/proc/{pid}/status").read_text()
     return False
 
@@ -87,8 +87,7 @@ def test_a_crash_fails_only_the_statement_that_used_it(new_engine_hub):
 
     def kill_twice():  # a statement that has given no row is tried once more
         os.kill(pid, signal.SIGSEGV)
-        wait_until(lambda: not is_alive(pid) and engine_pid(bystander), "the second engine")
-        second = engine_pid(bystander)
+        second = wait_until(lambda: not is_alive(pid) and engine_pid(bystander), "the second engine")
         once_busy(second, lambda: os.kill(second, signal.SIGSEGV)).join()
 
     killer = once_busy(pid, kill_twice)
@@ -132,7 +131,7 @@ def test_large_work_spills_until_the_disk_limit(new_engine_hub):
     assert hub.value(MANY_GROUPS) == 300 * (ROWS - 1)
     server.configure(**{"braid.engine_disk": "1MB"})
     hub.execute("SELECT pg_reload_conf()")
-    wait_until(lambda: hub.value("SHOW braid.engine_disk") == "1MB", "the reload")
+    wait_until(lambda: hub.value("SELECT disk_limit FROM braid.engine") == 2**20, "the reload")
     assert "braid.engine_disk" in hub.error(MANY_GROUPS, "53100").diag.message_hint
     assert hub.value(QUICK) == ROWS
 

@@ -23,6 +23,6 @@ def test_trino(trino, hub):
 
     hub.link("endless", "n bigint", "lake", query="SELECT orderkey AS n FROM tpch.sf1000.orders AS doomed")
     hub.execute("BEGIN; DECLARE c CURSOR FOR TABLE endless; FETCH c")
-    (query_id,) = trino.running("AS doomed")
+    query_id = trino.only_running("AS doomed")
     trino.rows(f"CALL system.runtime.kill_query('{query_id}', 'enough')")
     assert "enough" in str(hub.error("MOVE ALL c"))

@@ -2,7 +2,6 @@
 
 import re
 import sqlite3
-import threading
 import time
 from contextlib import closing
 from decimal import Decimal
@@ -189,11 +188,24 @@ RUNNING = {"mariadb": "SELECT id FROM information_schema.processlist WHERE info 
            "postgresql": "SELECT pid FROM pg_stat_activity WHERE wait_event = 'PgSleep'"}
 
 
+def start_slow_query(session, odbc):
+    session.start("SELECT * FROM slow")
+    if odbc.engine in RUNNING:
+        wait_until(lambda: odbc.rows(RUNNING[odbc.engine]), "the source to start")
+        return
+    with session.another() as watcher:
+        wait_until(lambda: watcher.rows("SELECT FROM pg_stat_activity WHERE pid = %s AND wait_event_type = 'Extension'",
+                                        [session.info.backend_pid]))
+    time.sleep(0.2)  # nothing shows that SQLite has begun, and it may be stopped before that too
+
+
 @engines()
 def test_cancel_stops_the_source_and_keeps_the_connection(hub, odbc):
     hub.link("slow", "x int", query=SLOW[odbc.engine])
-    hub.execute("BEGIN ISOLATION LEVEL REPEATABLE READ; SELECT * FROM t; SAVEPOINT s; SET statement_timeout = 200")
-    hub.error("SELECT * FROM slow", "57014")
+    hub.execute("BEGIN ISOLATION LEVEL REPEATABLE READ; SELECT * FROM t; SAVEPOINT s")
+    start_slow_query(hub, odbc)
+    hub.cancel()
+    hub.finish_with_error("57014")
     hub.execute("ROLLBACK TO s")
     assert hub.value("SELECT count(*) FROM t") == len(ROWS)
     hub.execute("COMMIT")
@@ -205,12 +217,8 @@ def test_cancel_stops_the_source_and_keeps_the_connection(hub, odbc):
 def test_a_backend_ends_cleanly_inside_a_driver(hub, odbc):
     hub.link("slow", "x int", query=SLOW[odbc.engine])
     with hub.another() as victim:
-        pid = victim.info.backend_pid
-        victim.start("SELECT * FROM slow")
-        wait_until(lambda: hub.rows(f"SELECT FROM pg_stat_activity WHERE pid = {pid} "
-                                    "AND wait_event_type = 'Extension'"))
-        time.sleep(0.2)
-        assert hub.value(f"SELECT pg_terminate_backend({pid}, 10000)")
+        start_slow_query(victim, odbc)
+        assert hub.value("SELECT pg_terminate_backend(%s, 10000)", [victim.info.backend_pid])
         victim.close()
     if odbc.engine in RUNNING:
         wait_until(lambda: not odbc.rows(RUNNING[odbc.engine]), "the source to stop")
@@ -221,16 +229,11 @@ def test_a_lost_connection(hub, odbc):
     def kill(session):
         odbc.execute(f"KILL {session}" if odbc.engine == "mariadb" else f"SELECT pg_terminate_backend({session}, 5000)")
 
-    def kill_when_running():
-        wait_until(lambda: odbc.rows(RUNNING[odbc.engine]))
-        kill(odbc.rows(RUNNING[odbc.engine])[0][0])
-
     hub.link("slow", "x int", query=SLOW[odbc.engine])
-    killer = threading.Thread(target=kill_when_running)
-    killer.start()
     hub.execute("BEGIN ISOLATION LEVEL REPEATABLE READ; SELECT * FROM t")
-    hub.error("SELECT * FROM slow", "08006")
-    killer.join()
+    hub.start("SELECT * FROM slow")
+    kill(wait_until(lambda: odbc.rows(RUNNING[odbc.engine]))[0][0])
+    hub.finish_with_error("08006")
     hub.execute("ROLLBACK; SELECT * FROM t")
     kill(hub.value("SELECT remote_pid FROM braid.connections"))
     assert hub.value("SELECT count(*) FROM t") == len(ROWS)
@@ -269,14 +272,16 @@ def test_queries_that_fail_late_or_give_no_rows(hub, odbc):
 
 @engines("sqlite")
 def test_a_locked_file_is_waited_for_until_a_cancel(hub, odbc):
-    with closing(sqlite3.connect(odbc.file, isolation_level=None, check_same_thread=False)) as other:
+    with closing(sqlite3.connect(odbc.file, isolation_level=None)) as other:
         for sql in ("SELECT * FROM t", "DELETE FROM t WHERE id = 1"):
             other.execute("BEGIN EXCLUSIVE")
-            threading.Timer(0.4, other.execute, ["COMMIT"]).start()
-            hub.execute(sql)
+            hub.start(sql)
+            time.sleep(0.4)
+            assert not hub.has_finished()
+            other.execute("COMMIT")
+            assert not hub.finish().error_message
         other.execute("BEGIN EXCLUSIVE")
-        hub.execute("SET statement_timeout = 150")
-        hub.error("SELECT * FROM t", "57014")
+        hub.error("SET statement_timeout = 150; SELECT * FROM t", "57014")
         assert hub.value("SELECT count(*) FROM braid.connections") == 1
 
 

@@ -81,7 +81,7 @@ def test_a_kill_in_the_middle_of_a_result(hub, odbc, victim):
         wait_until(stop_a_fetch)
     else:
         odbc.execute(f"KILL {victim} {is_running(odbc)[0][0]}")
-    assert hub.finish().error_field(ord("C")) == (b"57014" if victim == "query" else b"08006")
+    hub.finish_with_error("57014" if victim == "query" else "08006")
     hub.execute("ROLLBACK")
     assert hub.value("SELECT count(*) FROM t") == len(ROWS)
 

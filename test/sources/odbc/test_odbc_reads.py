@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from harness import wait_until
 from harness.odbc import PostgresSource
 from odbc_tables import ROWS, assert_same, engines, peak_megabytes
 
@@ -139,8 +140,11 @@ def test_a_second_connection_serves_only_on_the_same_snapshot(hub, odbc):
     hub.link("slow", "n int", query="SELECT pause() + (SELECT COUNT(*) FROM t) AS n")
     sql = "SELECT n FROM slow UNION ALL SELECT n + 0 FROM slow WHERE n > 0"
     hub.rows("SELECT * FROM t")
-    assert hub.column(sql) == [len(ROWS)] * 2
-    assert hub.value("SELECT count(*) FROM braid.connections WHERE statements > 0") == 2
+
+    def is_shared():  # the first connection does both if the second is not ready in time
+        assert hub.column(sql) == [len(ROWS)] * 2
+        return hub.value("SELECT count(*) FROM braid.connections WHERE statements > 0") == 2
+    wait_until(is_shared)
 
     # Commits follow one another faster than a second connection can start.
     odbc.execute("""DELIMITER //

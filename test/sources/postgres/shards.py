@@ -1,12 +1,13 @@
 """A table that is spread over attached databases, beside a local twin, and what their plans show."""
 
-from harness.database import Database, Row
+from harness.database import LOCAL_LATENCY_MS, Database, Row
 from harness.machine import HOST
 from harness.plan import Node
 
 
 def attach(hub: Database, name: str, source: Database) -> None:
-    hub.execute("SELECT braid.attach(%s, %s)", [name, f"postgresql://postgres@{HOST}:{source.port}/{source.name}"])
+    address = f"postgresql://postgres@{HOST}:{source.port}/{source.name}?latency_ms={LOCAL_LATENCY_MS}"
+    hub.execute("SELECT braid.attach(%s, %s)", [name, address])
 
 
 class Shards:

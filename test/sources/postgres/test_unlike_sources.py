@@ -4,6 +4,7 @@ import psycopg
 import pytest
 
 from harness import Postgres
+from harness.database import LOCAL_LATENCY_MS
 from harness.versions import installed_versions
 
 TABLE = r"""
@@ -83,7 +84,7 @@ def attach(hub, source, tables=TABLE):
     """The source's tables are in the schema f, and their twins in public."""
     source.execute(tables)
     hub.execute(tables)
-    hub.add_server("unlike", source)
+    hub.add_server("unlike", source, latency_ms=LOCAL_LATENCY_MS)
     hub.execute("CREATE SCHEMA f; IMPORT FOREIGN SCHEMA public FROM SERVER unlike INTO f; SET test.span = 'infinity'")
 
 

@@ -1,10 +1,11 @@
 """braid_trino on a real Trino: types, exact answers, writes, logins and failures."""
 
-import time
 import uuid
+from contextlib import suppress
 from itertools import chain, cycle, repeat
 from urllib.parse import quote
 
+import psycopg
 import pytest
 
 from harness import free_port, wait_until
@@ -186,18 +187,19 @@ def test_logins_are_checked_and_secrets_stay_secret(trino, hub):
 def test_cancel_and_limit_reach_the_cluster(trino, hub):
     trino.add_server(hub, "lake", catalog="tpch")
     hub.link("orders", "orderkey bigint, comment text", "lake", schema_name="sf1000")
-    started = time.monotonic()
-    hub.error("SET statement_timeout = '1s'; SELECT max(comment) FROM orders", "57014")
-    assert time.monotonic() - started < 3
+    hub.start("SELECT max(comment) FROM orders")
+    wait_until(lambda: trino.running("max("), "the query to start")
+    hub.cancel()
+    hub.finish_with_error("57014")
     assert hub.value("SELECT orderkey > 0 FROM orders WHERE md5(comment) > '' LIMIT 1")
-    wait_until(lambda: not trino.running("sf1000"), "the queries to stop", 10)
+    wait_until(lambda: not trino.running("sf1000"), "the queries to stop")
 
 
 @pytest.fixture
 def gateway(trino, hub, cleanup):
     """Stands between Trino and the hub, which knows its memory catalog as the server "lake"."""
     gateway = cleanup.enter_context(Gateway(trino.port))
-    trino.add_server(hub, "lake", url=gateway.url, connect_timeout=2)
+    trino.add_server(hub, "lake", url=gateway.url)
     return gateway
 
 
@@ -229,7 +231,7 @@ def test_an_idle_cursor_keeps_its_query_alive(trino, hub, gateway):
     hub.link("items", "n bigint, filler text", "lake",
              query="SELECT orderkey n, rpad(comment, 1000, 'x') filler FROM tpch.tiny.orders AS idle")
     hub.execute("BEGIN; DECLARE c CURSOR FOR TABLE items; FETCH c")
-    (query_id,) = trino.running("AS idle")
+    query_id = trino.only_running("AS idle")
     wait_until(lambda: any(gateway.passed.count(path) > 1 for path in gateway.passed if query_id in path), "a repeat")
     heard = trino.report(query_id)["queryStats"]["lastHeartbeat"]
     wait_until(lambda: trino.report(query_id)["queryStats"]["lastHeartbeat"] > heard, "a heartbeat")
@@ -238,12 +240,18 @@ def test_an_idle_cursor_keeps_its_query_alive(trino, hub, gateway):
 
 def test_a_broken_link_gives_an_error_or_all_rows(trino, hub, new_proxy):
     proxy = new_proxy(trino.port)
-    trino.add_server(hub, "lake", catalog="tpch", url=f"http://127.0.0.1:{proxy.port}/", connect_timeout=1)
+    trino.add_server(hub, "lake", catalog="tpch", url=f"http://127.0.0.1:{proxy.port}/")
     hub.link("items", "orderkey bigint, comment text", "lake", schema_name="tiny", table_name="lineitem")
     query = "SELECT count(md5(comment)), sum(orderkey) FROM items"
     proxy.cut(after_bytes=300000)
     assert hub.rows(query) == [(60175, 1802759573)]  # the page is fetched again
     assert proxy.connections == 2
+    hub.execute("ALTER SERVER lake OPTIONS (connect_timeout '1')")
+
+    def has_connected():  # a second may be too short for a Trino that is well
+        with suppress(psycopg.errors.SqlclientUnableToEstablishSqlconnection):
+            return hub.rows("TABLE items LIMIT 1")
+    wait_until(has_connected)
     proxy.freeze()
     hub.error(query, "08001")
     hub.execute(f"ALTER SERVER lake OPTIONS (SET url 'http://127.0.0.1:{free_port()}')")

@@ -5,6 +5,7 @@ from collections import Counter
 import pytest
 
 from harness import Postgres, wait_until
+from harness.database import LOCAL_LATENCY_MS
 
 
 class Followed:
@@ -24,7 +25,7 @@ class Followed:
 
     def wait_until_following(self):
         try:
-            wait_until(lambda: self.hub.value("SELECT bool_and(fresh) FROM braid.stored"), seconds=20)
+            wait_until(lambda: self.hub.value("SELECT bool_and(fresh) FROM braid.stored"))
         except TimeoutError:
             pytest.fail(str(self.hub.rows("SELECT name, last_error FROM braid.stored")))
 
@@ -35,7 +36,7 @@ class Followed:
         """The very next answer is the source's, and so is the one that a cache soon gives."""
         right = Counter(map(repr, self.source.rows(sql)))
         assert Counter(map(repr, self.hub.rows(sql))) == right
-        wait_until(lambda: self.uses(sql), "a cache to answer", 20)
+        wait_until(lambda: self.uses(sql), "a cache to answer")
         assert Counter(map(repr, self.hub.rows(sql))) == right
 
     def loads(self):
@@ -61,7 +62,7 @@ def follow(new_hub):
     """follow(source) gives a hub of its own to a database, unless one is given."""
     def start(source, hub=None, **options):
         hub = hub or new_hub()
-        hub.add_server("source", source, **options)
+        hub.add_server("source", source, latency_ms=LOCAL_LATENCY_MS, **options)
         return Followed(hub, source)
     return start
 

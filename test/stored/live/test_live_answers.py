@@ -1,7 +1,5 @@
 """A live cache shows what its source would, whatever happens there."""
 
-import threading
-
 import pytest
 
 from harness import wait_until
@@ -33,7 +31,8 @@ def test_changes_are_applied_in_place(live):
     live.source.execute("COMMIT PREPARED 'live'")
     live.agrees("SELECT sum(v) FROM t")
     assert live.loads() == loads
-    assert live.hub.rows("SELECT rows, mode, lag < '2 s' FROM braid.stored") == [(5, "live", True), (9, "live", True)]
+    assert live.hub.rows("SELECT rows, mode FROM braid.stored") == [(5, "live"), (9, "live")]
+    wait_until(lambda: live.hub.column("SELECT lag < '2 s' FROM braid.stored") == [True, True], "a short lag")
 
 
 def test_values_of_any_type_arrive_exactly(live):
@@ -96,8 +95,12 @@ def test_own_writes_and_old_snapshots_read_the_source(live):
         live.hub.execute("UPDATE t SET v = 0 WHERE id = 1")
         assert live.hub.value(total) == 99
     live.agrees(total)
-    live.hub.execute("BEGIN ISOLATION LEVEL REPEATABLE READ")
-    assert live.uses(total)
+
+    def begins_on_the_cache():  # and not at the source, as it does when the follower is late
+        live.hub.rollback()
+        live.hub.execute("BEGIN ISOLATION LEVEL REPEATABLE READ")
+        return live.uses(total)
+    wait_until(begins_on_the_cache)
     live.source.execute("UPDATE t SET v = 2")
     assert live.hub.value(total) == 100
     wait_until(lambda: not live.uses(total), "the cache to have moved on")
@@ -142,13 +145,12 @@ def test_a_commit_that_waits_for_its_standby_is_not_shown(new_postgres, follow):
     live.table("t", "id int, v int", rows=NUMBERS)
     live.cache("t")
     writer = source.connect(options="-c synchronous_commit=on")
-    commit = threading.Thread(target=writer.execute, args=["UPDATE t SET v = 2"])
-    commit.start()
+    writer.start("UPDATE t SET v = 2")
     wait_until(lambda: live.source.value("SELECT count(*) FROM pg_stat_activity WHERE wait_event = 'SyncRep'"))
     wait_until(lambda: live.hub.value("SELECT lag > '0.7 s' FROM braid.stored"), "the cache to hold it back")
     assert live.hub.value("SELECT sum(v) FROM t") == 100
     writer.cancel()
-    commit.join()
+    writer.finish()
     live.agrees("SELECT sum(v) FROM t")
     live.hub.execute("SELECT braid.drop_stored('t_live')")
     wait_until(lambda: not live.remains())

@@ -25,7 +25,7 @@ def test_gaps_are_closed(live, identity, order):
                min(rowid) FILTER (v = 2) > max(rowid) FILTER (v = 1) AS updated_last FROM {location}')""")
     live.source.execute("UPDATE t SET v = 2 WHERE id % 997 = 0")
     live.agrees("SELECT sum(v) FROM t")
-    wait_until(lambda: not live.hub.value(f"SELECT {'updated_last' if order else 'has_gaps'} FROM layout"), seconds=20)
+    wait_until(lambda: not live.hub.value(f"SELECT {'updated_last' if order else 'has_gaps'} FROM layout"))
     live.source.execute("DELETE FROM t WHERE id % 1009 = 0")
     live.agrees(DIGEST)
     assert live.loads() == loads

@@ -64,7 +64,7 @@ def test_what_a_crash_of_the_hub_has_left_is_removed_or_named(logical_source, ne
         hub.add_server(name, logical_source)
         hub.link(name, "id int", server=name, table_name="t")
         hub.execute(f"SELECT braid.accelerate('{name}')")
-    wait_until(lambda: hub.value("SELECT bool_and(fresh) FROM braid.stored"), seconds=20)
+    wait_until(lambda: hub.value("SELECT bool_and(fresh) FROM braid.stored"))
     with logical_source.another() as holder:
         holder.execute("BEGIN; LOCK pg_publication")  # keeps the followers from leaving
         hub.execute("SELECT braid.drop_stored('kept_live'); DROP SERVER dropped CASCADE")
@@ -74,6 +74,7 @@ def test_what_a_crash_of_the_hub_has_left_is_removed_or_named(logical_source, ne
     remains = "SELECT slot_name FROM pg_replication_slots UNION ALL SELECT pubname FROM pg_publication"
     wait_until(lambda: "run there: " in server.log())
     wait_until(lambda: logical_source.value("SELECT count(*) FROM pg_publication") == 1)
+    wait_until(lambda: logical_source.column("SELECT active FROM pg_replication_slots") == [False])
     logical_source.execute(server.log().partition("run there: ")[2].splitlines()[0])
     assert not logical_source.rows(f"{remains} UNION ALL SELECT evtname FROM pg_event_trigger")
 

@@ -75,7 +75,7 @@ def test_a_table_that_loses_its_key_is_unpublished_without_the_trigger_too(live)
     for trigger in live.source.column("SELECT evtname FROM pg_event_trigger"):
         live.source.execute(f"DROP EVENT TRIGGER {trigger}")
     live.source.execute("ALTER TABLE t DROP CONSTRAINT t_pkey")
-    wait_until(lambda: live.source.column("SELECT tablename FROM pg_publication_tables") == ["other"], seconds=5)
+    wait_until(lambda: live.source.column("SELECT tablename FROM pg_publication_tables") == ["other"])
     live.source.execute("UPDATE t SET v = 2; UPDATE other SET v = 3")
     assert live.hub.value("SELECT sum(v) FROM t") == 200
     live.agrees("TABLE other")
@@ -118,7 +118,7 @@ def test_a_record_of_a_load_that_cannot_be_read(logical_source, new_postgres, fo
     live = follow(logical_source, hub)
     live.table("t", "id int, v int", rows=NUMBERS)
     live.cache("t")
-    server.stop()
+    server.stop_with_engine()
     storage = next(server.data.rglob("storage.duckdb"))
     positions = live.source.value("SELECT pubname FROM pg_publication")
     duckdb(f"ATTACH '{storage}' AS hub; UPDATE hub.{positions} SET loaded = '1:1: -'; DETACH hub")
@@ -140,7 +140,7 @@ def test_nothing_remains_at_the_source(live, hub_server, drop):
             admin.execute(f"DROP DATABASE {live.hub.name}")
     else:
         live.hub.execute(drop)
-    wait_until(lambda: not live.remains(), seconds=10)
+    wait_until(lambda: not live.remains())
 
 
 def test_a_source_without_a_bound_and_with_another_history(new_postgres, follow):
@@ -229,7 +229,7 @@ def test_positions_go_with_their_database(live, new_hub, logical_server):
     wait_until(lambda: "could not connect" in live.problem())
     live.hub.close()
     observer.execute(f"DROP DATABASE {live.hub.name} WITH (FORCE)")
-    wait_until(lambda: positions not in observer.column("TABLE in_engine"), seconds=10)
+    wait_until(lambda: positions not in observer.column("TABLE in_engine"))
 
 
 def test_a_source_that_comes_to_take_any_standby(new_postgres, follow):
