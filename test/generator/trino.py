@@ -9,6 +9,8 @@ from .world import SERVERS, Sources, share_mapping
 class TrinoSources(Sources):
     """The rows are in PostgreSQL, where Trino reads them. The CRM stays a plain source, so its rows are streamed."""
 
+    table_options = {"schema_name": "public"}
+
     def __init__(self, server: Postgres, trino: TrinoClient, offloads: bool) -> None:
         super().__init__(server)
         self.trino, self.offloads = trino, offloads

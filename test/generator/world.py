@@ -15,6 +15,8 @@ HUB = "hub"
 class Sources:
     """Three PostgreSQL databases, read through braid_postgres. Subclass this to test another wrapper."""
 
+    table_options: dict[str, str] = {}  # what a foreign table outside the hub's schema "public" needs
+
     def __init__(self, server: Postgres) -> None:
         self.databases = {name: server.create_database() for name in SERVERS}
 

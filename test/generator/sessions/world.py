@@ -4,7 +4,7 @@ import random
 import re
 from dataclasses import dataclass
 
-from harness import Database, Postgres
+from harness import Database, Postgres, options
 from harness.database import Row
 
 from ..files import FileSources
@@ -221,7 +221,7 @@ class World:
             as_text = ", ".join(f"{column.split()[0]}::text" for column in table.columns)
             sources.store("lake", name, table, self.twin.admin.rows(f"SELECT {as_text} FROM stock.{name}"))
             hub.execute(f"CREATE FOREIGN TABLE stock.{name} ({table.definition}) SERVER lake "
-                        f"OPTIONS (primary_key 'id'); ANALYZE stock.{name}")
+                        f"{options(primary_key='id', **sources.table_options)}; ANALYZE stock.{name}")
 
     def add_caches(self) -> None:
         hub = self.federation.admin
