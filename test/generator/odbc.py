@@ -77,6 +77,11 @@ def add_awkward_tables(world: World) -> None:
     add_tables(world, world.sources.engines, world.sources.leftovers)
 
 
+def may_tie(value: str, kind: str) -> bool:
+    """Either of 0.00 and 0.0000 may be the least, or stand for both. Only the result's scale is then dropped."""
+    return kind == "numeric" and bool(re.search("CASE|coalesce|greatest|least", value))
+
+
 class Awkward:
     forms = FORMS
     share_of_deletes = 0.06
@@ -201,9 +206,17 @@ class Awkward:
         kind = self.choose.pick(kinds)
         call = f"{name}({'DISTINCT ' * self.choose.chance(0.2)}{self.value(kind, 1)})"
         call += self.choose.maybe("filter", lambda: f" FILTER (WHERE {self.test(0)})", 0.2)
-        # Either of 0.00 and 0.0000 may be the least, or the one distinct value.
-        may_tie = kind == "numeric" and name != "count" and re.search("CASE|coalesce|greatest|least", call)
-        return f"trim_scale({call})" if may_tie and (name == "min" or "DISTINCT" in call) else call
+        picks_one = name == "min" or (name != "count" and "DISTINCT" in call)
+        return f"trim_scale({call})" if picks_one and may_tie(call, kind) else call
+
+    def groups(self, value: str, kind: str, tables: str) -> str:
+        sql = f"SELECT {value}, {self.aggregate()}, {self.aggregate()} FROM {tables} GROUP BY 1"
+        return f"SELECT trim_scale(k), a, b FROM ({sql}) g(k, a, b)" if may_tie(value, kind) else sql
+
+    def set_operation(self, value: str, kind: str, left: str, right: str) -> str:
+        operation = self.choose.pick(["UNION", "INTERSECT", "EXCEPT", "UNION ALL"])
+        sql = f"SELECT {value} FROM {left} {operation} SELECT {value} FROM {right}"
+        return f"SELECT trim_scale(k) FROM ({sql}) s(k)" if operation != "UNION ALL" and may_tie(value, kind) else sql
 
     def condition(self) -> str:
         return self.search() if self.choose.chance(0.5) else self.test(2)
@@ -223,18 +236,18 @@ class Awkward:
             tables += self.choose.maybe("on", lambda: f" AND ({self.search()})", 0.2)
         joined = tables
         tables += self.choose.maybe("where", lambda: " WHERE " + self.condition(), 0.8)
-        value = self.value(self.choose.pick(list(KINDS)), 2)
+        kind = self.choose.pick(list(KINDS))
+        value = self.value(kind, 2)
         order = self.choose.pick(["", " DESC", " NULLS FIRST", " DESC NULLS LAST"])
         ids = ", ".join(f"{alias}.id" for alias in self.aliases)
         return self.choose.pick([
             lambda: (f"SELECT {value}, {ids} FROM {tables}", ()),
             lambda: (f"SELECT count(*), sum(x.id) FROM {tables}", ()),
             lambda: (f"SELECT {value} AS k, {ids} FROM {tables} ORDER BY 1{order}, {ids} LIMIT 5 OFFSET 1", (1,)),
-            lambda: (f"SELECT {value}, {self.aggregate()}, {self.aggregate()} FROM {tables} GROUP BY 1", ()),
+            lambda: (self.groups(value, kind, tables), ()),
             lambda: (f"SELECT {self.aggregate()} FROM {tables}", ()),
             lambda: (f"SELECT {ids}, rank() OVER (PARTITION BY {value} ORDER BY x.v{order}) FROM {tables}", ()),
-            lambda: (f"SELECT {value} FROM {tables} {self.choose.pick(['UNION', 'INTERSECT', 'EXCEPT', 'UNION ALL'])} "
-                     f"SELECT {value} FROM {joined.replace('near', 'far')}", ()),
+            lambda: (self.set_operation(value, kind, tables, joined.replace("near", "far")), ()),
         ])()
 
 
