@@ -40,20 +40,6 @@ TupleTableSlot* fail_again(PlanState* plan) {
     elog(ERROR, "Braid lost the error of a subquery");
 }
 
-void mark_broken(PlanState* plan, ErrorData* error) {
-    plan->ExecProcNode = fail_again;
-    pg::Registry<BrokenPlan>::add(make<BrokenPlan>(plan, error), plan->state->es_query_cxt);
-    pg::any_plan_node(plan, [](const PlanState* node) {
-        if (node->instrument != nullptr) // EXPLAIN ANALYZE would find its clock running
-            INSTR_TIME_SET_ZERO(node->instrument->starttime);
-        // Other nodes may read the same CTE. It gets the error of the plan that is being marked.
-        const CteScanState* reader = AS(CteScanState, node);
-        if (reader != nullptr && !reader->leader->eof_cte && reader->cteplanstate->ExecProcNode != fail_again)
-            mark_broken(reader->cteplanstate, pg::Registry<BrokenPlan>::all().back()->error);
-        return false;
-    });
-}
-
 // As opposed to a failure of a server, of its resources or of the transaction.
 bool depends_on_data(const ErrorData* error) {
     const Vec<int> others{ERRCODE_CONNECTION_EXCEPTION,  ERRCODE_TRANSACTION_ROLLBACK, ERRCODE_INSUFFICIENT_RESOURCES,
@@ -127,6 +113,20 @@ bool try_to_make_parameter_overflow(remote::Statement& statement, int parameter,
 }
 
 } // namespace
+
+void mark_broken(PlanState* plan, ErrorData* error) {
+    plan->ExecProcNode = fail_again;
+    pg::Registry<BrokenPlan>::add(make<BrokenPlan>(plan, error), plan->state->es_query_cxt);
+    pg::any_plan_node(plan, [](const PlanState* node) {
+        if (node->instrument != nullptr) // EXPLAIN ANALYZE would find its clock running
+            INSTR_TIME_SET_ZERO(node->instrument->starttime);
+        // Other nodes may read the same CTE. It gets the error of the plan that is being marked.
+        const CteScanState* reader = AS(CteScanState, node);
+        if (reader != nullptr && !reader->leader->eof_cte && reader->cteplanstate->ExecProcNode != fail_again)
+            mark_broken(reader->cteplanstate, pg::Registry<BrokenPlan>::all().back()->error);
+        return false;
+    });
+}
 
 ErrorData* deferrable_error_of(const Evaluation& evaluation) {
     const Vec<PendingSubquery> pending = pending_subqueries(evaluation);

@@ -25,6 +25,14 @@ struct Evaluation {
 // Evaluates it, and returns its error if that may be put off; else null. Any other error is raised.
 ErrorData* deferrable_error_of(const Evaluation& evaluation);
 
+// Likewise for work that runs no node of this executor, and keeps no other executor open.
+template <typename Work> ErrorData* deferrable_error_of(EState* state, Work work) {
+    return deferrable_error_of({state, NIL, false, [](void* context) { (*static_cast<Work*>(context))(); }, &work});
+}
+
+// From now on, the plan raises the error when it is asked for a row.
+void mark_broken(PlanState* plan, ErrorData* error);
+
 class DeferredErrors {
 public:
     // Makes the parameter fail in the statement. The error must last as long as the statement runs.

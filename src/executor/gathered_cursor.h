@@ -1,5 +1,6 @@
 // A cursor whose lookups a later write could overtake, at a source that cannot hold a snapshot for them, computes all
-// its rows when it is opened. It does so in its own executor, below a Material node, which also lets it scroll.
+// its rows when it is opened. They wait in a Material node above its plan, which also lets it scroll. An error waits
+// behind the rows that came before it. The plan runs as a side plan, so that the error leaves nothing half done.
 #pragma once
 
 #include "executor/reader.h"
@@ -16,6 +17,7 @@ bool must_gather_rows(const QueryDesc* query, const Vec<Reader*>& readers);
 // Start it with EXEC_FLAG_REWIND. The given plan is left as it is.
 PlannedStmt* with_room_for_rows(const PlannedStmt* plan);
 
-void gather_rows(QueryDesc* query);
+// For a query that has started with such a plan.
+void gather_rows(QueryDesc* query, PlannedStmt* original);
 
 } // namespace braid::executor

@@ -202,12 +202,13 @@ void Reader::fall_back(Text reason) {
     MemoryContextSwitchTo(caller);
 }
 
-void Reader::run_preludes() {
+Text Reader::run_preludes() {
     for (const int index : active_) {
         Prelude* prelude = runs_[index].prelude;
         if (const Text reason = prelude != nullptr ? prelude->run(node_->ps.state) : nullptr)
-            return fall_back(reason);
+            return reason;
     }
+    return nullptr;
 }
 
 // Until a row has been read, the fallback can still take over.
@@ -221,17 +222,15 @@ void Reader::check_preludes() {
     }
 }
 
-void Reader::start() {
+Text Reader::send_fragments() {
     is_started_ = true;
     MemoryContext caller = MemoryContextSwitchTo(run_context_);
     for (int index = 0; index < runs_.size(); ++index)
         if (passes_gate(set_->fragments[index]))
             active_.push(index);
-    if (!active_.empty() && set_->overflow >= 0 && is_true(set_->overflow))
-        fall_back("too many rows to send; joined on the hub");
-    else
-        run_preludes();
-    if (fallback_ == nullptr) {
+    const bool overflows = !active_.empty() && set_->overflow >= 0 && is_true(set_->overflow);
+    const Text obstacle = overflows ? "too many rows to send; joined on the hub" : run_preludes();
+    if (obstacle == nullptr) {
         for (const int index : active_) {
             runs_[index].routes = in_order_of_trial(set_->fragments[index].routes);
             ++runs_[index].executions;
@@ -239,6 +238,12 @@ void Reader::start() {
         }
     }
     MemoryContextSwitchTo(caller);
+    return obstacle;
+}
+
+void Reader::start() {
+    if (const Text obstacle = send_fragments())
+        fall_back(obstacle);
 }
 
 // Their arguments read only subqueries below the one that this node is part of, so none that is in mid-execution.
@@ -352,6 +357,8 @@ bool Reader::next_from_fallback(TupleTableSlot* slot) {
 
 bool Reader::next_fresh(TupleTableSlot* slot) {
     if (unlikely(!has_read_)) {
+        if (error_of_start_ != nullptr)
+            ReThrowError(error_of_start_);
         has_read_ = true;
         if (!is_started_)
             start();
@@ -419,6 +426,7 @@ void Reader::rescan() {
     if (value_context_ != nullptr)
         ResetExprContext(value_context_);
     deferred_ = {};
+    error_of_start_ = nullptr;
     MemoryContextReset(run_context_);
     active_.clear();
     current_ = 0;

@@ -43,10 +43,13 @@ public:
     Vec<remote::PlannedRead> planned_reads() const; // all that it may send
     Vec<remote::PlannedRead> likely_reads();        // without other replicas, and what a gate is known to skip
     bool may_read_later() const;
-    void keep_tables_in_use();        // until `end`
-    bool may_be_overtaken() const;    // by a write, which it would then have to see
-    void start_early(bool is_cursor); // if it is certain to run, and waits for nothing
-    bool try_to_start_now();          // if it is certain to run, even if subqueries must run first
+    void keep_tables_in_use();       // until `end`
+    bool may_be_overtaken() const;   // by a write, which it would then have to see
+    bool needs_keys_at_once() const; // as its cursor could not send them later
+    void start_early();              // if it is certain to run, and waits for nothing
+    bool try_to_start_now();         // if it is certain to run; outside a cursor, even if subqueries must run first
+    void note_cursor() { is_in_cursor_ = true; }        // the error of an early start then waits for the first FETCH
+    void stay_idle() { is_started_ = is_idle_ = true; } // as it will not be asked for a row
     // Waits until each fragment at such a server has a row or has ended. Null unless one has failed without a row.
     const pg::Error* await_failure_at(bool (*is_watched)(Oid server));
 
@@ -94,9 +97,13 @@ private:
     void fill_parameters(const Route& route, remote::Statement& statement);
     bool starts_at_once() const;
     void check_not_overtaken(const remote::Statement& statement) const;
+    bool keeps_early_errors() const;
+    bool may_pass_gate(const Fragment& fragment);
+    Text send_fragments(); // returns why the fallback must run instead, or null
     void start();
+    void start_ahead();
     void fall_back(Text reason);
-    void run_preludes();
+    Text run_preludes();
     void check_preludes();
     void start_siblings();
     void open(int fragment);
@@ -118,6 +125,7 @@ private:
     Vec<ExprState*> arguments_;
     Vec<Value> values_;
     DeferredErrors deferred_;
+    ErrorData* error_of_start_;
     ExprContext* value_context_;
     MemoryContext run_context_; // reset when the values may have changed
     Vec<Run> runs_;
@@ -128,6 +136,8 @@ private:
     bool is_started_;
     bool has_read_;
     bool is_alone_;
+    bool is_in_cursor_;
+    bool is_idle_;
     bool waits_for_other_nodes_;
     bool is_only_explained_;
     bool has_shown_notes_;

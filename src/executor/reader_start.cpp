@@ -8,6 +8,10 @@
 #include "remote/traits.h"
 #include "remote/writes.h"
 
+extern "C" {
+#include <access/xact.h>
+}
+
 namespace braid::executor {
 namespace {
 
@@ -33,12 +37,31 @@ Vec<remote::PlannedRead> Reader::planned_reads() const {
     return reads;
 }
 
+// PostgreSQL evaluates nothing for a node until it is asked for a row, which a cursor or a LIMIT may never do.
+// A subquery's plan could not be ended after just any error, so a node that must run one keeps none.
+bool Reader::keeps_early_errors() const {
+    const bool computes_first = set_->values.any([](const Expr* value) { return !IsA(value, Const); }) ||
+                                runs_.any([](const Run& run) { return run.prelude != nullptr; });
+    if (!computes_first || waits_for_other_nodes_)
+        return false;
+    return is_in_cursor_ ||
+           planned_reads().any([](const remote::PlannedRead& read) { return read.statement->may_be_abandoned; });
+}
+
+bool Reader::may_pass_gate(const Fragment& fragment) {
+    if (fragment.gate < 0 || !keeps_early_errors())
+        return passes_gate(fragment);
+    bool passes = false;
+    const ErrorData* error = deferrable_error_of(node_->ps.state, [&] { passes = passes_gate(fragment); });
+    return error != nullptr || passes;
+}
+
 Vec<remote::PlannedRead> Reader::likely_reads() {
     const bool knows_gates = (set_->is_sure_to_run || set_->writes) && !waits_for_other_nodes_;
     Vec<remote::PlannedRead> reads;
     for (const Fragment& fragment : set_->fragments) {
         const Route& route = likely_route(fragment);
-        if (!knows_gates || passes_gate(fragment))
+        if (!knows_gates || may_pass_gate(fragment))
             reads.push({route.endpoint, &route.statement});
     }
     return reads;
@@ -67,17 +90,35 @@ bool Reader::may_be_overtaken() const {
     return planned_reads().any([](const remote::PlannedRead& read) { return remote::may_be_overtaken(read.endpoint); });
 }
 
-// Where a write could overtake a cursor's fragments, they cannot wait for the first FETCH to get their keys.
-void Reader::start_early(bool is_cursor) {
-    const bool cannot_wait = is_cursor && set_->is_sure_to_run && may_be_overtaken();
-    if (!is_started_ && (starts_at_once() || cannot_wait))
-        start();
+// A write could overtake the fragments, or another statement take their connection.
+bool Reader::needs_keys_at_once() const {
+    const bool sources_stay_as_they_are = XactReadOnly && IsolationUsesXactSnapshot();
+    return is_in_cursor_ && set_->is_sure_to_run && waits_for_other_nodes_ && !sources_stay_as_they_are &&
+           may_be_overtaken();
+}
+
+void Reader::start_ahead() {
+    if (!keeps_early_errors())
+        return start();
+    Text obstacle = nullptr;
+    MemoryContext caller = MemoryContextSwitchTo(run_context_);
+    error_of_start_ = deferrable_error_of(node_->ps.state, [&] { obstacle = send_fragments(); });
+    MemoryContextSwitchTo(caller);
+    if (error_of_start_ != nullptr)
+        stop();
+    else if (obstacle != nullptr)
+        fall_back(obstacle);
+}
+
+void Reader::start_early() {
+    if (!is_started_ && (starts_at_once() || needs_keys_at_once()))
+        start_ahead();
 }
 
 bool Reader::try_to_start_now() {
-    if (!is_started_ && set_->is_sure_to_run)
-        start();
-    return is_started_ && fallback_ == nullptr;
+    if (!is_started_ && (is_in_cursor_ ? starts_at_once() : set_->is_sure_to_run))
+        start_ahead();
+    return is_started_ && !is_idle_ && fallback_ == nullptr;
 }
 
 const pg::Error* Reader::await_failure_at(bool (*is_watched)(Oid server)) {

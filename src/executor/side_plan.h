@@ -18,12 +18,15 @@ inline PlannedStmt* finish_planning(List* packed, ParamListInfo parameters) {
         &own, [&] { return standard_planner(deep_copy(nth<Query>(packed, 0)), nullptr, 0, parameters); });
 }
 
-inline QueryDesc* start_side_plan(List* packed, const EState* state) {
-    QueryDesc* query =
-        CreateQueryDesc(finish_planning(packed, state->es_param_list_info), state->es_sourceText, state->es_snapshot,
-                        InvalidSnapshot, None_Receiver, state->es_param_list_info, state->es_queryEnv, 0);
+inline QueryDesc* start_side_plan(PlannedStmt* plan, const EState* state) {
+    QueryDesc* query = CreateQueryDesc(plan, state->es_sourceText, state->es_snapshot, InvalidSnapshot, None_Receiver,
+                                       state->es_param_list_info, state->es_queryEnv, 0);
     pg::start_executor(query);
     return query;
+}
+
+inline QueryDesc* start_side_plan(List* packed, const EState* state) {
+    return start_side_plan(finish_planning(packed, state->es_param_list_info), state);
 }
 
 // Null at the end.

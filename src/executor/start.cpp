@@ -41,6 +41,8 @@ void describe(const QueryDesc* query, const Vec<Reader*>& readers) {
                                                            .may_pause = is_opening_named_portal(query)});
     open->starts_statements = calls_functions && plan_may_see_changes(query->planstate);
     for (Reader* reader : readers) {
+        if (is_opening_cursor(query))
+            reader->note_cursor();
         if (open->may_pause || open->starts_statements)
             reader->keep_tables_in_use();
         open->reads.append(reader->planned_reads());
@@ -75,10 +77,10 @@ void set_up(QueryDesc* query, int flags) {
 void start_with_all_rows(QueryDesc* query, int flags) {
     standard_ExecutorFinish(query);
     standard_ExecutorEnd(query);
-    query->plannedstmt = with_room_for_rows(query->plannedstmt);
+    PlannedStmt* original = std::exchange(query->plannedstmt, with_room_for_rows(query->plannedstmt));
     set_up(query, flags | EXEC_FLAG_REWIND);
     MemoryContext caller = MemoryContextSwitchTo(query->estate->es_query_cxt);
-    gather_rows(query);
+    gather_rows(query, original);
     MemoryContextSwitchTo(caller);
     remote::finish_opening_cursor(query->estate->es_snapshot);
 }
@@ -100,7 +102,7 @@ void start_reading(QueryDesc* query, int flags) {
         return start_with_all_rows(query, flags);
     MemoryContext caller = MemoryContextSwitchTo(query->estate->es_query_cxt);
     for (Reader* reader : readers)
-        reader->start_early(is_cursor);
+        reader->start_early();
     MemoryContextSwitchTo(caller);
     if (is_cursor)
         remote::finish_opening_cursor(query->estate->es_snapshot);

@@ -72,7 +72,7 @@ QueryDesc* start_input(const StreamedInput& input, const EState* state) {
     QueryDesc* query = executor::start_side_plan(input.plan, state);
     MemoryContext caller = MemoryContextSwitchTo(query->estate->es_query_cxt);
     for (executor::Reader* reader : executor::Reader::all_of(query->estate))
-        reader->start_early(false);
+        reader->start_early();
     MemoryContextSwitchTo(caller);
     return query;
 }

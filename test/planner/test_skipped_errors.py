@@ -114,6 +114,12 @@ def test_a_guarded_subquery_or_function(hub, same, rules):
     assert not hub.notices
 
 
+def test_a_condition_of_a_branch_that_is_never_reached(same):
+    assert same("SELECT id FROM plan WHERE id = 1 UNION ALL SELECT id FROM t WHERE broken() > 0 LIMIT 1") == [(1,)]
+    assert same("SELECT id FROM t WHERE broken() > 0 LIMIT 0") == []
+    assert same("SELECT id FROM t WHERE broken() > 0") == "P0001"
+
+
 def test_a_value_that_no_row_asks_for(hub, same):
     for value in ("(SELECT id FROM plan)", "(SELECT sum(1 / (id - 30)) FROM plan)"):
         assert same(f"SELECT id FROM none WHERE plan = {value}") == []

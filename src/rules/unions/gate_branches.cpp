@@ -4,9 +4,11 @@
 // The new condition, a gate, follows from the bounds and the others, so it drops no row. It reads no column either, so
 // the hub can test it and leave the lake alone: see planner/gates.cpp.
 
+#include "pg/subtransaction.h"
 #include "query/bounds.h"
 #include "query/build.h"
 #include "query/gates.h"
+#include "query/may_fail.h"
 #include "query/subquery.h"
 #include "rules/joins/key_filters.h"
 #include "rules/unions/unions.h"
@@ -67,6 +69,19 @@ Rel* rewrite(const PlacedStatement& statement) {
     return has_gate ? gated : nullptr;
 }
 
+// PostgreSQL does not evaluate such a condition while it plans, so an error in it is left to the execution.
+bool seems_to_hold(Expr* gate) {
+    bool holds = false;
+    const auto evaluate = [&] {
+        holds = is_always_true(expr_of(estimate_expression_value(workspace->root, node_of(gate))));
+    };
+    if (!value_may_fail(gate))
+        evaluate();
+    else if (!IsInParallelMode())
+        pg::attempt(evaluate);
+    return holds;
+}
+
 } // namespace
 
 const Rule<PlacedStatement> gate_branches{RuleName("gate_branches"), rewrite, Credit::when_applied};
@@ -75,10 +90,8 @@ bool may_be_skipped(const Rel* scan, const Vec<Expr*>& conditions) {
     Vec<Expr*> gates = conditions.where([&](Expr* term) { return columns_in(term).empty(); });
     if (is_enabled(gate_branches.name))
         gates.push(gate_by_bounds(scan, declared_bounds(scan), conditions));
-    return gates.any([](Expr* gate) {
-        return columns_in(gate).empty() && subqueries_in(gate).empty() &&
-               !is_always_true(expr_of(estimate_expression_value(workspace->root, node_of(gate))));
-    });
+    return gates.any(
+        [](Expr* gate) { return columns_in(gate).empty() && subqueries_in(gate).empty() && !seems_to_hold(gate); });
 }
 
 } // namespace braid
