@@ -30,7 +30,8 @@ struct FollowerSlot {
     Latch* latch;
     bool must_leave;
     bool is_connected;
-    bool is_busy; // with something that no query should wait for
+    bool is_cut_off; // its last attempt to start or to reach the source has failed
+    bool is_busy;    // with something that no query should wait for
 
     Position wanted; // by a query that waits
     // The earliest position at which the source was seen with just these commits.

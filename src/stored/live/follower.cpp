@@ -167,6 +167,7 @@ private:
 
     void report(const pg::Error& error) {
         const std::string problem = reason_from(error);
+        change_follower(endpoint_, [](FollowerSlot& slot) { slot.is_cut_off = true; });
         start_over(problem);
         if (std::exchange(last_problem_, problem) != problem)
             pg::call([&] { ereport(LOG, errmsg("live caches have lost their source: %s", problem.c_str())); });
@@ -176,6 +177,7 @@ private:
     void set_connected(bool is_connected) const {
         change_follower(endpoint_, [&](FollowerSlot& slot) {
             slot.is_connected = is_connected;
+            slot.is_cut_off &= !is_connected;
             slot.is_busy = false;
             slot.wanted = slot.commits = 0;
         });

@@ -44,7 +44,7 @@ void warn_of(const FollowerSlot& follower) {
 void dismiss_followers(Oid database) {
     followers.change_each([&](FollowerSlot& slot) { slot.must_leave |= slot.database == database; });
     const TimestampTz deadline = GetCurrentTimestamp() + patience_with_leaving;
-    const auto can_leave = [](const FollowerSlot& slot) { return slot.is_connected; };
+    const auto can_leave = [](const FollowerSlot& slot) { return slot.pid != 0 && !slot.is_cut_off; };
     while (followers_in(database).any(can_leave) && GetCurrentTimestamp() < deadline)
         remote::pause_for(10);
     for (const FollowerSlot& follower : followers_in(database)) {
@@ -144,13 +144,16 @@ void start_followers() {
         BackgroundWorker worker = remote::describe_worker("braid follower", "braid_follower_main");
         worker.bgw_main_arg = ObjectIdGetDatum(follower.database);
         memcpy(worker.bgw_extra, &follower.source, sizeof follower.source);
-        RegisterDynamicBackgroundWorker(&worker, nullptr); // braid.stored tells if there is no room
+        if (!RegisterDynamicBackgroundWorker(&worker, nullptr)) // braid.stored tells that there is no room
+            followers.change_each([&](FollowerSlot& slot) {
+                slot.is_cut_off |= slot.database == follower.database && slot.source == follower.source;
+            });
     }
 }
 
 void warn_of_remains() {
     for (const FollowerSlot& follower : followers_in(MyDatabaseId))
-        if (!follower.is_connected && !followed_sources().contains(follower.source))
+        if (follower.is_cut_off && !followed_sources().contains(follower.source))
             warn_of(follower);
 }
 

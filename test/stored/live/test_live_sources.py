@@ -143,6 +143,23 @@ def test_nothing_remains_at_the_source(live, hub_server, drop):
     wait_until(lambda: not live.remains())
 
 
+def test_a_follower_that_is_still_connecting_gives_no_warning(logical_source, follow, new_proxy):
+    proxy = new_proxy(logical_source.port)
+    live = follow(logical_source, port=proxy.port, connect_timeout=60)
+    live.table("t", "id int, v int")
+    live.hub.execute("BEGIN; SELECT braid.create_cache('t_live', 't', '0', mode => 'live')")
+    proxy.reset_counters()
+    proxy.freeze()
+    live.hub.execute("COMMIT")
+    wait_until(lambda: proxy.connections > 0, "the follower")
+    live.hub.execute("SELECT braid.drop_stored('t_live')")
+    assert not [notice for notice in live.hub.notices if "may remain" in notice]
+    proxy.thaw()
+    wait_until(lambda: not live.hub.rows("SELECT FROM pg_stat_activity WHERE backend_type = 'braid follower' "
+                                         "AND datname = current_database()"), "the follower to leave")
+    assert not live.remains()
+
+
 def test_a_source_without_a_bound_and_with_another_history(new_postgres, follow):
     server = new_postgres(wal_level="logical", max_wal_size="32MB", min_wal_size="32MB")
     live = follow(server.connect())
