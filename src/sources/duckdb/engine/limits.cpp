@@ -24,7 +24,9 @@ constexpr int64_t kilobyte = 1024, block_bytes = 512;
 std::mutex mutex;
 std::optional<protocol::Limits> requested;
 protocol::Limits in_force;
+int64_t duckdb_memory_kb = 0;
 std::atomic<int> disk_users = 0;
+std::atomic<int64_t> held_bytes = 0, most_held_bytes = 0;
 
 const cpu_set_t all_processors = [] {
     cpu_set_t processors;
@@ -88,6 +90,24 @@ void set(const std::string& name, const std::string& value) {
     connect_to_database().run("SET GLOBAL " + name + " = " + in_quotes(value));
 }
 
+// DuckDB counts only its buffers, and not what its threads have freed and still hold.
+void give_to_duckdb(int64_t memory_kb) {
+    set("memory_limit", std::to_string(memory_kb / 4 * 3) + "KiB");
+    duckdb_memory_kb = memory_kb;
+}
+
+// In steps, as each new limit costs a statement.
+void share_out_memory() {
+    const int64_t step_kb = std::max<int64_t>(in_force.memory_kb / 16, 1);
+    const int64_t memory_kb = in_force.memory_kb - held_bytes / kilobyte / step_kb * step_kb;
+    try {
+        if (memory_kb != duckdb_memory_kb && memory_kb > 0)
+            give_to_duckdb(memory_kb);
+    } catch (const Failure&) {
+        // It cannot spill that much just now. The next round tries again.
+    }
+}
+
 int64_t size_of_storage() {
     struct stat file {};
     return stat(storage_file().c_str(), &file) == 0 ? file.st_size : 0;
@@ -120,7 +140,7 @@ void share_out_disk() {
     }
 }
 
-[[noreturn]] void watch_disk() {
+[[noreturn]] void watch_use() {
     using namespace std::chrono_literals;
     while (true) {
         disk_users.wait(0);
@@ -128,6 +148,7 @@ void share_out_disk() {
         const std::lock_guard lock(mutex);
         follow_free_space();
         share_out_disk();
+        share_out_memory();
     }
 }
 
@@ -136,12 +157,12 @@ void share_out_disk() {
 void apply_limits(const protocol::Limits& wanted) {
     const std::lock_guard lock(mutex);
     if (requested == wanted)
-        return;
+        return share_out_memory();
     in_force = {.memory_kb = wanted.memory_kb > 0 ? wanted.memory_kb : default_memory_kb(),
                 .disk_kb = wanted.disk_kb > 0 ? wanted.disk_kb : default_disk_kb(),
                 .threads = wanted.threads > 0 ? wanted.threads : CPU_COUNT(&all_processors)};
-    // DuckDB counts only its buffers, and not what its threads have freed and still hold.
-    set("memory_limit", std::to_string(in_force.memory_kb / 4 * 3) + "KiB");
+    give_to_duckdb(in_force.memory_kb);
+    most_held_bytes = in_force.memory_kb * kilobyte / 4 * 3;
     set("allocator_flush_threshold", std::to_string(in_force.memory_kb / 64) + "KiB");
     set("allocator_bulk_deallocation_flush_threshold", std::to_string(in_force.memory_kb / 16) + "KiB");
     set("threads", std::to_string(in_force.threads));
@@ -149,7 +170,7 @@ void apply_limits(const protocol::Limits& wanted) {
     share_out_disk();
     if (!requested) {
         signal(SIGXFSZ, SIG_IGN); // the write fails instead
-        std::thread(watch_disk).detach();
+        std::thread(watch_use).detach();
     }
     requested = wanted;
 }
@@ -157,6 +178,18 @@ void apply_limits(const protocol::Limits& wanted) {
 protocol::Limits current_limits() {
     const std::lock_guard lock(mutex);
     return in_force;
+}
+
+void hold_memory(int64_t bytes) {
+    if ((held_bytes += bytes) <= most_held_bytes)
+        return;
+    release_memory(bytes);
+    throw Failure{"53200", "the engine has run out of memory", "The strings of min and max cannot be spilled to disk.",
+                  "Raise braid.engine_memory."};
+}
+
+void release_memory(int64_t bytes) {
+    held_bytes -= bytes;
 }
 
 int64_t disk_bytes() {

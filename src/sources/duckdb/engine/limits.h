@@ -14,9 +14,13 @@ void apply_limits(const protocol::Limits& wanted);
 // With the defaults filled in.
 protocol::Limits current_limits();
 
+// For memory that DuckDB cannot count or spill. DuckDB is left that much less. Throws if there is no room for it.
+void hold_memory(int64_t bytes);
+void release_memory(int64_t bytes);
+
 int64_t disk_bytes();
 
-// While there is one, what is left of the disk is shared out again and again between the storage and spills.
+// While there is one, the memory and what is left of the disk are shared out again and again.
 struct DiskUse {
     DiskUse();
     DiskUse(const DiskUse&) = delete;

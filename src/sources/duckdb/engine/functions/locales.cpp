@@ -3,17 +3,28 @@
 #include <algorithm>
 #include <clocale>
 #include <cwctype>
+#include <mutex>
 #include <optional>
+#include <set>
 
 #include "sources/duckdb/engine/functions/by_group.h"
+#include "sources/duckdb/engine/functions/held_text.h"
 #include "sources/duckdb/engine/functions/icu.h"
 #include "sources/duckdb/engine/functions/utf8.h"
 
 namespace braid::duckdb::engine {
 namespace {
 
+// The one copy of the name, which is never freed.
+const std::string* lasting(std::string_view name) {
+    static std::mutex mutex;
+    static std::set<std::string> names;
+    const std::lock_guard lock(mutex);
+    return &*names.emplace(name).first;
+}
+
 struct Locale {
-    explicit Locale(std::string_view named) : full_name(named), is_plain(named == "c:C") {
+    explicit Locale(std::string_view named) : full_name(lasting(named)), is_plain(named == "c:C") {
         const std::string name(named.substr(strlen("c:")));
         if (named.starts_with("i:"))
             icu.emplace(name);
@@ -39,7 +50,7 @@ struct Locale {
         return changed;
     }
 
-    std::string full_name;
+    const std::string* full_name;
     bool is_plain;
     bool has_plain_ascii = false; // unlike Turkish, whose I has no dot in lower case
     std::optional<IcuLocale> icu;
@@ -59,21 +70,17 @@ template <bool is_largest> struct Extreme {
     static constexpr int64_t fewest_values = 1;
 
     void take(std::string_view text, const Locale& locale) {
-        const bool is_first = locale_name.empty();
-        if (is_first)
-            locale_name.assign(locale.full_name.begin(), locale.full_name.end());
+        const bool is_first = std::exchange(locale_name, locale.full_name) == nullptr;
         if (is_first || (is_largest ? compare(text, result(), locale) > 0 : compare(text, result(), locale) < 0))
-            best.assign(text.begin(), text.end());
+            best.assign(text);
     }
 
-    void merge(const Extreme& other) {
-        take(other.result(), ArgumentReader<Locale>::named({locale_name.data(), locale_name.size()}));
-    }
+    void merge(const Extreme& other) { take(other.result(), ArgumentReader<Locale>::named(*other.locale_name)); }
 
-    std::string_view result() const { return {best.data(), best.size()}; }
+    std::string_view result() const { return best.view(); }
 
-    std::vector<char> best;
-    std::vector<char> locale_name; // another thread may merge the state, with a Locale of its own
+    HeldText best;
+    const std::string* locale_name = nullptr; // another thread may merge the state, with a Locale of its own
 };
 
 Bytes sort_key(std::string_view text, const Locale& locale) {
