@@ -166,18 +166,39 @@ Expr* Split::total_of(Expr* simple, bool is_weighted) {
     return is_count ? coalesce(total, bigint(0)) : total;
 }
 
+Vec<Magnitude> Split::magnitudes(Expr* value) const {
+    return splits_magnitudes ? magnitudes_of(value) : Vec<Magnitude>{{value}};
+}
+
+Expr* Split::merged_sum(Expr* value, Expr* filter) {
+    Expr* total = nullptr;
+    for (const Magnitude& magnitude : magnitudes(value)) {
+        Expr* sum =
+            magnitude.scaled_up(total_of(aggregate_call("sum", magnitude.value, magnitude.within(filter)), false));
+        total = total == nullptr ? sum : coalesce(operate(total, "+", sum), coalesce(total, sum));
+    }
+    return total;
+}
+
 // Sums of squares would cancel catastrophically, so each part gives its spread around its own mean.
-Expr* Split::float_variance(const Aggref* original, Text name) {
-    Expr* value = cast(argument_of(original), FLOAT8OID);
+Expr* Split::merged_moments(const Magnitude& magnitude, Expr* filter) {
     const auto partial = [&](Text function) {
-        Expr* column = var(define(partials, aggregate_call(function, value, original->aggfilter), function));
-        return coalesce(cast(column, FLOAT8OID), cast(integer(0), FLOAT8OID));
+        Expr* simple = aggregate_call(function, magnitude.value, magnitude.within(filter));
+        return coalesce(cast(var(define(partials, simple, function)), FLOAT8OID), cast(integer(0), FLOAT8OID));
     };
     Expr* count = partial("count");
-    Expr* spread = operate(partial("var_pop"), "*", count);
-    Expr* moments = array_of({count, partial("sum"), spread});
+    Expr* spread = magnitude.scaled_up(magnitude.scaled_up(operate(partial("var_pop"), "*", count)));
+    Expr* moments = array_of({count, magnitude.scaled_up(partial("sum")), spread});
     const Oid combine = own_function("combine_moments", {FLOAT8ARRAYOID});
-    Expr* total = var(define(merges, aggregate_call(combine, FLOAT8ARRAYOID, moments, merge_condition_), "moments"));
+    return var(define(merges, aggregate_call(combine, FLOAT8ARRAYOID, moments, merge_condition_), "moments"));
+}
+
+Expr* Split::float_variance(const Aggref* original, Text name) {
+    Expr* total = nullptr;
+    for (const Magnitude& magnitude : magnitudes(cast(argument_of(original), FLOAT8OID))) {
+        Expr* moments = merged_moments(magnitude, original->aggfilter);
+        total = total == nullptr ? moments : call(F_FLOAT8_COMBINE, {total, moments});
+    }
     const bool is_population = strstr(name, "_pop") != nullptr;
     if (strstr(name, "stddev") != nullptr)
         return call(is_population ? F_FLOAT8_STDDEV_POP : F_FLOAT8_STDDEV_SAMP, {total});
@@ -187,6 +208,8 @@ Expr* Split::float_variance(const Aggref* original, Text name) {
 Expr* Split::compose(const Aggref* call, bool is_weighted) {
     Expr* value = of_base_type(argument_of(call));
     const auto total = [&](Text name, Expr* argument) {
+        if (!is_weighted && same_text(name, "sum"))
+            return merged_sum(argument, call->aggfilter);
         return total_of(aggregate_call(name, argument, call->aggfilter), is_weighted);
     };
     switch (family_of(call)) {
@@ -222,6 +245,12 @@ Expr* Split::merged(const Aggref* call, Expr* condition) {
     Expr* result = compose(call, false);
     merge_condition_ = nullptr;
     return result;
+}
+
+Expr* Split::of_only_part(Expr* result) const {
+    return substitute(result, merges.map([](const Def& merge) {
+        return Def{merge.column, cast(argument_of(castNode(Aggref, merge.value)), type_of(merge.value))};
+    }));
 }
 
 Expr* Split::weighted(const Aggref* call) {

@@ -2,6 +2,7 @@
 // The partial results are plain SQL aggregates, so that any source can compute them.
 #pragma once
 
+#include "query/overflow.h"
 #include "query/rel.h"
 
 namespace braid {
@@ -41,8 +42,14 @@ public:
     static bool can_use_counts(const Aggref* call);
     Expr* from_counts(const Aggref* call);
 
+    // A result of `merged` or `merged_regression` over the columns of `partials`, for a group that has only one part.
+    Expr* of_only_part(Expr* result) const;
+
     // The column of the partial count(*).
     Col row_count();
+
+    // For partial results that may never be merged: no partial total of floats then overflows.
+    bool splits_magnitudes = false;
 
     Vec<Def> partials;
     Vec<Def> picks; // computed from the partial results, before those travel
@@ -52,8 +59,12 @@ private:
     Expr* weight();
     Expr* partial_of(const Aggref* simple);
     Expr* total_of(Expr* simple, bool is_weighted);
+    Vec<Magnitude> magnitudes(Expr* value) const;
+    Expr* merged_sum(Expr* value, Expr* filter);
     Expr* compose(const Aggref* call, bool is_weighted);
+    Expr* merged_moments(const Magnitude& magnitude, Expr* filter);
     Expr* float_variance(const Aggref* call, Text name);
+    Expr* merged_paired_moments(const Aggref* call, const Magnitude& y, const Magnitude& x);
 
     bool count_may_be_null_;
     Expr* merge_condition_ = nullptr;

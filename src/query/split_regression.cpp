@@ -49,29 +49,39 @@ bool Split::is_regression(const Aggref* call) {
            has_own_function("combine_paired_moments", {FLOAT8ARRAYOID});
 }
 
-Expr* Split::merged_regression(const Aggref* call) {
+Expr* Split::merged_paired_moments(const Aggref* original, const Magnitude& y, const Magnitude& x) {
+    Aggref* call = shallow_copy(original);
+    call->args = list_of(makeTargetEntry(y.value, 1, nullptr, false), makeTargetEntry(x.value, 2, nullptr, false));
+    call->aggfilter = x.within(y.within(original->aggfilter));
     const auto partial = [&](Expr* simple) {
-        return var(define(partials, simple, get_func_name(castNode(Aggref, simple)->aggfnoid)));
+        Expr* column = var(define(partials, simple, get_func_name(castNode(Aggref, simple)->aggfnoid)));
+        return coalesce(cast(column, FLOAT8OID), cast(integer(0), FLOAT8OID));
     };
-    Expr* count = partial(of_same_pairs(call, F_REGR_COUNT));
-    if (call->aggfnoid == F_REGR_COUNT)
-        return coalesce(cast(var(define(merges, aggregate_call("sum", count), "sum")), INT8OID), bigint(0));
-
-    Expr* y = nth<TargetEntry>(call->args, 0)->expr;
-    Expr* x = nth<TargetEntry>(call->args, 1)->expr;
     const auto sum_where_paired = [&](Expr* value, Expr* other) {
         return partial(aggregate_call("sum", choose(is_not_null(other), cast(value, FLOAT8OID)), call->aggfilter));
     };
-    const Vec<Expr*> state{count,
-                           sum_where_paired(x, y),
-                           partial(of_same_pairs(call, F_REGR_SXX)),
-                           sum_where_paired(y, x),
-                           partial(of_same_pairs(call, F_REGR_SYY)),
-                           partial(of_same_pairs(call, F_REGR_SXY))};
-    Expr* moments = array_of(
-        state.map([](Expr* moment) { return coalesce(cast(moment, FLOAT8OID), cast(integer(0), FLOAT8OID)); }));
+    Expr* moments =
+        array_of({partial(of_same_pairs(call, F_REGR_COUNT)), x.scaled_up(sum_where_paired(x.value, y.value)),
+                  x.scaled_up(x.scaled_up(partial(of_same_pairs(call, F_REGR_SXX)))),
+                  y.scaled_up(sum_where_paired(y.value, x.value)),
+                  y.scaled_up(y.scaled_up(partial(of_same_pairs(call, F_REGR_SYY)))),
+                  x.scaled_up(y.scaled_up(partial(of_same_pairs(call, F_REGR_SXY))))});
     const Oid combine = own_function("combine_paired_moments", {FLOAT8ARRAYOID});
-    Expr* total = var(define(merges, aggregate_call(combine, FLOAT8ARRAYOID, moments), "moments"));
+    return var(define(merges, aggregate_call(combine, FLOAT8ARRAYOID, moments), "moments"));
+}
+
+Expr* Split::merged_regression(const Aggref* call) {
+    if (call->aggfnoid == F_REGR_COUNT) {
+        Expr* count = var(define(partials, expr_of(call), "regr_count"));
+        return coalesce(cast(var(define(merges, aggregate_call("sum", count), "sum")), INT8OID), bigint(0));
+    }
+    Expr* total = nullptr;
+    for (const Magnitude& y : magnitudes(nth<TargetEntry>(call->args, 0)->expr)) {
+        for (const Magnitude& x : magnitudes(nth<TargetEntry>(call->args, 1)->expr)) {
+            Expr* moments = merged_paired_moments(call, y, x);
+            total = total == nullptr ? moments : braid::call(F_FLOAT8_REGR_COMBINE, {total, moments});
+        }
+    }
     return braid::call(final_function_of(call), {total});
 }
 

@@ -7,7 +7,9 @@
 
 #include "query/build.h"
 #include "query/facts.h"
+#include "query/split.h"
 #include "query/workspace.h"
+#include "rules/magnitudes.h"
 #include "rules/subqueries/subqueries.h"
 
 extern "C" {
@@ -69,11 +71,36 @@ Rel* grouped_by_correlation(const Rel* original, Cols outer, Vec<Expr*>& on) {
     return shape_of(grouped).free.meets(outer) ? nullptr : grouped;
 }
 
+Vec<Def> totals_that_may_overflow(const Rel* grouped) {
+    return grouped->defs.where([&](const Def& def) {
+        const auto* call = castNode(Aggref, def.value);
+        return may_overflow(call) && sources_take_magnitudes(call, grouped->input());
+    });
+}
+
+// Leaves only partial results of the aggregates that may overflow, and adds their last steps to `finished`.
+bool try_to_finish_after_join(Rel* grouped, Vec<Def>& finished) {
+    Split split(false);
+    split.splits_magnitudes = true;
+    for (const Def& def : totals_that_may_overflow(grouped)) {
+        const auto* call = castNode(Aggref, def.value);
+        if (!has_float_total(call) || !(Split::can_merge(call) || Split::is_regression(call)))
+            return false;
+        Expr* result = Split::can_merge(call) ? split.merged(call) : split.merged_regression(call);
+        finished.push({def.column, labeled_as(def.column, split.of_only_part(result))});
+    }
+    const Cols moved = columns_of(finished);
+    grouped->defs = grouped->defs.where([&](const Def& def) { return !moved.has(def.column); }) + split.partials;
+    return true;
+}
+
 // Joins an aggregate that had no GROUP BY, with 0 for the counts of a missing group.
 // `above`: the projections over the aggregate, the lowest last.
 Rel* join_scalar(Rel* outer, Rel* grouped, const Vec<Expr*>& on, const Vec<const Rel*>& above) {
-    Vec<Def> counts;
+    Vec<Def> counts, finished;
     grouped = edit(grouped);
+    if (!try_to_finish_after_join(grouped, finished))
+        return nullptr;
     for (Def& def : grouped->defs) {
         if (!is_count(AS(Aggref, def.value)))
             continue;
@@ -82,6 +109,7 @@ Rel* join_scalar(Rel* outer, Rel* grouped, const Vec<Expr*>& on, const Vec<const
         def.column = found;
     }
     Rel* rel = project(join({{outer}, {grouped, JoinKind::left, on}}, {}), counts);
+    rel = project(rel, finished);
     for (int index = above.size() - 1; index >= 0; --index)
         rel = project(rel, above[index]->defs);
     return rel;
@@ -115,7 +143,8 @@ Rel* rewrite(const LateralJoin& lateral) {
     const auto step_may_fail = [](const Rel* step) {
         return step->conditions.any(may_fail) || step->defs.any([](const Def& def) { return may_fail(def.value); });
     };
-    if (!always_one_row && above.any(step_may_fail)) // so would these, which stay below the join
+    // So would these, which stay below the join.
+    if (!always_one_row && (above.any(step_may_fail) || !totals_that_may_overflow(grouped).empty()))
         return nullptr;
     if (!always_one_row)
         for (int index = above.size() - 1; index >= 0; --index)

@@ -18,6 +18,7 @@
 #include "query/split.h"
 #include "query/subquery.h"
 #include "rules/branches.h"
+#include "rules/magnitudes.h"
 #include "rules/unions/first_elements.h"
 #include "rules/unions/pivots.h"
 #include "rules/unions/unions.h"
@@ -198,6 +199,8 @@ private:
     bool can_compute_in_partial_step(const Aggref* call) const {
         if (!Split::can_merge(call)) // a median of medians is no median
             return false;
+        if (may_drop_rows_ && may_overflow(call) && !has_float_total(call)) // in a group that the join drops
+            return false;
         // The rows that a left join adds are in no partial group, so the aggregate must do without them.
         if (is_nullable_ && !Split::can_merge_added_rows(call))
             return false;
@@ -239,6 +242,7 @@ private:
                 split_.merges.push(def);
                 continue;
             }
+            split_.splits_magnitudes = may_drop_rows_ && may_overflow(call) && sources_take_magnitudes(call, target_);
             Expr* result = from_partial_step(call, def.column);
             has_weighted_aggregate_ |= result == nullptr;
             if (result == nullptr)

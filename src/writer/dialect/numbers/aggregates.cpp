@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "query/build.h"
+#include "query/overflow.h"
 #include "writer/dialect/numbers/numbers.h"
 
 extern "C" {
@@ -175,6 +176,8 @@ Expr* Numbers::other_aggregate(const Expr* expr, const Call& call) {
     }
     if (!is_sum && !same_text(call.name, "avg"))
         return nullptr;
+    if (IsA(expr, Aggref) && is_of_one_magnitude(AS(Aggref, expr)))
+        return rows.aggregated(call.name, {term}, rows.is_distinct());
     Expr* largest = rows.aggregated("max", {written("abs({0})", {term})});
     return written("braid_float_total({0}, {1})", {rows.aggregated(call.name, {term}, rows.is_distinct()), largest});
 }
