@@ -1,5 +1,6 @@
 """A MinIO server, which speaks S3. MINIO_PREFIX names the folder in which it is installed."""
 
+import json
 import os
 import subprocess
 import urllib.request
@@ -39,6 +40,15 @@ class MinIO:
                    "--user", f"{KEY_ID}:{SECRET}", "-H", "x-amz-content-sha256: UNSIGNED-PAYLOAD",
                    *(["--upload-file", body] if body else []),
                    f"http://{self.endpoint}/{quote(path)}{'?' if query else ''}{query}")
+
+    def allow_anyone(self, bucket: str, *grants: tuple[str, str]) -> None:
+        """Lets a client without a key list the bucket, and take each action on the keys that match its pattern."""
+        resources = [("ListBucket", bucket), *((action, f"{bucket}/{pattern}") for action, pattern in grants)]
+        policy = scratch_directory("policy") / "policy.json"
+        policy.write_text(json.dumps({"Version": "2012-10-17", "Statement": [
+            {"Effect": "Allow", "Principal": "*", "Action": f"s3:{action}", "Resource": f"arn:aws:s3:::{resource}"}
+            for action, resource in resources]}))
+        self.request("PUT", bucket, "policy=", policy)
 
     def upload(self, folder: Path, prefix: str) -> None:
         for file in folder.rglob("*"):

@@ -1,31 +1,12 @@
 """A lake on S3, read and written with each role's own key."""
 
 import gzip
-import json
-import time
-from contextlib import closing
-from itertools import count
 from urllib.parse import quote
 
-import pytest
+from psycopg.pq import DiagnosticField
 
-from harness.minio import KEY_ID, PROGRAM, SECRET, MinIO
-
-pytestmark = pytest.mark.skipif(not PROGRAM.exists(), reason="MINIO_PREFIX names no MinIO")
-_numbers = count()
-
-
-@pytest.fixture(scope="module")
-def minio():
-    with closing(MinIO()) as server:
-        yield server
-
-
-@pytest.fixture
-def bucket(minio):
-    name = f"bucket-{next(_numbers)}"
-    minio.request("PUT", name)
-    return name
+from harness import wait_until
+from harness.minio import KEY_ID, SECRET
 
 
 def attach(hub, endpoint, path, name="lake"):
@@ -64,8 +45,9 @@ def test_only_the_needed_parts_travel(hub, folder, minio, bucket, new_proxy):
     minio.upload(folder.path, bucket)
     proxy = new_proxy(minio.port)
     attach(hub, minio.endpoint.replace(str(minio.port), str(proxy.port)), bucket)
-    proxy.cut(after_bytes=file.stat().st_size // 2)
+    proxy.reset_counters()
     assert hub.value("SELECT sum(small) FROM lake.t") == 899997
+    assert 0 < proxy.bytes_to_client < file.stat().st_size // 2
 
 
 def test_each_role_reads_only_what_its_key_allows(hub, hub_server, folder, minio, bucket):
@@ -74,15 +56,7 @@ def test_each_role_reads_only_what_its_key_allows(hub, hub_server, folder, minio
     minio.upload(folder.path, bucket)
     attach(hub, minio.endpoint, bucket)
     assert hub.value("TABLE lake.closed") == 1
-
-    def allow_anyone(*objects):
-        grants = [("s3:ListBucket", bucket), *(("s3:GetObject", f"{bucket}/{name}/*") for name in objects)]
-        policy = {"Version": "2012-10-17", "Statement": [
-            {"Effect": "Allow", "Principal": "*", "Action": action, "Resource": f"arn:aws:s3:::{resource}"}
-            for action, resource in grants]}
-        minio.request("PUT", bucket, "policy=", folder.write(".policy", json.dumps(policy)))
-
-    allow_anyone("open")
+    minio.allow_anyone(bucket, ("GetObject", "open/*"))
     hub.execute(f"""CREATE ROLE guest; CREATE ROLE forger; GRANT USAGE ON SCHEMA lake TO PUBLIC;
         GRANT SELECT ON ALL TABLES IN SCHEMA lake TO PUBLIC; CREATE USER MAPPING FOR guest SERVER lake;
         CREATE USER MAPPING FOR forger SERVER lake OPTIONS (key_id '{KEY_ID}', secret 'a-wrong-guess')""")
@@ -92,7 +66,7 @@ def test_each_role_reads_only_what_its_key_allows(hub, hub_server, folder, minio
     hub.execute("SET ROLE guest")
     assert hub.value("TABLE lake.open") == 1
     said += str(hub.error("SELECT count(*) FROM lake.closed", "42501"))
-    allow_anyone()
+    minio.allow_anyone(bucket)
     said += str(hub.error("SELECT count(*) FROM lake.open", "42501"))
     assert not [secret for secret in (SECRET, "a-wrong-guess") if secret in said + hub_server.log()]
 
@@ -102,7 +76,11 @@ def test_a_silent_endpoint_can_be_cancelled(hub, folder, minio, bucket, new_prox
     minio.upload(folder.path, bucket)
     proxy = new_proxy(minio.port)
     attach(hub, minio.endpoint.replace(str(minio.port), str(proxy.port)), bucket)
+    proxy.cut()
     proxy.freeze()
-    started = time.monotonic()
-    hub.error("SET statement_timeout = 200; TABLE lake.t", "57014")
-    assert time.monotonic() - started < 10
+    connections = proxy.connections
+    hub.start("TABLE lake.t")
+    wait_until(lambda: proxy.connections > connections, "the request")
+    hub.cancel()
+    wait_until(hub.has_finished, "the cancel", 20)  # the engine would bear 30 seconds of silence
+    assert hub.finish().error_field(DiagnosticField.SQLSTATE) == b"57014"

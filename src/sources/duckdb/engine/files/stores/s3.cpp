@@ -5,6 +5,7 @@
 #include <span>
 
 #include "sources/duckdb/engine/files/stores/s3_blocks.h"
+#include "sources/duckdb/engine/files/stores/s3_users.h"
 #include "sources/duckdb/engine/files/texts.h"
 #include "sources/duckdb/engine/log.h"
 
@@ -24,7 +25,7 @@ Entry file_entry(std::string path, const S3Object& object) {
 class S3 : public Store {
 public:
     S3(const protocol::Lake& lake, const Cancelled& is_cancelled)
-        : client_(std::make_shared<S3Client>(lake)), root_(client_->prefix()), is_cancelled_(is_cancelled) {}
+        : client_(std::make_shared<S3Client>(lake)), root_(client_->prefix()), user_(lake, is_cancelled) {}
 
     std::string name() const override { return root_.empty() ? client_->bucket() : root_.substr(root_.rfind('/') + 1); }
 
@@ -68,7 +69,7 @@ private:
         const std::string root_prefix = path_below(root_, "");
         const std::string prefix = root_prefix + path_below(folder, "");
         std::map<std::string, std::vector<Entry>> found{{folder, {}}};
-        for (const S3Object& object : client_->list(prefix, depth, is_cancelled_)) {
+        for (const S3Object& object : client_->list(prefix, depth)) {
             // Two slashes in a row enclose a folder without a name, which at the top belongs to no table.
             if (!object.key.starts_with(prefix) || (folder.empty() && object.key[prefix.size()] == '/'))
                 continue;
@@ -97,7 +98,7 @@ private:
     }
 
     std::vector<Entry> only_file() {
-        for (const S3Object& object : client_->list(root_, Depth::one_level, is_cancelled_)) {
+        for (const S3Object& object : client_->list(root_, Depth::one_level)) {
             if (object.key == root_) {
                 Entry file = file_entry(name(), object);
                 root_.resize(root_.size() - std::min(root_.size(), file.path.size() + 1));
@@ -120,7 +121,7 @@ private:
 
     std::shared_ptr<const S3Client> client_;
     std::string root_;
-    const Cancelled& is_cancelled_;
+    S3User user_;
     std::map<std::string, std::vector<Entry>> folders_;
     std::vector<std::string> walked_; // each with a slash at its end, but for the root
 };

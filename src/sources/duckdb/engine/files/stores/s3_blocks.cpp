@@ -10,6 +10,7 @@
 #include "sources/duckdb/engine/errors.h"
 #include "sources/duckdb/engine/files/stores/virtual_files.h"
 #include "sources/duckdb/engine/limits.h"
+#include "sources/duckdb/engine/lost_failures.h"
 
 namespace braid::duckdb::engine::files {
 namespace {
@@ -72,7 +73,8 @@ public:
             return true;
         } catch (...) {
             const std::lock_guard lock(mutex_);
-            failure_ = current_failure();
+            if (const Failure failure = current_failure(); !is_interrupt(failure)) // later statements read it too
+                failure_ = failure;
             return false;
         }
     }

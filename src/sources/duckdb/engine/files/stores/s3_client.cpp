@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "sources/duckdb/engine/files/names.h"
+#include "sources/duckdb/engine/files/stores/s3_users.h"
 #include "sources/duckdb/engine/files/texts.h"
 
 namespace braid::duckdb::engine::files {
@@ -19,7 +20,7 @@ struct S3Client::Request {
     std::vector<std::string> headers = {};
     const char* method = "GET";
     std::string upload = {}; // a local path
-    const Cancelled* is_cancelled = nullptr;
+    bool heeds_cancel = true;
 };
 
 struct S3Reply {
@@ -34,7 +35,7 @@ using namespace std::chrono_literals;
 
 constexpr long connect_timeout_s = 10, silence_timeout_s = 30;
 constexpr int attempts_when_busy = 6, attempts_to_connect = 3;
-constexpr auto first_pause = 100ms;
+constexpr auto first_pause = 100ms, cancel_interval = 10ms;
 constexpr size_t longest_reply = size_t{64} << 20, most_listed = 1'000'000;
 constexpr long first_redirect = 300, unauthorized = 401, forbidden = 403, not_found = 404, request_timeout = 408,
                precondition_failed = 412, too_many_requests = 429, first_server_error = 500, not_implemented = 501;
@@ -120,8 +121,20 @@ size_t note_header(char* bytes, size_t /*size*/, size_t count, void* reply) {
     return count;
 }
 
-int stop_if_cancelled(void* flag, curl_off_t, curl_off_t, curl_off_t, curl_off_t) {
-    return flag != nullptr && *static_cast<const Cancelled*>(flag) ? 1 : 0;
+using CancelTest = std::function<bool()>;
+
+// Once a file is sent whole, only S3's answer tells that it is there and can be removed again.
+int stop_if_cancelled(void* is_cancelled, curl_off_t, curl_off_t, curl_off_t upload_size, curl_off_t uploaded) {
+    const bool is_sent_whole = upload_size > 0 && uploaded == upload_size;
+    return !is_sent_whole && (*static_cast<const CancelTest*>(is_cancelled))() ? 1 : 0;
+}
+
+void pause_for(std::chrono::milliseconds duration, const CancelTest& is_cancelled) {
+    const auto end = std::chrono::steady_clock::now() + duration;
+    while (std::chrono::steady_clock::now() < end) {
+        std::this_thread::sleep_for(cancel_interval);
+        check(is_cancelled());
+    }
 }
 
 // Each thread keeps its connections open.
@@ -204,7 +217,8 @@ S3Reply S3Client::perform(const Request& request) const {
         bucket_url_ + encoded_path(request.key) + (request.query.empty() ? "" : '?' + request.query);
     curl_easy_setopt(curl, CURLOPT_URL, url.c_str());
     curl_easy_setopt(curl, CURLOPT_CUSTOMREQUEST, request.method);
-    curl_easy_setopt(curl, CURLOPT_XFERINFODATA, request.is_cancelled);
+    const CancelTest is_cancelled = [&] { return request.heeds_cancel && S3User::have_all_cancelled(lake_); };
+    curl_easy_setopt(curl, CURLOPT_XFERINFODATA, &is_cancelled);
 
     std::unique_ptr<curl_slist, void (*)(curl_slist*)> headers(
         curl_slist_append(nullptr, "x-amz-content-sha256: UNSIGNED-PAYLOAD"), curl_slist_free_all);
@@ -234,13 +248,12 @@ S3Reply S3Client::perform(const Request& request) const {
         curl_easy_setopt(curl, CURLOPT_HEADERDATA, &reply);
         const CURLcode outcome = curl_easy_perform(curl);
         curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &reply.status);
-        if (request.is_cancelled != nullptr)
-            check(*request.is_cancelled);
+        check(outcome == CURLE_ABORTED_BY_CALLBACK);
         if (outcome == CURLE_OK && reply.status < first_redirect)
             return reply;
         const bool may_pass = outcome == CURLE_OK ? is_busy(reply) : outcome != CURLE_OPERATION_TIMEDOUT;
         if (may_pass && attempt < (outcome == CURLE_OK ? attempts_when_busy : attempts_to_connect))
-            std::this_thread::sleep_for(first_pause * (1 << (attempt - 1)));
+            pause_for(first_pause * (1 << (attempt - 1)), is_cancelled);
         else if (outcome == CURLE_OK)
             throw refusal(request.what, reply, region_);
         else
@@ -249,7 +262,7 @@ S3Reply S3Client::perform(const Request& request) const {
     }
 }
 
-std::vector<S3Object> S3Client::list(const std::string& prefix, Depth depth, const Cancelled& is_cancelled) const {
+std::vector<S3Object> S3Client::list(const std::string& prefix, Depth depth) const {
     const std::string query = std::string(depth == Depth::one_level ? "delimiter=%2F&" : "") +
                               "encoding-type=url&list-type=2&prefix=" + percent_encoded(prefix);
     const std::string what = "list " + named("s3://" + bucket_ + '/' + prefix);
@@ -258,8 +271,7 @@ std::vector<S3Object> S3Client::list(const std::string& prefix, Depth depth, con
     do {
         const std::string page =
             perform({.what = what,
-                     .query = (token.empty() ? "" : "continuation-token=" + percent_encoded(token) + '&') + query,
-                     .is_cancelled = &is_cancelled})
+                     .query = (token.empty() ? "" : "continuation-token=" + percent_encoded(token) + '&') + query})
                 .body;
         if (page.find("<ListBucketResult") == std::string::npos)
             throw Failure{"58030", "the server's endpoint does not answer as S3 does", "",
@@ -303,7 +315,7 @@ void S3Client::upload(const std::string& local_path, const std::string& key) con
 }
 
 void S3Client::remove(const std::string& key) const {
-    perform({.what = "remove file " + named(key), .key = key, .method = "DELETE"});
+    perform({.what = "remove file " + named(key), .key = key, .method = "DELETE", .heeds_cancel = false});
 }
 
 } // namespace braid::duckdb::engine::files

@@ -1,4 +1,5 @@
 // The requests to one bucket, with one key. libcurl signs them. No failure quotes the key.
+// A request ends early once its users have cancelled; see s3_users.h.
 #pragma once
 
 #include <functional>
@@ -25,13 +26,14 @@ public:
     const std::string& bucket() const { return bucket_; }
 
     enum class Depth { one_level, all };
-    std::vector<S3Object> list(const std::string& prefix, Depth depth, const Cancelled& is_cancelled) const;
+    std::vector<S3Object> list(const std::string& prefix, Depth depth) const;
 
     // These two throw if the object has been replaced, or may no longer be read.
     std::string read(const S3Object& object, uint64_t offset, uint64_t count) const;
     void confirm(const S3Object& object) const;
 
     void upload(const std::string& local_path, const std::string& key) const;
+    // It clears up after a cancel too, so no cancel ends it.
     void remove(const std::string& key) const;
 
 private:

@@ -15,7 +15,7 @@ using protocol::Failure;
 // Set from another thread when the statement is cancelled.
 using Cancelled = std::atomic<bool>;
 
-inline void check(const Cancelled& is_cancelled) {
+inline void check(bool is_cancelled) {
     if (is_cancelled)
         throw Failure{"57014", "remote statement was cancelled"};
 }
