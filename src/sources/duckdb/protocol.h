@@ -20,7 +20,7 @@ inline constexpr const char* storage_name = "storage.duckdb";
 inline constexpr int hub_descriptor = 3;
 
 // Changes with the messages. The installed program may be newer than the library that a running hub has loaded.
-inline constexpr uint32_t version = 1;
+inline constexpr uint32_t version = 2;
 
 // How a value travels: as in PostgreSQL's binary COPY. Every other type travels as text, in UTF-8.
 enum class Type : uint8_t {
@@ -82,8 +82,9 @@ enum class Step : uint8_t { begin, commit, rollback, savepoint, release, rollbac
 struct Request {
     Limits limits;
     std::vector<Step> steps;
-    std::vector<Statement> statements;
-    BRAID_FIELDS(limits, steps, statements)
+    bool is_for_lake = false; // its connection never reads the engine's own tables
+    std::vector<Statement> statements = {};
+    BRAID_FIELDS(limits, steps, is_for_lake, statements)
 };
 
 struct Ready {

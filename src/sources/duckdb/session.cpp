@@ -53,8 +53,8 @@ std::optional<protocol::Step> savepoint_step(remote::Step::Kind kind) {
 
 class Session : public remote::Session {
 public:
-    Session(std::string server_name, bool has_savepoints)
-        : server_name_(std::move(server_name)), has_savepoints_(has_savepoints) {}
+    Session(std::string server_name, bool is_for_lake)
+        : server_name_(std::move(server_name)), is_for_lake_(is_for_lake) {}
 
     bool advance() override {
         if (engine_pid_ == 0)
@@ -81,7 +81,7 @@ public:
     }
 
     void start(remote::Request& request) override {
-        protocol::Request message{configured_limits(), steps_of(request)};
+        protocol::Request message{configured_limits(), steps_of(request), is_for_lake_};
         auto* work = static_cast<Work*>(request.work.get());
         if (work == nullptr && message.steps.empty())
             return;
@@ -109,7 +109,7 @@ public:
 
     // There is no login whose identity a role could borrow.
     remote::Abilities abilities() const override {
-        return {.savepoints = has_savepoints_, .is_direct = true, .used_password = true};
+        return {.savepoints = is_for_lake_, .is_direct = true, .used_password = true};
     }
     int64 remote_id() const override { return engine_pid_; }
 
@@ -149,7 +149,7 @@ private:
             if (const auto whole = transaction_step(step.kind)) {
                 steps.push_back(*whole);
                 is_in_transaction_ = whole == protocol::Step::begin;
-            } else if (const auto partial = savepoint_step(step.kind); partial && has_savepoints_) {
+            } else if (const auto partial = savepoint_step(step.kind); partial && is_for_lake_) {
                 steps.push_back(*partial);
             }
         }
@@ -244,7 +244,7 @@ private:
     }
 
     std::string server_name_;
-    bool has_savepoints_;
+    bool is_for_lake_;
     Descriptor socket_;
     Clock::time_point next_start_;
     int lost_engines_ = 0;
@@ -264,8 +264,8 @@ private:
 
 } // namespace
 
-std::unique_ptr<remote::Session> new_session(const remote::Login& login, bool has_savepoints) {
-    return std::make_unique<Session>(login.server_name, has_savepoints);
+std::unique_ptr<remote::Session> new_session(const remote::Login& login, bool is_for_lake) {
+    return std::make_unique<Session>(login.server_name, is_for_lake);
 }
 
 } // namespace braid::duckdb

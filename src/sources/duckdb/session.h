@@ -11,7 +11,7 @@ struct Work : remote::Work {
     std::string context; // of an error
 };
 
-// Starts the engine if it is not running. Only a session that writes nothing but files can have savepoints.
-std::unique_ptr<remote::Session> new_session(const remote::Login& login, bool has_savepoints = false);
+// Starts the engine if it is not running. A lake's session uses nothing but files, so it can have savepoints.
+std::unique_ptr<remote::Session> new_session(const remote::Login& login, bool is_for_lake = false);
 
 } // namespace braid::duckdb

@@ -203,7 +203,7 @@ ResultWriter::ResultWriter(Result& result, const std::vector<Type>& wanted) {
     }
 }
 
-void ResultWriter::add_chunk(api::Chunk* chunk, remote::Batch& batch) {
+std::vector<remote::ColumnValues> ResultWriter::columns_of(api::Chunk* chunk) {
     const api::Index rows = api::data_chunk_get_size(chunk);
     std::vector<remote::ColumnValues> converted;
     size_t bytes = 0;
@@ -215,7 +215,7 @@ void ResultWriter::add_chunk(api::Chunk* chunk, remote::Batch& batch) {
     }
     if (bytes > UINT32_MAX)
         throw Failure{"54000", "the engine's rows are too long", "A batch of 2048 rows may take 4 GB."};
-    batch.add_columns(converted, static_cast<uint32_t>(rows));
+    return converted;
 }
 
 } // namespace braid::duckdb::engine

@@ -10,7 +10,8 @@ class ResultWriter {
 public:
     ResultWriter(Result& result, const std::vector<protocol::Type>& wanted);
 
-    void add_chunk(api::Chunk* chunk, remote::Batch& batch);
+    // They last until the next call.
+    std::vector<remote::ColumnValues> columns_of(api::Chunk* chunk);
 
     struct Column {
         protocol::Type wanted;

@@ -4,12 +4,13 @@
 #include "sources/duckdb/engine/database.h"
 #include "sources/duckdb/engine/files/access.h"
 #include "sources/duckdb/engine/functions/input.h"
+#include "sources/duckdb/engine/given_rows.h"
 #include "sources/duckdb/engine/group_arrays.h"
 #include "sources/duckdb/engine/kept_plans.h"
 #include "sources/duckdb/engine/limits.h"
 #include "sources/duckdb/engine/log.h"
 #include "sources/duckdb/engine/lost_failures.h"
-#include "sources/duckdb/engine/peer.h"
+#include "sources/duckdb/engine/outbox.h"
 #include "sources/duckdb/engine/results.h"
 #include "sources/duckdb/engine/transaction.h"
 
@@ -18,10 +19,18 @@ namespace {
 
 using protocol::Kind;
 
-// Smaller batches wait for more rows, or for the message that ends the request.
-constexpr size_t batch_bytes = size_t{64} * 1024;
-
 constexpr std::chrono::minutes idle_time_for_plans{5};
+
+// An eighth of the engine's memory.
+uint64_t room_for_given_rows() {
+    constexpr uint64_t kilobyte = 1024;
+    return current_limits().memory_kb * kilobyte / 8;
+}
+
+Failure untidy_too_late() {
+    return {"40001", "a CSV file turned out to have untidy lines while it was read",
+            "The engine has now made a tidy copy of it.", "Run the transaction again."};
+}
 
 class Session {
 public:
@@ -53,19 +62,19 @@ private:
             peer_.send(protocol::message(Kind::failure, failure));
             if (is_damage(failure))
                 _exit(0);
-            batch_ = {};
+            outbox_.discard();
+            given_ = {};
             return transaction_.after_failure();
         }
-        send_batch(ending);
+        outbox_.finish(ending);
         transaction_.after_read(); // the backend need not wait for this
     }
 
     protocol::Done run(protocol::Request& request) {
         const DiskUse disk_use;
-        for (const protocol::Step step : request.steps) {
-            transaction_.take(step);
-            files_.take(step);
-        }
+        is_for_lake_ = request.is_for_lake;
+        for (const protocol::Step step : request.steps)
+            take(step);
         protocol::Done done;
         if (request.statements.empty())
             return done;
@@ -81,9 +90,16 @@ private:
         return done;
     }
 
+    void take(protocol::Step step) {
+        transaction_.take(step);
+        std::optional<Peer::Watch> watch;
+        if (step == protocol::Step::commit && files_.has_new_rows())
+            watch.emplace(peer_, [this] { files_.interrupt(); });
+        files_.take(step);
+    }
+
     bool run_until_files_are_tidy(protocol::Statement& statement, const Peer::Watch& watch, protocol::Done& done) {
         const std::string marked_sql = statement.files.tables.empty() ? "" : statement.sql;
-        const uint64_t chunks_before = chunks_written_;
         while (true) {
             try {
                 return run_once(statement, watch, done);
@@ -92,9 +108,9 @@ private:
                     throw;
             }
             const bool has_failed_in_transaction = statement.files.task == protocol::FileTask::read;
-            if (chunks_written_ != chunks_before || (has_failed_in_transaction && !transaction_.can_start_again()))
-                throw Failure{"40001", "a CSV file turned out to have untidy lines while it was read",
-                              "The engine has now made a tidy copy of it.", "Run the transaction again."};
+            if (!given_.are_remembered() || (has_failed_in_transaction && !transaction_.can_start_again()))
+                throw untidy_too_late();
+            given_.start_again();
             transaction_.after_failure();
             statement.sql = marked_sql;
         }
@@ -104,6 +120,8 @@ private:
     bool run_once(protocol::Statement& statement, const Peer::Watch& watch, protocol::Done& done) {
         bool is_answered = false;
         files_.before_statement(statement);
+        if (files_.may_turn_out_untidy())
+            given_.remember_up_to(room_for_given_rows());
         current_inputs = &statement.inputs;
         if (statement.files.task == protocol::FileTask::add_rows)
             done.row_counts.push_back(files_.add_rows(statement));
@@ -114,6 +132,9 @@ private:
         else
             read(statement, watch);
         files_.after_statement();
+        if (given_.are_some_awaited() && !watch.is_stopped())
+            throw untidy_too_late();
+        given_ = {};
         return is_answered;
     }
 
@@ -130,12 +151,11 @@ private:
     bool try_narrow(const protocol::Statement& statement, const Peer::Watch& watch) {
         if (!transaction_.can_start_again())
             return false;
-        const uint64_t chunks_before = chunks_written_;
         try {
             read(statement, watch);
             return true;
         } catch (const Failure& failure) {
-            if (failure.sqlstate != "22003" || chunks_written_ != chunks_before)
+            if (failure.sqlstate != "22003" || !given_.empty())
                 throw;
         }
         transaction_.after_failure();
@@ -177,13 +197,11 @@ private:
             ResultWriter writer(result, statement.result);
             while (!watch.is_stopped()) {
                 const api::OwnedChunk chunk = result.next_chunk();
-                transaction_.note_answer();
+                if (!is_for_lake_) // files are no part of DuckDB's snapshot
+                    transaction_.note_answer();
                 if (chunk == nullptr)
                     return true;
-                writer.add_chunk(chunk.get(), batch_);
-                ++chunks_written_;
-                if (batch_.bytes.size() >= batch_bytes)
-                    send_batch();
+                give(writer.columns_of(chunk.get()), api::data_chunk_get_size(chunk.get()));
             }
         } catch (...) {
             end_stream();
@@ -191,6 +209,15 @@ private:
         }
         end_stream();
         return false;
+    }
+
+    // A new run's rows may follow those of an earlier one only once it has yielded all of those too.
+    void give(std::vector<remote::ColumnValues> columns, uint32_t row_count) {
+        const uint32_t new_rows = given_.keep_new(columns, row_count);
+        if (given_.are_some_awaited())
+            outbox_.hold_back(columns, new_rows);
+        else
+            outbox_.send(columns, new_rows);
     }
 
     // Its tasks would go on, hold memory and read the request's inputs. An interrupt ends them, and spoils no
@@ -204,16 +231,6 @@ private:
         }
     }
 
-    void send_batch(std::string_view next_message = {}) {
-        if (batch_.rows == 0)
-            return peer_.send(next_message);
-        const protocol::Header header{Kind::rows, static_cast<uint32_t>(batch_.rows), batch_.bytes.size()};
-        batch_.bytes += next_message;
-        peer_.send({reinterpret_cast<const char*>(&header), sizeof header}, batch_.bytes);
-        batch_.bytes.clear();
-        batch_.rows = 0;
-    }
-
     Peer peer_;
     Connection connection_ = connect_to_database();
     Transaction transaction_{connection_};
@@ -221,8 +238,9 @@ private:
     KeptPlans plans_;
     GroupArrays group_arrays_{connection_};
     files::Access files_;
-    remote::Batch batch_;
-    uint64_t chunks_written_ = 0;
+    Outbox outbox_{peer_};
+    GivenRows given_; // by the current statement
+    bool is_for_lake_ = false;
 };
 
 } // namespace

@@ -4,6 +4,8 @@ import gzip
 from datetime import date, datetime
 from decimal import Decimal
 
+from psycopg.errors import SerializationFailure
+
 from harness.files import duckdb
 
 CLEAN = """id,name,post code,amount,day,seen at,active
@@ -343,12 +345,34 @@ def test_untidy_lines_far_down_are_read_like_those_at_the_top(hub, folder):
         hub.execute("COMMIT")
 
 
-def test_no_row_comes_twice_when_a_late_line_is_untidy(hub, lake):
-    lake.write("t.csv", "a,b\n" + ("1," + "x" * 98 + "\n") * 200_000 + "1,x\r\n")
-    hub.link("t", "a int, b text", "lake")
-    query = "SELECT count(*) FROM t WHERE b || random() <> ''"
-    hub.error(query, "40001")
-    assert hub.value(query) == 200_001
+FILLER = "x" * 98
+# So many that the first have been sent before the last is read. Some are equal, and some have NULL.
+MANY_LINES = "a,b,c\n" + "".join(f"{n // 2},{n % 3 or ''},{FILLER}\n" for n in range(200_000))
+
+
+def test_every_row_comes_once_when_a_late_line_is_untidy(hub, lake):
+    lake.write("t/1.csv", MANY_LINES + "0,1,x\r\n")
+    lake.write("t/2.csv", "a,b,c\n-1,,\n")
+    lake.write("u.csv", "n\n1\n")
+    hub.link("t", "a int, b text, c text", "lake")
+    hub.link("u", "n int", "lake")
+    hub.execute("BEGIN ISOLATION LEVEL REPEATABLE READ; TABLE u")
+    hub.another().execute("""CREATE FOREIGN TABLE cached (n int) SERVER lake OPTIONS (table_name 'u');
+                             SELECT braid.create_cache('c', 'cached', '1 hour', server => 'braid_engine')""")
+    totals = "SELECT count(*), sum(a), count(b), sum(hashtext(concat(a, b, c, left(random()::text, 0)))) FROM "
+    assert hub.rows(totals + "t") == hub.rows(totals + f"""(
+        SELECT n / 2, nullif(n % 3, 0), '{FILLER}' FROM generate_series(0, 199999) n
+        UNION ALL VALUES (0, 1, 'x'), (-1, NULL, NULL)) v(a, b, c)""")
+
+
+def test_rows_that_a_late_line_gives_another_meaning_are_not_passed_off_as_right(hub, lake):
+    lake.write("t.csv", MANY_LINES.replace(FILLER, rf'"\\{FILLER}"') + '0,1,"5\\""\n')
+    hub.link("t", "a int, b text, c text", "lake")
+    query = "SELECT count(*) FROM t WHERE c || left(random()::text, 0) <> '\\" + FILLER + "'"
+    try:
+        assert hub.value(query) == 1
+    except SerializationFailure:  # if rows were sent before that line was met
+        assert hub.value(query) == 1
 
 
 def test_backslashes_escape_only_where_nothing_else_fits(hub, folder):

@@ -112,6 +112,14 @@ void Access::after_statement() {
     open_tables_.clear();
 }
 
+bool Access::may_turn_out_untidy() const {
+    const auto is_csv = [](const Group& group) { return group.shape->format == Format::csv; };
+    return std::ranges::any_of(open_tables_, [&](const auto& table) {
+        const Contents& contents = *table.second.contents;
+        return contents.look == Look::at_start && std::ranges::any_of(contents.groups, is_csv);
+    });
+}
+
 // To look at all of every file beforehand would cost each first query a read of files that it may not even need.
 bool Access::try_to_tidy_up(Failure failure) {
     for (auto& [key, table] : open_tables_) {

@@ -12,6 +12,7 @@ void set_up(Connection& connection);
 class Access {
 public:
     void take(protocol::Step step);
+    bool has_new_rows() const { return new_rows_ != nullptr; }
 
     // Fills in the statement's tables, or makes it the one that does its task.
     void before_statement(protocol::Statement& statement);
@@ -19,6 +20,8 @@ public:
     int64_t add_rows(const protocol::Statement& statement);
     // Throws if a file has changed while it was read.
     void after_statement();
+    // Whether the statement reads CSV files of which only the first lines were looked at.
+    bool may_turn_out_untidy() const;
     // Whether the last statement has failed on files that are untidy far down, and would now get tidy copies of them.
     bool try_to_tidy_up(Failure failure);
     // Says which file the last statement's failure is about.
