@@ -145,13 +145,13 @@ def test_extremes_of_text_outlast_a_spill(new_engine_hub):
     assert "braid_min" in hub.plan(sql).remote_sql[0]
 
 
-def test_long_extremes_of_text_count_as_memory(new_engine_hub):
-    _, hub = new_engine_hub(**{"braid.engine_memory": "64MB"})
-    hub.link("words", "n bigint, w text", "braid_engine", query="SELECT n, repeat('w', 2000) || n AS w FROM range(99000) r(n)")
+def test_long_extremes_of_text_count_as_memory_until_their_statement_ends(new_engine_hub):
+    _, hub = new_engine_hub(**{"braid.engine_memory": "100MB"})
+    hub.link("words", "n bigint, w text", "braid_engine",
+             query="SELECT n, repeat('w', 100) || n AS w FROM range(1000000) r(n)")
     sql = """SELECT count(max) FROM (SELECT max(w COLLATE "C.utf8") FROM words WHERE n < {} GROUP BY n) m"""
-    for _ in range(2):
-        assert "braid.engine_memory" in hub.error(sql.format(99000), "53200").diag.message_hint
-        assert hub.value(sql.format(10000)) == 10000
+    assert "min and max" in hub.error(sql.format(1000000), "53200").diag.message_detail
+    assert hub.value(sql.format(150000)) == 150000
 
 
 def test_without_the_library_the_error_says_how_to_get_it(new_engine_hub):

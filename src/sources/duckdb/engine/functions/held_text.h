@@ -3,52 +3,46 @@
 #pragma once
 
 #include <array>
-#include <memory>
-
-#include "sources/duckdb/engine/limits.h"
+#include <cstdint>
+#include <list>
+#include <string_view>
 
 namespace braid::duckdb::engine {
 
 class HeldText {
 public:
+    // Around each request. DuckDB does not destroy all the states of a statement that fails, so a long string is freed
+    // at the latest when all the requests have ended that ran while it was made.
+    class Use {
+    public:
+        Use();
+        Use(const Use&) = delete;
+        Use& operator=(const Use&) = delete;
+        ~Use();
+
+    private:
+        uint64_t first_number_;
+    };
+
+    struct LongString;
+
     HeldText() = default;
     HeldText(const HeldText&) = delete;
-    ~HeldText() {
-        if (long_ != nullptr)
-            release_memory(counted_bytes(capacity_));
-    }
+    HeldText& operator=(const HeldText& other);
+    ~HeldText() { free_long(); }
 
-    HeldText& operator=(const HeldText& other) {
-        if (this != &other)
-            assign(other.view());
-        return *this;
-    }
-
-    void assign(std::string_view text) {
-        if (text.size() > capacity_)
-            make_room(text.size());
-        size_ = text.copy(long_ != nullptr ? long_.get() : short_.data(), text.size());
-    }
-
-    std::string_view view() const { return {long_ != nullptr ? long_.get() : short_.data(), size_}; }
+    void assign(std::string_view text);
+    std::string_view view() const;
 
 private:
     static constexpr uint32_t longest_short = 24;
 
-    static int64_t counted_bytes(size_t capacity) {
-        constexpr int64_t allocator_overhead = 16;
-        return static_cast<int64_t>(capacity) + allocator_overhead;
-    }
+    void make_room(size_t capacity);
+    void free_long();
 
-    void make_room(size_t capacity) {
-        auto larger = std::make_unique_for_overwrite<char[]>(capacity);
-        hold_memory(counted_bytes(capacity) - (long_ != nullptr ? counted_bytes(capacity_) : 0));
-        long_ = std::move(larger);
-        capacity_ = capacity;
-    }
-
-    std::unique_ptr<char[]> long_;
-    uint32_t size_ = 0, capacity_ = longest_short;
+    std::list<LongString>::iterator long_;
+    uint64_t number_ = 0; // of the long string, or 0
+    uint32_t size_ = 0;
     std::array<char, longest_short> short_{};
 };
 
