@@ -344,10 +344,11 @@ Vec<Site> ranked_sites(const Rel* rel, Cols needed) {
 
 double time_of(const Rel* rel, Cols needed) {
     double time = own_time(rel, needed);
+    const Vec<int> relayed = relayed_subqueries(rel);
     for (const int id : subqueries_below(rel)) {
         const Subquery* subquery = subquery_at(id);
         time += own_time(subquery->rel, Cols::of(subquery->columns));
-        if (subquery->is_shared && !relayed_subqueries(rel).contains(id))
+        if (subquery->is_shared && !relayed.contains(id))
             time += rows_of(subquery->rel) * ms::store_row;
     }
     return time;

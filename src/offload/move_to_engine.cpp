@@ -147,9 +147,8 @@ Rel* on_engine(Rel* rel, Cols needed, Site engine) {
     if (is_remote(rel)) {
         moved = read_directly(rel, ranked_sites(rel, needed)[0], engine);
     } else if (!rel->inputs.empty() && shape_of(rel).has_scan && refusal_of(rel, engine) == nullptr) {
-        Vec<Rel*> inputs;
-        for (int index = 0; index < rel->inputs.size(); ++index)
-            inputs.push(as_input(rel->inputs[index], needed_of_input(rel, index, needed), engine));
+        const Vec<Rel*> inputs =
+            changed_inputs(rel, needed, [&](Rel* input, Cols wanted) { return as_input(input, wanted, engine); });
         moved = inputs.contains(nullptr) ? nullptr : with_inputs(rel, inputs);
     }
     return moved != nullptr && runs_at(moved, engine) ? moved : nullptr;
@@ -186,9 +185,8 @@ Rel* move_below(Rel* rel, Cols needed, Site engine, bool may_stop_early) {
     if (moved != nullptr && !weighs_operators(engine))
         return moved;
     const bool inputs_may_stop = !reads_all_first(rel) && (may_stop_early || rel->has_limit());
-    Vec<Rel*> inputs;
-    for (int index = 0; index < rel->inputs.size(); ++index)
-        inputs.push(move_below(rel->inputs[index], needed_of_input(rel, index, needed), engine, inputs_may_stop));
+    const Vec<Rel*> inputs = changed_inputs(
+        rel, needed, [&](Rel* input, Cols wanted) { return move_below(input, wanted, engine, inputs_may_stop); });
     return quicker_with_inputs(with_inputs(rel, inputs), moved, needed, engine);
 }
 

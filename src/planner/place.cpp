@@ -16,10 +16,7 @@ namespace braid::planner {
 namespace {
 
 Rel* with_placed_inputs(Rel* rel, Cols needed) {
-    Vec<Rel*> inputs;
-    for (int index = 0; index < rel->inputs.size(); ++index)
-        inputs.push(place(rel->inputs[index], needed_of_input(rel, index, needed)));
-    return with_inputs(rel, inputs);
+    return with_inputs(rel, changed_inputs(rel, needed, place));
 }
 
 int depth_of_aggregates(const Rel* rel) {

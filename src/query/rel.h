@@ -214,6 +214,14 @@ template <typename Change> Rel* map_inputs(Rel* rel, Change change) {
     return with_inputs(rel, rel->inputs.map(change));
 }
 
+// change(input, what it must yield), for each input.
+template <typename Change> Vec<Rel*> changed_inputs(const Rel* rel, Cols needed, Change change) {
+    Vec<Rel*> inputs;
+    for (int index = 0; index < rel->inputs.size(); ++index)
+        inputs.push(change(rel->inputs[index], needed_of_input(rel, index, needed)));
+    return inputs;
+}
+
 template <typename Test> bool any_rel(const Rel* rel, Test test) {
     check_stack_depth();
     return test(rel) || rel->inputs.any([&](const Rel* input) { return any_rel(input, test); });

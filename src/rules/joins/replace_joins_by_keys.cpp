@@ -62,10 +62,7 @@ Rel* without_partners(Rel* rel, Cols needed) {
     check_stack_depth();
     if (Rel* filtered = without_partner(rel, needed))
         return without_partners(filtered, needed);
-    Vec<Rel*> inputs;
-    for (int index = 0; index < rel->inputs.size(); ++index)
-        inputs.push(without_partners(rel->inputs[index], needed_of_input(rel, index, needed)));
-    return with_inputs(rel, inputs);
+    return with_inputs(rel, changed_inputs(rel, needed, without_partners));
 }
 
 // Other sources take only so many keys, and may find a value between two whole numbers.

@@ -23,10 +23,8 @@ public:
         if (result->op == Op::shared)
             read_[result->id] |= Cols::of(result->origins);
 
-        Vec<Rel*> inputs;
-        for (int index = 0; index < result->inputs.size(); ++index)
-            inputs.push(trim(result->inputs[index], needed_of_input(result, index, needed)));
-        return with_inputs(result, inputs);
+        const auto trimmed = [&](Rel* input, Cols wanted) { return trim(input, wanted); };
+        return with_inputs(result, changed_inputs(result, needed, trimmed));
     }
 
     Rel* run(Rel* root, Cols needed) {

@@ -7,11 +7,11 @@
 
 #include <cmath>
 
-#include "catalog/source_kind.h"
 #include "cost/constants.h"
 #include "cost/indexes.h"
 #include "cost/rows.h"
 #include "cost/statistics.h"
+#include "cost/time.h"
 #include "query/build.h"
 #include "query/facts.h"
 #include "query/split.h"
@@ -63,9 +63,7 @@ bool gains_by_sorting(const Rel* scan, Col column) {
     const ColumnStatistics statistics = column_statistics(scan, column);
     if (statistics.is_guess || std::abs(statistics.correlation) > threshold::most_correlation_of_top_rows)
         return false;
-    return !sites_of(scan).list().any([&](Site site) {
-        return is_indexed(scan, column, site) || catalog::kind_of(workspace->sites[site].server).is_columnar;
-    });
+    return !sites_of(scan).list().any([&](Site site) { return is_indexed(scan, column, site) || is_columnar(site); });
 }
 
 Rel* with_conditions_changed(Rel* branches, Expr* old, const Vec<Expr*>& replacements) {
@@ -134,10 +132,7 @@ Rel* with_extremes_found_once(Rel* rel, Cols needed) {
         return rel;
     if (Rel* once = run_rule(find_extremes_once, {rel, needed}))
         return once;
-    Vec<Rel*> inputs;
-    for (int index = 0; index < rel->inputs.size(); ++index)
-        inputs.push(with_extremes_found_once(rel->inputs[index], needed_of_input(rel, index, needed)));
-    return with_inputs(rel, inputs);
+    return with_inputs(rel, changed_inputs(rel, needed, with_extremes_found_once));
 }
 
 } // namespace braid

@@ -74,10 +74,7 @@ std::optional<std::string> whole_text(const Json& value) {
 bool exists(const Json& value, std::string_view key) {
     if (value.kind != Kind::array)
         return is_string(value, key) || member_of(value, key) != nullptr;
-    for (const Json* element = value.first_child(); element != value.end(); element = element->end())
-        if (is_string(*element, key))
-            return true;
-    return false;
+    return any_element(value, [&](const Json& element) { return is_string(element, key); });
 }
 
 std::string_view type_of(const Json& value) {

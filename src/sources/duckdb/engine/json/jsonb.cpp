@@ -18,13 +18,6 @@ const Json* next_key(const Json* key) {
     return value_after(key)->end();
 }
 
-template <typename Test> bool any_element(const Json& array, Test test) {
-    for (const Json* element = array.first_child(); element != array.end(); element = element->end())
-        if (test(*element))
-            return true;
-    return false;
-}
-
 bool are_equal_scalars(const Json& left, const Json& right) {
     if (left.text == right.text)
         return true;

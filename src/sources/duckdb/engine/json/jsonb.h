@@ -11,6 +11,13 @@ bool is_string(const Json& value, std::string_view characters);
 const Json* member_of(const Json& object, std::string_view key);
 const Json* element_of(const Json& array, int64_t index);
 
+template <typename Test> bool any_element(const Json& array, Test test) {
+    for (const Json* element = array.first_child(); element != array.end(); element = element->end())
+        if (test(*element))
+            return true;
+    return false;
+}
+
 int32_t count_elements(const Json& array);
 
 // The operators = and @>.
