@@ -138,6 +138,10 @@ constexpr double least_rows_aggregated_in_engine = 200000; // for aggregate_earl
 constexpr double least_reduction_in_engine = 30;           // ...with so many rows for each group...
 constexpr double least_share_joined = 0.4;                 // ...and so many of them left by the joins
 constexpr double least_rows_in_large_grouping = 500000;    // of which the engine is told
+constexpr double most_groups_with_bitmaps = 10000;         // with more, the engine keeps each group several times
+constexpr double least_rows_in_a_bitmap = 500;             // to make up for growing it
+constexpr double most_bits_for_a_row = 16;                 // in the bitmaps of all groups
+constexpr double most_bits_in_bitmaps = 1 << 27;
 constexpr double least_rows_for_extreme_by_order = 200000; // the first block takes longer in order than for max
 
 // Limits at execution, past which sending gives way

@@ -1,5 +1,7 @@
 #include "cost/statistics.h"
 
+#include <optional>
+
 #include "catalog/columns.h"
 #include "cost/constants.h"
 #include "query/expr.h"
@@ -59,6 +61,30 @@ HeapTuple find_statistics(const Rel* leaf, int number) {
     return nullptr;
 }
 
+std::optional<double> as_whole_number(Datum value, Oid type) {
+    switch (type) {
+    case INT2OID:
+        return DatumGetInt16(value);
+    case INT4OID:
+    case DATEOID:
+        return DatumGetInt32(value);
+    case INT8OID:
+        return static_cast<double>(DatumGetInt64(value));
+    default:
+        return std::nullopt;
+    }
+}
+
+void widen_by_slot(SampledRange& range, HeapTuple statistics, int kind) {
+    AttStatsSlot slot;
+    if (!get_attstatsslot(&slot, statistics, kind, InvalidOid, ATTSTATSSLOT_VALUES))
+        return;
+    for (int index = 0; index < slot.nvalues; ++index)
+        if (const std::optional<double> value = as_whole_number(slot.values[index], slot.valuetype))
+            range = {Min(range.lowest, *value), Max(range.highest, *value)};
+    free_attstatsslot(&slot);
+}
+
 Expr* over_attributes(const Expr* condition, const Rel* leaf) {
     return replace_nodes(condition, [&](Node* node) -> Expr* {
         if (const Var* column = AS(Var, node); column != nullptr && leaf->columns.contains(column->varno))
@@ -112,6 +138,17 @@ ColumnStatistics column_statistics(const Rel* leaf, Col column) {
     }
     ReleaseSysCache(tuple);
     return statistics;
+}
+
+SampledRange sampled_range(const Rel* leaf, Col column) {
+    SampledRange range;
+    HeapTuple tuple = find_statistics(leaf, origin_of(leaf, column));
+    if (tuple == nullptr)
+        return range;
+    widen_by_slot(range, tuple, STATISTIC_KIND_MCV);
+    widen_by_slot(range, tuple, STATISTIC_KIND_HISTOGRAM);
+    ReleaseSysCache(tuple);
+    return range;
 }
 
 double table_selectivity(const Rel* leaf, const Vec<Expr*>& conditions) {

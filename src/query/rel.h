@@ -109,6 +109,7 @@ struct Rel {
     bool keeps_duplicates;  // set_operation, recursion
     bool with_ties;         // sort
     bool is_partial;        // aggregate: an empty input need not give a row
+    Cols dense_columns;     // aggregate: those whose distinct values are best counted in bitmaps
     const Relay* relay;     // scan, shared: null unless the rows are brought to a site that does not hold them
     RuleSet rules;          // the rules that made this node
 

@@ -1,5 +1,7 @@
 """Which queries read a cache in the engine, and what they ask of it."""
 
+from collections import Counter
+
 import pytest
 
 from stored.tables import create, reason, used
@@ -78,3 +80,34 @@ def test_cached_and_uncached_tables_meet_where_it_pays(shop, source):
     plan = shop.plan(query, analyze=True)
     assert sorted(plan.servers) == ["braid_engine", "source"] and plan.rows_received < 100
     assert shop.rows(query) == source.rows(query)
+
+
+def test_distinct_values_are_counted_in_bitmaps(shop, source):
+    cache(shop, "sales")
+    for query, fires in (
+            ("SELECT count(DISTINCT shop), count(DISTINCT day), count(DISTINCT id), sum(amount) FROM sales", True),
+            ("SELECT amount, count(DISTINCT id) FILTER (WHERE amount > 1) / 2.0 FROM sales GROUP BY 1", True),
+            ("SELECT amount, count(DISTINCT day) FROM sales GROUP BY ROLLUP (1) HAVING count(DISTINCT shop) > 1", True),
+            ("SELECT count(DISTINCT shop) FROM sales WHERE id % 2 + shop % 2 <> 0 AND id % 2 + shop % 2 <> 2", True),
+            ("SELECT count(DISTINCT amount) FROM sales", False),
+            ("SELECT shop, count(DISTINCT id) FROM sales GROUP BY 1", False),
+            ("SELECT count(DISTINCT n) FROM (SELECT id * 8000 AS n FROM sales) s", False)):
+        plan = shop.plan(query)
+        assert (plan.servers, "count_in_bitmaps" in plan.rules) == (["braid_engine"], fires), query
+        assert ("braid_count_" in plan.remote_sql[0]) == fires
+        assert Counter(shop.rows(query)) == Counter(source.rows(query))
+
+
+@pytest.mark.parametrize("far", ["-70, DATE '1960-01-01'", "-9223372036854775808, DATE 'infinity'"])
+def test_values_beyond_their_sample_are_counted_too(hub, source, far):
+    source.execute("""CREATE TABLE t (n bigint, day date);
+                      INSERT INTO t SELECT 5000 - n % 5000, DATE '2026-01-01' + n % 90
+                      FROM generate_series(1, 130000) n""")
+    source.execute(f"INSERT INTO t VALUES (NULL, NULL), ({far})")
+    hub.link("t", "n bigint, day date")
+    cache(hub, "t")
+    hub.execute("""UPDATE pg_statistic s SET stakind1 = 2, stavalues1 = array_in('{1, 2}', atttypid, -1), stakind2 = 0
+                   FROM pg_attribute a WHERE (attrelid, attnum) = (starelid, staattnum) AND attname = 'n'""")
+    query = "SELECT count(DISTINCT n), count(DISTINCT day) FROM t"
+    assert "braid_count_integers" in hub.plan(query).remote_sql[0]
+    assert hub.rows(query) == [(5001, 91)]

@@ -88,7 +88,10 @@ Rel* visit(Rel* rel) {
     if (Rel* by_order = may_gain ? run_rule(find_extreme_by_order, {rel}) : nullptr)
         return by_order;
     Rel* changed = map_inputs(rel, visit);
-    return changed == rel || !is_remote(rel) || is_remote(changed) ? changed : rel;
+    if (changed != rel && is_remote(rel) && !is_remote(changed))
+        changed = rel;
+    Rel* in_bitmaps = may_gain ? run_rule(count_in_bitmaps, {changed}) : nullptr;
+    return in_bitmaps != nullptr ? in_bitmaps : changed;
 }
 
 } // namespace

@@ -5,6 +5,7 @@
 
 namespace braid {
 
+extern const Rule<Subtree> count_in_bitmaps;
 extern const Rule<Subtree> find_extreme_by_order;
 
 // For a plan that has been placed.

@@ -22,6 +22,9 @@ namespace fs = std::filesystem;
 constexpr int64_t kilobyte = 1024, block_bytes = 512;
 
 std::mutex mutex;
+// Writers of `in_force` hold both. DuckDB's threads take only this one, as a statement that runs under the other may
+// wait for them to end.
+std::mutex reading_mutex;
 std::optional<protocol::Limits> requested;
 protocol::Limits in_force;
 int64_t duckdb_memory_kb = 0;
@@ -53,11 +56,20 @@ int64_t default_disk_kb() {
     return (free_on_disk() + disk_bytes()) / 2 / kilobyte;
 }
 
+void put_in_force(const protocol::Limits& wanted) {
+    const protocol::Limits limits{.memory_kb = wanted.memory_kb > 0 ? wanted.memory_kb : default_memory_kb(),
+                                  .disk_kb = wanted.disk_kb > 0 ? wanted.disk_kb : default_disk_kb(),
+                                  .threads = wanted.threads > 0 ? wanted.threads : CPU_COUNT(&all_processors)};
+    const std::lock_guard lock(reading_mutex);
+    in_force = limits;
+}
+
 // Others fill and free the same disk. Small changes are ignored, as each new limit costs a statement.
 void follow_free_space() {
     if (!requested || requested->disk_kb > 0)
         return;
     const int64_t disk_kb = default_disk_kb();
+    const std::lock_guard lock(reading_mutex);
     if (std::abs(disk_kb - in_force.disk_kb) > in_force.disk_kb / 16)
         in_force.disk_kb = disk_kb;
 }
@@ -114,7 +126,7 @@ int64_t size_of_storage() {
 }
 
 int64_t unused_bytes() {
-    return std::max<int64_t>(in_force.disk_kb * kilobyte - disk_bytes(), 0);
+    return std::max<int64_t>(current_limits().disk_kb * kilobyte - disk_bytes(), 0);
 }
 
 // DuckDB bounds its spills but not its storage, which the system's limit on the size of a file does. Each may grow by a
@@ -158,9 +170,7 @@ void apply_limits(const protocol::Limits& wanted) {
     const std::lock_guard lock(mutex);
     if (requested == wanted)
         return share_out_memory();
-    in_force = {.memory_kb = wanted.memory_kb > 0 ? wanted.memory_kb : default_memory_kb(),
-                .disk_kb = wanted.disk_kb > 0 ? wanted.disk_kb : default_disk_kb(),
-                .threads = wanted.threads > 0 ? wanted.threads : CPU_COUNT(&all_processors)};
+    put_in_force(wanted);
     give_to_duckdb(in_force.memory_kb);
     most_held_bytes = in_force.memory_kb * kilobyte / 4 * 3;
     set("allocator_flush_threshold", std::to_string(in_force.memory_kb / 64) + "KiB");
@@ -176,7 +186,7 @@ void apply_limits(const protocol::Limits& wanted) {
 }
 
 protocol::Limits current_limits() {
-    const std::lock_guard lock(mutex);
+    const std::lock_guard lock(reading_mutex);
     return in_force;
 }
 
@@ -206,9 +216,11 @@ DiskUse::~DiskUse() {
 }
 
 void require_disk(int64_t logged_bytes, int64_t free_in_storage) {
-    const std::lock_guard lock(mutex);
-    follow_free_space();
-    share_out_disk();
+    // This may be one of DuckDB's threads. Whoever holds the lock is sharing out the disk already.
+    if (const std::unique_lock lock(mutex, std::try_to_lock); lock.owns_lock()) {
+        follow_free_space();
+        share_out_disk();
+    }
     // The rows are written to the log, and then to the storage. To fail in the second step would end the engine.
     const auto is_enough = [&](int64_t room) {
         return room > logged_bytes && room + free_in_storage >= 2 * logged_bytes;
@@ -220,7 +232,7 @@ void require_disk(int64_t logged_bytes, int64_t free_in_storage) {
                       "Free some space on that disk."};
     if (!is_enough(unused_bytes()))
         throw Failure{"53100", "the engine has run out of disk space",
-                      "Its files may take " + std::to_string(in_force.disk_kb / kilobyte) + " MB.",
+                      "Its files may take " + std::to_string(current_limits().disk_kb / kilobyte) + " MB.",
                       "Raise braid.engine_disk, or drop a cache."};
 }
 

@@ -153,8 +153,22 @@ Expr* continuous_percentile(const Aggref* call) {
     return written("braid_percentile(list(CAST({0} AS DOUBLE)), {1}, {2})", {values, expr_of(fraction), is_descending});
 }
 
+// See rules/unions/count_in_bitmaps.cpp.
+Expr* Numbers::count_in_bitmap(const Expr* expr, Expr* counted) {
+    const Col column = as_column(counted);
+    if (column == 0 || !may_presume_dense(column))
+        return nullptr;
+    ++presumptions_;
+    const Rows rows(expr);
+    if (type_of(column).type == DATEOID)
+        return rows.aggregated("braid_count_dates", {rows.filtered(counted)});
+    return rows.aggregated("braid_count_integers", {written("CAST({0} AS BIGINT)", {rows.filtered(counted)})});
+}
+
 Expr* Numbers::other_aggregate(const Expr* expr, const Call& call) {
     const Rows rows(expr);
+    if (rows.is_distinct() && same_text(call.name, "count"))
+        return count_in_bitmap(expr, call.arguments[0]);
     const Family family = family_of(type_of(call.arguments[0]));
     const bool is_sum = same_text(call.name, "sum");
     if (family == Family::integer && is_sum) {

@@ -2,6 +2,7 @@
 // prices are far smaller, and the engine checks each product anyway. So a statement is first run as if they all fit.
 
 #include "query/expr.h"
+#include "query/subquery.h"
 #include "writer/dialect/numbers/numbers.h"
 
 namespace braid {
@@ -39,6 +40,13 @@ bool Numbers::may_presume(NumberForm result, NumberForm left, NumberForm right) 
     constexpr int most_scale = 10; // with more, everyday amounts would not fit
     return presumes_narrow_ && result.digits() > narrow_digits && result.scale <= most_scale &&
            left.digits() <= narrow_digits && right.digits() <= narrow_digits;
+}
+
+bool Numbers::may_presume_dense(Col column) const {
+    bool is_dense = false;
+    if (presumes_narrow_)
+        each_rel_and_subquery(root_, [&](const Rel* rel) { is_dense |= rel->dense_columns.has(column); });
+    return is_dense;
 }
 
 // An aggregate, a sort or a CTE reads all of its input first. Nothing above them may be presumed.

@@ -47,9 +47,9 @@ public:
     static Expr* membership(const Number& left, const Expr* array);
 
     // narrowness.cpp
-    // From now on, a result of narrow operands is taken to be narrow, and a column without a scale to be like its
-    // sample. The engine fails if it is not, and the statement is then run in its wider form. That is possible only
-    // before its first row, so this may do nothing.
+    // From now on, a result of narrow operands is taken to be narrow, and a column that is dense or has no scale to be
+    // like its sample. The engine fails if it is not, and the statement is then run in its wider form. That is possible
+    // only before its first row, so this may do nothing.
     void presume_narrow();
     bool has_presumed() const { return presumptions_ > 0; }
 
@@ -94,6 +94,7 @@ private:
     // aggregates.cpp
     Number of_aggregate(const Expr* expr, const Call& call);
     Number passed_through(const Expr* expr);
+    Expr* count_in_bitmap(const Expr* expr, Expr* counted);
     Expr* other_aggregate(const Expr* expr, const Call& call);
 
     // casts.cpp
@@ -101,6 +102,7 @@ private:
 
     // narrowness.cpp
     bool may_presume(NumberForm result, NumberForm left, NumberForm right) const;
+    bool may_presume_dense(Col column) const;
     bool fails_before_first_row(const Rel* rel);
 
     const Surroundings& surroundings_;

@@ -24,6 +24,7 @@ void add_functions(Connection& connection) {
     add_numeric_functions(connection);
     add_arithmetic_functions(connection);
     add_number_aggregates(connection);
+    add_distinct_counts(connection);
     add_number_input_function(connection);
     add_scratch_function(connection);
     add_status_function(connection);

@@ -19,6 +19,7 @@ void add_subquery_functions(Connection& connection);
 void add_numeric_functions(Connection& connection);
 void add_arithmetic_functions(Connection& connection);
 void add_number_aggregates(Connection& connection);
+void add_distinct_counts(Connection& connection);
 void add_number_input_function(Connection& connection);
 void add_scratch_function(Connection& connection);
 void add_status_function(Connection& connection);
