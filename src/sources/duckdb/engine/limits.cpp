@@ -202,6 +202,10 @@ void release_memory(int64_t bytes) {
     held_bytes -= bytes;
 }
 
+int64_t held_memory() {
+    return held_bytes;
+}
+
 int64_t disk_bytes() {
     return bytes_below(engine_directory());
 }

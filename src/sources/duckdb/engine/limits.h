@@ -17,6 +17,7 @@ protocol::Limits current_limits();
 // For memory that DuckDB cannot count or spill. DuckDB is left that much less. Throws if there is no room for it.
 void hold_memory(int64_t bytes);
 void release_memory(int64_t bytes);
+int64_t held_memory();
 
 int64_t disk_bytes();
 

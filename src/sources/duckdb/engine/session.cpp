@@ -3,7 +3,7 @@
 #include "sources/duckdb/engine/checkpoints.h"
 #include "sources/duckdb/engine/database.h"
 #include "sources/duckdb/engine/files/access.h"
-#include "sources/duckdb/engine/functions/held_text.h"
+#include "sources/duckdb/engine/functions/held_block.h"
 #include "sources/duckdb/engine/functions/input.h"
 #include "sources/duckdb/engine/given_rows.h"
 #include "sources/duckdb/engine/group_arrays.h"
@@ -73,7 +73,7 @@ private:
 
     protocol::Done run(protocol::Request& request) {
         const DiskUse disk_use;
-        const HeldText::Use text_use;
+        const HeldBlock::Use block_use;
         is_for_lake_ = request.is_for_lake;
         for (const protocol::Step step : request.steps)
             take(step);

@@ -1,47 +1,30 @@
-// A string in an aggregate's state. DuckDB counts only the state's own bytes against its limit, so a short string lies
-// within them, and a long one is counted by limits.h.
+// A string in an aggregate's state. A short one lies within the state, where DuckDB counts it and can spill it.
 #pragma once
 
 #include <array>
-#include <cstdint>
-#include <list>
 #include <string_view>
+
+#include "sources/duckdb/engine/functions/held_block.h"
 
 namespace braid::duckdb::engine {
 
 class HeldText {
 public:
-    // Around each request. DuckDB does not destroy all the states of a statement that fails, so a long string is freed
-    // at the latest when all the requests have ended that ran while it was made.
-    class Use {
-    public:
-        Use();
-        Use(const Use&) = delete;
-        Use& operator=(const Use&) = delete;
-        ~Use();
+    void assign(std::string_view text) {
+        if (text.size() > std::max(short_.size(), long_.words().size_bytes()))
+            long_ = HeldBlock(text.size() / sizeof(uint64_t) + 1);
+        size_ = text.copy(is_long() ? long_characters() : short_.data(), text.size());
+    }
 
-    private:
-        uint64_t first_number_;
-    };
-
-    struct LongString;
-
-    HeldText() = default;
-    HeldText(const HeldText&) = delete;
-    HeldText& operator=(const HeldText& other);
-    ~HeldText() { free_long(); }
-
-    void assign(std::string_view text);
-    std::string_view view() const;
+    std::string_view view() const { return {is_long() ? long_characters() : short_.data(), size_}; }
 
 private:
-    static constexpr uint32_t longest_short = 24;
+    static constexpr size_t longest_short = 28;
 
-    void make_room(size_t capacity);
-    void free_long();
+    bool is_long() const { return !long_.words().empty(); }
+    char* long_characters() const { return reinterpret_cast<char*>(long_.words().data()); }
 
-    std::list<LongString>::iterator long_;
-    uint64_t number_ = 0; // of the long string, or 0
+    HeldBlock long_;
     uint32_t size_ = 0;
     std::array<char, longest_short> short_{};
 };
