@@ -52,6 +52,8 @@ public:
     void stay_idle() { is_started_ = is_idle_ = true; } // as it will not be asked for a row
     // Waits until each fragment at such a server has a row or has ended. Null unless one has failed without a row.
     const pg::Error* await_failure_at(bool (*is_watched)(Oid server));
+    // Whether such a fragment has been sent, and has not failed without a row. Waits likewise.
+    bool has_answer_from(bool (*is_watched)(Oid server)) const;
 
     // A read that locks rows sees the newest, so it is refused if another statement has changed its table meanwhile.
     static void note_write(Oid relid);
@@ -95,6 +97,7 @@ private:
     ErrorData* error_of_value(int position, bool has_subqueries);
     bool passes_gate(const Fragment& fragment);
     void fill_parameters(const Route& route, remote::Statement& statement);
+    Vec<remote::Stream*> streams_at(bool (*is_watched)(Oid server)) const;
     bool starts_at_once() const;
     void check_not_overtaken(const remote::Statement& statement) const;
     bool keeps_early_errors() const;

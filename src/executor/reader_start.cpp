@@ -121,14 +121,26 @@ bool Reader::try_to_start_now() {
     return is_started_ && !is_idle_ && fallback_ == nullptr;
 }
 
-const pg::Error* Reader::await_failure_at(bool (*is_watched)(Oid server)) {
+Vec<remote::Stream*> Reader::streams_at(bool (*is_watched)(Oid server)) const {
+    Vec<remote::Stream*> streams;
     for (const int index : active_) {
         const Run& run = runs_[index];
         const Oid server = set_->fragments[index].routes[run.route].endpoint.server;
-        if (run.stream != nullptr && is_watched(server) && remote::has_failed(run.stream))
-            return &*run.stream->job->error;
+        if (run.stream != nullptr && is_watched(server))
+            streams.push(run.stream);
     }
+    return streams;
+}
+
+const pg::Error* Reader::await_failure_at(bool (*is_watched)(Oid server)) {
+    for (remote::Stream* stream : streams_at(is_watched))
+        if (remote::has_failed(stream))
+            return &*stream->job->error;
     return nullptr;
+}
+
+bool Reader::has_answer_from(bool (*is_watched)(Oid server)) const {
+    return !streams_at(is_watched).all([](remote::Stream* stream) { return remote::has_failed(stream); });
 }
 
 void Reader::note_write(Oid relid) {

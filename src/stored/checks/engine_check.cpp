@@ -67,4 +67,8 @@ bool answers_for(const Vec<Oid>& results, const QueryDesc* query) {
     return !has_late_reader || has_tables_of(results, query->snapshot);
 }
 
+bool has_answer_from_engine(const QueryDesc* query) {
+    return Reader::any_of(query->estate, [](const Reader& reader) { return reader.has_answer_from(is_engine); });
+}
+
 } // namespace braid::stored

@@ -20,4 +20,7 @@ bool has_tables_of(const Vec<Oid>& results, Snapshot snapshot);
 // for another reason than its values.
 bool answers_for(const Vec<Oid>& results, const QueryDesc* query);
 
+// Whether any fragment has had a row from the engine, or has ended there. The statement then has its snapshot.
+bool has_answer_from_engine(const QueryDesc* query);
+
 } // namespace braid::stored

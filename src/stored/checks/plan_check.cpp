@@ -259,6 +259,8 @@ void start_with_live_results(const CustomScan* node, QueryDesc* query, int flags
         query->plannedstmt = plan;
         check.step_back();
     };
+    if (is_started && check.relies_on_first_answer() && !has_answer_from_engine(query))
+        step_back();
     if (!check.try_to_finish_by(check.end_of_grace()))
         check.try_to_finish_by(GetCurrentTimestamp() + time_without_live_results(node, query, flags));
     if (goes_ahead && (!is_started || check.has_gone_ahead_in_vain()))

@@ -85,6 +85,7 @@ Check::Check(const Vec<StoredUse>& uses, const Vec<Oid>& fragment_tables, Query*
     engine_ = {catalog::server_of(needs_[0].name.cache->relid), GetUserId()};
     engine_snapshot_at_ = remote::oldest_snapshot_at(engine_.server);
     const Vec<Oid> direct_tables = fragment_tables + tables_of_plain_scans(plan, uses);
+    reads_only_engine_ = direct_tables.all([&](Oid relid) { return catalog::server_of(relid) == engine_.server; });
     const bool calls_stable_function = plan->invalItems != NIL && has_stable_function(node_of(statement), nullptr);
     for (Question& question : questions_)
         send(question, direct_tables, calls_stable_function);
@@ -164,18 +165,23 @@ bool Check::try_to_go_ahead() {
         questions_.any([](const Question& question) { return question.shares_snapshot; }))
         return false;
     went_ahead_at_ = now;
-    take_engine_snapshot();
+    if (!relies_on_first_answer())
+        take_engine_snapshot();
     return true;
 }
 
 // Should one cache stop while another goes on, a snapshot that is taken later would show two moments of their source.
-void Check::take_engine_snapshot() {
+bool Check::needs_engine_snapshot() const {
     const bool must_agree = needs_.any([&](const Need& need) {
         return (need.question >= 0 && questions_[need.question].shares_snapshot) || needs_.any([&](const Need& other) {
             return other.result != need.result && other.name.source.server == need.name.source.server;
         });
     });
-    if (!must_agree || engine_results_.empty())
+    return must_agree && !engine_results_.empty();
+}
+
+void Check::take_engine_snapshot() {
+    if (!needs_engine_snapshot())
         return;
     const Text table = catalog::remote_table(engine_results_[0])->table_name;
     Vec<remote::Row> none;

@@ -36,6 +36,8 @@ public:
 
     // If the engine may start on the statement now, as that will most likely not be in vain, prepares for it.
     bool try_to_go_ahead();
+    // Whether it was then left to the statement to take the engine's snapshot, which it must do before this finishes.
+    bool relies_on_first_answer() const { return reads_only_engine_ && needs_engine_snapshot(); }
 
     // False if some feed is still behind at the deadline.
     bool try_to_finish_by(TimestampTz deadline);
@@ -86,6 +88,7 @@ private:
     bool try_to_take_answer(int index, const changes::Moment& moment);
     bool is_behind(Need& need) const;
     void refuse_all(Text reason, int question = -1);
+    bool needs_engine_snapshot() const;
     void take_engine_snapshot();
     Text why_not_one_moment(const Need& need) const;
 
@@ -95,6 +98,7 @@ private:
     Endpoint engine_{};
     TimestampTz engine_snapshot_at_ = DT_NOEND; // one that the statement may have to share
     TimestampTz went_ahead_at_ = 0;
+    bool reads_only_engine_ = false;
 };
 
 } // namespace braid::stored::live

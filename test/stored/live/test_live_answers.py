@@ -223,3 +223,23 @@ def test_a_partition_that_is_half_detached(live):
     live.cache("t")
     live.source.execute("INSERT INTO t1 VALUES (2); INSERT INTO t VALUES (3)")
     live.agrees("TABLE t")
+
+
+def test_two_caches_share_a_snapshot_at_no_extra_cost(live):
+    for name in ("a", "b"):
+        live.table(name, "id int, v int", rows=NUMBERS)
+    live.cache("a", "b")
+    live.hub.execute("CREATE TABLE here AS SELECT 1 AS id")
+    joined = "SELECT sum(a.v + b.v) FROM a JOIN b USING (id)"
+    asked = "SELECT sum(statements) FROM braid.connections WHERE server = 'braid_engine'"
+
+    def statements_for(sql, answer):
+        before = live.hub.value(asked) or 0
+        assert live.hub.value(sql) == answer
+        return live.hub.value(asked) - before
+    live.agrees(joined)
+    wait_until(lambda: statements_for(joined, 200) == 1, "the caches to be quiet")
+    # The join may never run, so a statement of its own must take the snapshot.
+    assert statements_for(f"SELECT CASE WHEN id = 1 THEN ({joined}) END FROM here", 200) > 1
+    live.source.execute("UPDATE a SET v = 2; UPDATE b SET v = 3")
+    live.agrees(joined)
