@@ -32,6 +32,12 @@ constexpr Type types[] = {
 
 // Whole numbers are computed in 64 bits, whatever the types of the literals.
 constexpr Spelling spellings[] = {
+    // A bare NULL has a type that functions and joins refuse. These widen nothing that they are combined with.
+    {"null", {integer}, "CAST(NULL AS integer)"},
+    {"null", {decimal}, "CAST(NULL AS decimal(1,0))"},
+    {"null", {text}, "CAST(NULL AS varchar(0))"},
+    {"null", {padded}, "CAST(NULL AS varchar(0))"},
+    {"null", {any}, "CAST(NULL AS {0})"},
     {"+", {integer, integer}, "(CAST({0} AS bigint) + {1})"},
     {"-", {integer, integer}, "(CAST({0} AS bigint) - {1})"},
     {"*", {integer, integer}, "(CAST({0} AS bigint) * {1})"},

@@ -2,6 +2,7 @@
 
 #include "dialects/calendar_gaps.h"
 #include "dialects/extras.h"
+#include "dialects/nulls.h"
 
 extern "C" {
 #include <utils/array.h>
@@ -133,6 +134,8 @@ void add_expanded(SqlBuilder& sql, const Part& part, const dialects::Dialect& di
     const auto value = [&] { return value_of(part.parameter, parameters); };
     switch (part.kind) {
     case Kind::parameter:
+        if (value().is_null)
+            return sql.add(dialects::null_literal(dialect, dialects::family_of(value().type)));
         return sql.add(stored_literal(dialect, value(), nullptr, part.parameter.scale));
     case Kind::comparison:
         return sql.add(comparison(dialect, part.op, part.comparand, value()));

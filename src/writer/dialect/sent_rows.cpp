@@ -1,5 +1,6 @@
 // Writes the rows that the hub sends to a source that is not PostgreSQL.
 
+#include "dialects/nulls.h"
 #include "pg/typmods.h"
 #include "writer/dialect/printer.h"
 
@@ -40,7 +41,10 @@ void DialectPrinter::sent_rows(const Rel* rel, const Vec<Col>& columns) {
         return rows_from_input(columns, arrays);
     // An empty SELECT names the columns, and the rows follow it.
     put("(SELECT ");
-    each_separated(columns, ", ", [&](Col column) { put("NULL AS ", column_alias(columns.index_of(column))); });
+    each_separated(columns, ", ", [&](Col column) {
+        const Text null = dialects::null_literal(dialect_, family_of(type_of(column).type));
+        put(null, " AS ", column_alias(columns.index_of(column)));
+    });
     put(dialect_.no_table, " WHERE 1 = 0", remote::rows_mark(arrays), ")");
 }
 

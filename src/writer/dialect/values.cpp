@@ -1,5 +1,6 @@
 // Writes values for a source that is not PostgreSQL, by the tables of its dialect.
 
+#include "dialects/nulls.h"
 #include <algorithm>
 
 #include "dialects/literals.h"
@@ -136,7 +137,7 @@ void DialectPrinter::literal(const Const* constant) {
     if (constant->constisnull && dialect_.extras != nullptr && dialect_.compares(family) && !is_number)
         return put("CAST(NULL AS ", dialect_.type(family)->name, ")");
     if (constant->constisnull)
-        return put("NULL");
+        return put(dialects::null_literal(dialect_, family));
     const Extent extent = extents_.of(expr_of(constant));
     const bool is_listed = dialect_.compares(family) || family == Family::boolean;
     const Text text = is_listed && (family != Family::decimal || extents_.fits(extent))

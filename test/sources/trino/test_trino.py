@@ -50,6 +50,20 @@ def as_text(hub, query):
     return sorted(hub.column(f"SELECT q::text FROM ({query}) q"))
 
 
+def test_a_null_has_a_type(hub, awkward):
+    hub.execute("SET plan_cache_mode = force_generic_plan")
+    for query in ("SELECT a.id, b.word, b.price, b.day, b.x, b.code FROM {0} a "
+                  "LEFT JOIN (SELECT * FROM {0} WHERE false) b ON a.id = b.id",
+                  "SELECT sum(n), min(w), bool_or(f) FROM "
+                  "(SELECT DISTINCT id, NULL::int AS n, NULL::text AS w, NULL::boolean AS f FROM {0}) s",
+                  "SELECT id, nullif(price, 0), word FROM {0} "
+                  "EXCEPT SELECT NULL, NULL, NULL FROM {0}"):
+        assert as_text(hub, query.format("remote")) == as_text(hub, query.format("here")), query
+        assert "CAST(NULL AS " in hub.plan(query.format("remote")).remote_sql[0], query
+    hub.execute("PREPARE total (int) AS SELECT sum($1), count(*) FROM remote")
+    assert hub.rows("EXECUTE total (NULL)") == [(None, 6)]
+
+
 def test_pushed_work_gives_postgresql_answers(hub, awkward):
     whole = [
         "SELECT * FROM {}",
