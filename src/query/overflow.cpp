@@ -34,7 +34,19 @@ bool is_cast_from_narrower(const Expr* value) {
 }
 
 bool may_be_huge(const Expr* value, Oid total_type) {
-    return getBaseType(type_of(value)) == total_type && !is_cast_from_narrower(value);
+    return getBaseType(type_of(value)) == total_type && !is_cast_from_narrower(value) && !is_of_one_magnitude(value);
+}
+
+// Null unless the value is one of its two magnitudes.
+Expr* whole_float_of(const Expr* value) {
+    const CaseExpr* choice = AS(CaseExpr, value);
+    const OpExpr* comparison = choice != nullptr ? AS(OpExpr, nth<CaseWhen>(choice->args, 0)->expr) : nullptr;
+    const FuncExpr* size = comparison != nullptr ? AS(FuncExpr, linitial(comparison->args)) : nullptr;
+    if (size == nullptr || (size->funcid != single.absolute_value && size->funcid != twofold.absolute_value))
+        return nullptr;
+    Expr* whole = nth<Expr>(size->args, 0);
+    const auto is_value = [&](const Magnitude& magnitude) { return equal(magnitude.value, value); };
+    return magnitudes_of(whole).any(is_value) ? whole : nullptr;
 }
 
 } // namespace
@@ -56,17 +68,11 @@ bool may_overflow(const Aggref* call) {
     });
 }
 
-Expr* Magnitude::within(Expr* filter) const {
-    if (filter == nullptr || condition == nullptr)
-        return filter != nullptr ? filter : condition;
-    return all_of({filter, condition});
-}
-
 Expr* Magnitude::scaled_up(Expr* total) const {
     return scale != nullptr ? operate(total, "/", scale) : total;
 }
 
-// NaN is larger than any number.
+// NaN is larger than any number. Unlike a FILTER, a CASE also keeps a tiny constant from being scaled down to zero.
 Vec<Magnitude> magnitudes_of(Expr* value) {
     const FloatType& type = type_of(value) == FLOAT4OID ? single : twofold;
     if (!may_be_huge(value, type.type))
@@ -74,17 +80,17 @@ Vec<Magnitude> magnitudes_of(Expr* value) {
     Expr* size = call(type.absolute_value, {value});
     Expr* limit = type.constant(std::ldexp(1, type.huge_exponent));
     Expr* scale = type.constant(std::ldexp(1, type.scale_exponent));
-    return {{value, operate(size, "<=", limit)}, {operate(value, "*", scale), operate(size, ">", limit), scale}};
+    const Magnitude ordinary{choose(operate(size, "<=", limit), value)};
+    const Magnitude huge{choose(operate(size, ">", limit), operate(value, "*", scale)), scale};
+    return {ordinary, huge};
 }
 
-bool is_of_one_magnitude(const Aggref* call) {
-    const OpExpr* comparison = AS(OpExpr, call->aggfilter);
-    const FuncExpr* size = comparison != nullptr ? AS(FuncExpr, linitial(comparison->args)) : nullptr;
-    if (size == nullptr || size->funcid != twofold.absolute_value || list_length(call->args) != 1)
-        return false;
-    return magnitudes_of(nth<Expr>(size->args, 0)).any([&](const Magnitude& magnitude) {
-        return equal(magnitude.condition, comparison) && equal(magnitude.value, nth<TargetEntry>(call->args, 0)->expr);
-    });
+bool is_of_one_magnitude(const Expr* value) {
+    return whole_float_of(value) != nullptr;
+}
+
+Expr* without_magnitudes(const Expr* expr) {
+    return replace_nodes(expr, [](Node* node) { return whole_float_of(expr_of(node)); });
 }
 
 } // namespace braid

@@ -173,8 +173,7 @@ Vec<Magnitude> Split::magnitudes(Expr* value) const {
 Expr* Split::merged_sum(Expr* value, Expr* filter) {
     Expr* total = nullptr;
     for (const Magnitude& magnitude : magnitudes(value)) {
-        Expr* sum =
-            magnitude.scaled_up(total_of(aggregate_call("sum", magnitude.value, magnitude.within(filter)), false));
+        Expr* sum = magnitude.scaled_up(total_of(aggregate_call("sum", magnitude.value, filter), false));
         total = total == nullptr ? sum : coalesce(operate(total, "+", sum), coalesce(total, sum));
     }
     return total;
@@ -183,7 +182,7 @@ Expr* Split::merged_sum(Expr* value, Expr* filter) {
 // Sums of squares would cancel catastrophically, so each part gives its spread around its own mean.
 Expr* Split::merged_moments(const Magnitude& magnitude, Expr* filter) {
     const auto partial = [&](Text function) {
-        Expr* simple = aggregate_call(function, magnitude.value, magnitude.within(filter));
+        Expr* simple = aggregate_call(function, magnitude.value, filter);
         return coalesce(cast(var(define(partials, simple, function)), FLOAT8OID), cast(integer(0), FLOAT8OID));
     };
     Expr* count = partial("count");

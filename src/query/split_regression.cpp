@@ -52,7 +52,6 @@ bool Split::is_regression(const Aggref* call) {
 Expr* Split::merged_paired_moments(const Aggref* original, const Magnitude& y, const Magnitude& x) {
     Aggref* call = shallow_copy(original);
     call->args = list_of(makeTargetEntry(y.value, 1, nullptr, false), makeTargetEntry(x.value, 2, nullptr, false));
-    call->aggfilter = x.within(y.within(original->aggfilter));
     const auto partial = [&](Expr* simple) {
         Expr* column = var(define(partials, simple, get_func_name(castNode(Aggref, simple)->aggfnoid)));
         return coalesce(cast(column, FLOAT8OID), cast(integer(0), FLOAT8OID));

@@ -10,9 +10,7 @@ namespace braid {
 inline bool sources_take_magnitudes(const Aggref* call, Rel* input) {
     return vec_of<TargetEntry>(call->args).all([&](const TargetEntry* argument) {
         const Magnitude huge = magnitudes_of(argument->expr).back();
-        if (huge.condition == nullptr || !ships_with(argument->expr, input))
-            return true;
-        return ships_with(huge.condition, input) && ships_with(huge.value, input);
+        return huge.scale == nullptr || !ships_with(argument->expr, input) || ships_with(huge.value, input);
     });
 }
 

@@ -11,19 +11,26 @@ ROWS = """SELECT 1 AS k, (n % 4)::float8 AS x, (n % 4)::real AS r, interval '1 d
           UNION ALL VALUES (2, 2 ^ 500::float8, (2 ^ 100::float8)::real, NULL::interval, NULL::money),
                            (2, 0, 0, NULL, NULL), (2, NULL, NULL, NULL, NULL), (4, 'NaN', '-Infinity', NULL, NULL)
           UNION ALL SELECT 3, 1e308, 3e38, '2000000000 days', '90000000000000000' FROM generate_series(1, 2)"""
-OF_DOUBLES = ["sum(x)", "avg(x)", "var_pop(x)", "stddev(x)", "sum(x) FILTER (WHERE r > 0)"]
+OF_DOUBLES = ["sum(x)", "avg(x)", "var_pop(x)", "stddev(x)", "sum(x) FILTER (WHERE r > 0)",
+              "sum(2 ^ -900::float8)"]
 OF_OTHERS = ["sum(r)", "avg(r)", "covar_pop(x, x)", "regr_sxy(r, x)", "sum(i)", "avg(i)", "sum(m)"]
 FORMS = {"aggregate_early": "SELECT name, {} FROM {} JOIN names USING (k) WHERE {} GROUP BY 1 ORDER BY 1",
          "decorrelate_aggregates":
              "SELECT name, (SELECT {} FROM {} t WHERE t.k = names.k) FROM names WHERE {} ORDER BY 1"}
 
 
-@pytest.mark.parametrize("rule", FORMS)
-@pytest.mark.parametrize("server", ["source", "lake"])
-def test_only_the_totals_of_joined_rows_can_overflow(hub, source, server, rule):
+@pytest.fixture
+def twin(hub, source):
+    """A copy of the source's t. Floats are shown short, as their last digits depend on the order of the rows."""
     source.execute(f"CREATE TABLE t AS {ROWS}")
     hub.execute(f"""CREATE TABLE twin AS {ROWS}; SET braid.join_strategy = local; SET braid.offload = never;
-                    CREATE TABLE names AS SELECT k, 'name ' || k AS name FROM generate_series(1, 5) k""")
+                    CREATE TABLE names AS SELECT k, 'name ' || k AS name FROM generate_series(1, 5) k;
+                    SET extra_float_digits = -2""")
+
+
+@pytest.mark.parametrize("rule", FORMS)
+@pytest.mark.parametrize("server", ["source", "lake"])
+def test_only_the_totals_of_joined_rows_can_overflow(hub, twin, server, rule):
     Lake().serve(hub)
     hub.link("t", COLUMNS, server)
     if server == "lake":
@@ -37,6 +44,17 @@ def test_only_the_totals_of_joined_rows_can_overflow(hub, source, server, rule):
             assert rule in plan.rules and "sum(" in plan.remote_sql[0], total
     for total in ("sum(x)", "var_pop(x)", "sum(r)"):
         hub.error(FORMS[rule].format(total, "t", "name = 'name 3'"), "22003")
+
+
+@pytest.mark.parametrize("total", ["sum(x)", "var_pop(x)", "sum(r)"])
+def test_floats_are_totalled_below_a_join_within_a_union(hub, twin, total):
+    hub.link("t", COLUMNS)
+    hub.execute("ANALYZE t, names")
+    branch = "SELECT t.* FROM {0} t JOIN names USING (k) WHERE name "
+    query = f"""SELECT name, {total}::text FROM ({branch} > 'name 1' UNION ALL {branch} < 'name 2') u
+                JOIN names USING (k) WHERE name <> 'name 3' GROUP BY 1 ORDER BY 1"""
+    assert hub.rows(query.format("t")) == hub.rows(query.format("twin"))
+    assert hub.plan(query.format("t"), analyze=True).rows_received < 10
 
 
 @pytest.mark.parametrize("rule", FORMS)

@@ -88,7 +88,7 @@ private:
         const Cols read = columns_in(expr);
         if (!(read & region_.columns()).within(outputs(target_))) // sum(s.amount * c.rate) needs the join
             return false;
-        if (may_drop_rows_ && may_fail(expr)) // sum(1 / qty), where the join drops the rows whose qty is 0
+        if (may_drop_rows_ && may_fail(without_magnitudes(expr))) // sum(1 / qty), if the join drops each qty of 0
             return false;
         if (may_drop_rows_ && !read.within(outputs(target_))) // it reads an enclosing query's row
             return false;

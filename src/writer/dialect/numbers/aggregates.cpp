@@ -190,7 +190,7 @@ Expr* Numbers::other_aggregate(const Expr* expr, const Call& call) {
     }
     if (!is_sum && !same_text(call.name, "avg"))
         return nullptr;
-    if (IsA(expr, Aggref) && is_of_one_magnitude(AS(Aggref, expr)))
+    if (is_of_one_magnitude(call.arguments[0]))
         return rows.aggregated(call.name, {term}, rows.is_distinct());
     Expr* largest = rows.aggregated("max", {written("abs({0})", {term})});
     return written("braid_float_total({0}, {1})", {rows.aggregated(call.name, {term}, rows.is_distinct()), largest});
