@@ -29,9 +29,9 @@ struct FollowerSlot {
     int pid;
     Latch* latch;
     bool must_leave;
-    bool is_connected;
-    bool is_cut_off; // its last attempt to start or to reach the source has failed
-    bool is_busy;    // with something that no query should wait for
+    bool has_connected; // since the hub started
+    bool is_cut_off;    // it has lost the source or failed to reach it, and has not connected since
+    bool is_busy;       // with something that no query should wait for
 
     Position wanted; // by a query that waits
     // The earliest position at which the source was seen with just these commits.

@@ -176,7 +176,7 @@ private:
     // Its positions and waits belong to one history of the source.
     void set_connected(bool is_connected) const {
         change_follower(endpoint_, [&](FollowerSlot& slot) {
-            slot.is_connected = is_connected;
+            slot.has_connected |= is_connected;
             slot.is_cut_off &= !is_connected;
             slot.is_busy = false;
             slot.wanted = slot.commits = 0;
@@ -236,7 +236,7 @@ void step_down(int, Datum) {
     change_follower(source, [](FollowerSlot& slot) {
         slot.pid = 0;
         slot.latch = nullptr;
-        slot.is_connected = false;
+        slot.is_cut_off = true;
     });
     announce_progress();
 }

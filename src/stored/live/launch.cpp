@@ -115,7 +115,11 @@ void finish_departures() {
     const Vec<Endpoint> attended = followers_in(MyDatabaseId).map([](const FollowerSlot& slot) { return slot.source; });
     for (const Text table : engine().table_names()) {
         const std::optional<OriginsOwner> owner = owner_of_origins(table);
-        if (!owner || !same_text(table, follower_name(owner->source)) || attended.contains(owner->source))
+        if (!owner || !same_text(table, follower_name(owner->source)))
+            continue;
+        // A table that its follower cannot have made is from before the hub started, and so is a slot at the source.
+        change_follower(owner->source, [](FollowerSlot& slot) { slot.is_cut_off |= !slot.has_connected; });
+        if (attended.contains(owner->source))
             continue;
         if (catalog::all_servers().contains(owner->source.server)) {
             summon(owner->source);

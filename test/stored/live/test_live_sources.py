@@ -160,6 +160,32 @@ def test_a_follower_that_is_still_connecting_gives_no_warning(logical_source, fo
     assert not live.remains()
 
 
+@pytest.mark.parametrize("ended", ["follower", "hub"])
+def test_a_follower_that_is_connecting_again_gives_a_warning(logical_source, new_postgres, follow, new_proxy, ended):
+    server, proxy = new_postgres(shared_preload_libraries="braid_fdw"), new_proxy(logical_source.port)
+    hub = server.connect()
+    hub.execute("CREATE EXTENSION braid_fdw")
+    live = follow(logical_source, hub, port=proxy.port, connect_timeout=600)
+    live.table("t", "id int, v int")
+    live.cache("t")
+    if ended == "hub":
+        server.stop()
+        proxy.freeze()
+        server.start()
+        hub = server.connect()
+    else:
+        proxy.freeze()
+        hub.execute("SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE backend_type = 'braid follower'")
+
+    def a_drop_warns():
+        hub.execute("BEGIN; SELECT braid.drop_stored('t_live'); ROLLBACK")
+        return any("may remain" in notice for notice in hub.notices)
+    wait_until(a_drop_warns)
+    proxy.thaw()
+    hub.execute("SELECT braid.drop_stored('t_live')")
+    wait_until(lambda: not live.remains())
+
+
 def test_a_source_without_a_bound_and_with_another_history(new_postgres, follow):
     server = new_postgres(wal_level="logical", max_wal_size="32MB", min_wal_size="32MB")
     live = follow(server.connect())
