@@ -78,6 +78,8 @@ uint32_t GivenRows::keep_new(std::span<ColumnValues> columns, uint32_t row_count
     count_ += row_count;
     if (count_ <= most_rows_)
         std::ranges::copy(hashes_of(columns, row_count), std::back_inserter(hashes_));
+    else
+        hashes_.clear(); // a part of them is of no use
     return row_count;
 }
 
