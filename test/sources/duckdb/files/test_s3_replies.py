@@ -109,15 +109,18 @@ def test_a_cancel_ends_the_wait_for_a_file(hub, store, folder, first_byte):
 
 def test_a_cancel_ends_the_attempts_to_commit_and_leaves_no_file(hub, store):
     hub.link("parts", "n int, k int", "lake", partition_by="k")
-    methods = []
+    methods, has_failed = [], Event()
 
     def cancel_and_refuse_the_second_file(request):
         methods.append(request.method)
         if methods == ["PUT", "PUT"]:
             hub.cancel()
+        elif len(methods) > 2 and request.method == "PUT":
+            has_failed.wait(60)  # or the attempts might run out before a slow backend has passed the cancel on
         return Reply(503) if request.method == "PUT" and len(methods) > 1 else None
 
     store.before_object = cancel_and_refuse_the_second_file
     hub.error("INSERT INTO parts VALUES (1, 1), (2, 2)", "57014")
+    has_failed.set()
     wait_until(lambda: "parts/" not in store.minio.request("GET", store.bucket, "list-type=2"), "the clearing up")
     assert methods.count("PUT") - 1 < ATTEMPTS
