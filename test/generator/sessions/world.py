@@ -234,6 +234,8 @@ class World:
 
     def offload(self) -> None:
         hub = self.federation.admin
+        if self.variant.offload_server:
+            hub.execute(f"GRANT USAGE ON FOREIGN SERVER {self.variant.offload_server} TO clerk")
         for name, value in offload_settings(self.variant.offload_server).items():
             hub.execute(f"ALTER DATABASE {hub.name} SET {name} = {value}")
 
