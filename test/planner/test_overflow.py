@@ -68,3 +68,24 @@ def test_a_source_that_cannot_tell_huge_floats_still_totals_them(hub, new_odbc, 
     query = FORMS[rule].format("sum(x)", "t", "true")
     assert hub.rows(query) == [("name 1", 500), ("name 2", 500)]
     assert "SUM(" in hub.plan(query).remote_sql[0]
+
+
+@pytest.mark.parametrize("join, having", [("JOIN", ""), ("JOIN", "HAVING sum(x) > 1500"), ("LEFT JOIN", "")])
+def test_the_groups_of_a_lateral_subquery_are_totalled_at_once(hub, twin, join, having):
+    hub.link("t", COLUMNS)
+    hub.execute("ANALYZE t, names")
+    query = f"""SELECT name, big, total::text, spread::text, rows FROM names {join} LATERAL (
+                    SELECT r > 1 AS big, sum(x) AS total, var_pop(x) AS spread, count(*) AS rows FROM {{}} t
+                    WHERE t.k = names.k GROUP BY 1 {having}) s ON true
+                WHERE name <> 'name 3' ORDER BY 1, 2"""
+    assert hub.rows(query.format("t")) == hub.rows(query.format("twin"))
+    assert "decorrelate_aggregates" in hub.plan(query.format("t")).rules
+
+
+def test_a_filter_on_a_correlated_total_sees_only_joined_rows(hub, twin):
+    hub.link("t", COLUMNS)
+    hub.execute("ANALYZE t, names")
+    query = """SELECT name FROM names
+               WHERE name <> 'name 3' AND (SELECT sum(x) FROM {} t WHERE t.k = names.k) > 7000 ORDER BY 1"""
+    assert hub.column(query.format("t")) == hub.column(query.format("twin")) == ["name 2", "name 4"]
+    assert "decorrelate_aggregates" in hub.plan(query.format("t")).rules

@@ -78,8 +78,9 @@ Vec<Def> totals_that_may_overflow(const Rel* grouped) {
     });
 }
 
-// Leaves only partial results of the aggregates that may overflow, and adds their last steps to `finished`.
-bool try_to_finish_after_join(Rel* grouped, Vec<Def>& finished) {
+// Leaves only partial results of the aggregates that may overflow, and adds their last steps to `finished`. Those
+// repeat a condition of the join, or a filter on their results would be moved below it.
+bool try_to_finish_after_join(Rel* grouped, const Vec<Expr*>& on, Vec<Def>& finished) {
     Split split(false);
     split.splits_magnitudes = true;
     for (const Def& def : totals_that_may_overflow(grouped)) {
@@ -87,19 +88,25 @@ bool try_to_finish_after_join(Rel* grouped, Vec<Def>& finished) {
         if (!has_float_total(call) || !(Split::can_merge(call) || Split::is_regression(call)))
             return false;
         Expr* result = Split::can_merge(call) ? split.merged(call) : split.merged_regression(call);
-        finished.push({def.column, labeled_as(def.column, split.of_only_part(result))});
+        finished.push({def.column, labeled_as(def.column, choose(on[0], split.of_only_part(result)))});
     }
     const Cols moved = columns_of(finished);
     grouped->defs = grouped->defs.where([&](const Def& def) { return !moved.has(def.column); }) + split.partials;
     return true;
 }
 
+// `steps`: the projections and filters over the aggregate, the lowest last.
+Rel* below_steps(Rel* rel, const Vec<const Rel*>& steps) {
+    for (int index = steps.size() - 1; index >= 0; --index)
+        rel = with_inputs(edit(steps[index]), {rel});
+    return rel;
+}
+
 // Joins an aggregate that had no GROUP BY, with 0 for the counts of a missing group.
-// `above`: the projections over the aggregate, the lowest last.
 Rel* join_scalar(Rel* outer, Rel* grouped, const Vec<Expr*>& on, const Vec<const Rel*>& above) {
     Vec<Def> counts, finished;
     grouped = edit(grouped);
-    if (!try_to_finish_after_join(grouped, finished))
+    if (!try_to_finish_after_join(grouped, on, finished))
         return nullptr;
     for (Def& def : grouped->defs) {
         if (!is_count(AS(Aggref, def.value)))
@@ -109,10 +116,22 @@ Rel* join_scalar(Rel* outer, Rel* grouped, const Vec<Expr*>& on, const Vec<const
         def.column = found;
     }
     Rel* rel = project(join({{outer}, {grouped, JoinKind::left, on}}, {}), counts);
-    rel = project(rel, finished);
-    for (int index = above.size() - 1; index >= 0; --index)
-        rel = project(rel, above[index]->defs);
-    return rel;
+    return below_steps(project(rel, finished), above);
+}
+
+// Joins an aggregate with GROUP BY whose totals may overflow. All that reads them must be able to wait for the join.
+Rel* join_unfinished(const LateralJoin& lateral, Rel* grouped, const Vec<Expr*>& on, const Vec<const Rel*>& above) {
+    const Member& member = lateral.member;
+    const bool keeps_all_groups = member.kind == JoinKind::left && member.on.empty() && above.empty();
+    if (member.kind != JoinKind::inner && !keeps_all_groups)
+        return nullptr;
+    Vec<Def> finished;
+    grouped = edit(grouped);
+    if (!try_to_finish_after_join(grouped, on, finished))
+        return nullptr;
+    Rel* joined = member.kind == JoinKind::inner ? join({{lateral.outer}, {grouped}}, on)
+                                                 : join({{lateral.outer}, {grouped, JoinKind::left, on}}, {});
+    return below_steps(project(joined, finished), above);
 }
 
 Rel* rewrite(const LateralJoin& lateral) {
@@ -143,16 +162,16 @@ Rel* rewrite(const LateralJoin& lateral) {
     const auto step_may_fail = [](const Rel* step) {
         return step->conditions.any(may_fail) || step->defs.any([](const Def& def) { return may_fail(def.value); });
     };
-    // So would these, which stay below the join.
-    if (!always_one_row && (above.any(step_may_fail) || !totals_that_may_overflow(grouped).empty()))
-        return nullptr;
-    if (!always_one_row)
-        for (int index = above.size() - 1; index >= 0; --index)
-            grouped = with_inputs(edit(above[index]), {grouped});
-    if (shape_of(grouped).free.meets(outputs(outer)))
-        return nullptr;
     if (always_one_row)
         return join_scalar(outer, grouped, on, above);
+    // So would these, if they stay below the join.
+    if (above.any(step_may_fail))
+        return nullptr;
+    if (!totals_that_may_overflow(grouped).empty())
+        return join_unfinished(lateral, grouped, on, above);
+    grouped = below_steps(grouped, above);
+    if (shape_of(grouped).free.meets(outputs(outer)))
+        return nullptr;
     if (member.kind == JoinKind::inner)
         return join({{outer}, {grouped}}, on);
     return join({{outer}, {grouped, member.kind, member.on + on}}, {});
