@@ -120,6 +120,21 @@ def test_repeatable_read_does_not_turn_to_the_sources_when_the_engine_dies(own_h
     hub.error(TOTAL, "40001")
 
 
+def test_a_transaction_keeps_its_rows_through_a_failure_after_a_change(db, source):
+    create(db, "cache", server="braid_engine")
+    with db.another() as reader:
+        for total in (100, 200, 300):  # the engine's two connections take turns
+            reader.execute("BEGIN ISOLATION LEVEL REPEATABLE READ")
+            assert reader.value(TOTAL) == total
+            source.execute("UPDATE t SET x = x + 1")
+            db.execute("SELECT braid.refresh('s')")
+            reader.execute("SAVEPOINT failing")
+            reader.error("SELECT sum(x / id) FROM t", "22012")
+            reader.execute("ROLLBACK TO failing")
+            assert reader.value(TOTAL) == total and used(reader) == ["s"]
+            reader.execute("COMMIT")
+
+
 def test_a_load_beside_a_reader_is_stored_once_that_has_ended(db):
     create(db, "cache", server="braid_engine")
     with db.another() as reader:

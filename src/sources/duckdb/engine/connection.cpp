@@ -1,5 +1,6 @@
 #include "sources/duckdb/engine/connection.h"
 
+#include <mutex>
 #include <thread>
 
 namespace braid::duckdb::engine {
@@ -7,6 +8,8 @@ namespace {
 
 using namespace std::chrono_literals;
 using Clock = std::chrono::steady_clock;
+
+std::mutex handles_mutex; // an interrupt may come during a swap
 
 // While other threads have all of a statement's tasks, DuckDB's own loop would spin on a processor that they need.
 // A pause is a small part of the wait so far, so it delays no result by much.
@@ -89,6 +92,16 @@ Plan Connection::prepare(const std::string& sql) {
     if (api::nparams(handle) > 0)
         api::bind_boolean(handle, 1, false);
     return plan;
+}
+
+void Connection::interrupt() {
+    const std::lock_guard lock(handles_mutex);
+    api::interrupt(get());
+}
+
+void Connection::swap(Connection& other) {
+    const std::lock_guard lock(handles_mutex);
+    connection_.swap(other.connection_);
 }
 
 void Plan::run() const {

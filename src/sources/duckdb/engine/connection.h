@@ -53,7 +53,9 @@ public:
     Plan prepare(const std::string& sql);
 
     // From any thread. It is lost if no statement is running.
-    void interrupt() { api::interrupt(connection_.get()); }
+    void interrupt();
+    // Each takes over the other's transaction and settings. Plans stay with those.
+    void swap(Connection& other);
 
     api::Connection* get() { return connection_.get(); }
 

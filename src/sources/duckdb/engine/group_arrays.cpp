@@ -23,9 +23,10 @@ int bits_of_grouped_rows(std::string_view sql) {
 
 void GroupArrays::size_for(std::string_view sql) {
     const int bits = std::clamp(bits_of_grouped_rows(sql) - bits_of_rows_per_place, usual_bits, most_bits);
-    if (bits != bits_)
+    if (bits != bits_ || connection_.get() != sized_)
         connection_.run("SET SESSION perfect_ht_threshold = " + std::to_string(bits));
     bits_ = bits;
+    sized_ = connection_.get();
 }
 
 } // namespace braid::duckdb::engine

@@ -19,6 +19,7 @@ private:
 
     Connection& connection_;
     int bits_ = usual_bits;
+    const api::Connection* sized_ = connection_.get(); // a swap brings another one's setting
 };
 
 } // namespace braid::duckdb::engine

@@ -26,9 +26,10 @@ Changing::~Changing() {
     ++changes_ended;
 }
 
-Transaction::Transaction(Connection& connection)
-    : connection_(connection), begin_(connection.prepare("BEGIN")), commit_(connection.prepare("COMMIT")),
-      rollback_(connection.prepare("ROLLBACK")) {}
+Transaction::Commands::Commands(Connection& connection)
+    : begin(connection.prepare("BEGIN")), commit(connection.prepare("COMMIT")), rollback(connection.prepare("ROLLBACK")) {}
+
+Transaction::Transaction(Connection& connection) : connection_(connection), commands_(connection) {}
 
 void Transaction::take(protocol::Step step) {
     if (step == protocol::Step::begin)
@@ -36,7 +37,7 @@ void Transaction::take(protocol::Step step) {
     if (step != protocol::Step::commit && step != protocol::Step::rollback)
         return;
     const bool loses_writes = step == protocol::Step::commit && is_spoiled_ && has_written_;
-    end(step == protocol::Step::commit && !is_spoiled_ ? commit_ : rollback_);
+    end(step == protocol::Step::commit && !is_spoiled_ ? commands_.commit : commands_.rollback);
     if (loses_writes)
         throw spoiled();
 }
@@ -44,12 +45,13 @@ void Transaction::take(protocol::Step step) {
 // The database is set up so that BEGIN itself takes the snapshot.
 void Transaction::begin() {
     const std::optional<uint64_t> before = current_version();
-    begin_.run();
+    commands_.begin.run();
     is_open_ = true;
     version_ = current_version() == before ? before : std::nullopt;
 }
 
 void Transaction::end(const Plan& command) {
+    end_twin();
     std::optional<Changing> changing;
     if (std::exchange(has_written_, false))
         changing.emplace();
@@ -60,28 +62,54 @@ void Transaction::end(const Plan& command) {
         command.run();
 }
 
-// While nothing has changed, a new transaction sees the same rows. Before its first answer, nobody has seen any.
+void Transaction::begin_twin() {
+    if (!version_ || current_version() != version_)
+        return;
+    if (twin_ == nullptr)
+        twin_ = std::make_unique<Twin>();
+    twin_->commands.begin.run();
+    is_twin_open_ = true;
+    if (current_version() != version_)
+        end_twin();
+}
+
+void Transaction::end_twin() {
+    if (std::exchange(is_twin_open_, false))
+        twin_->commands.rollback.run();
+}
+
+void Transaction::go_on_in_twin() {
+    connection_.swap(twin_->connection);
+    std::swap(commands_, twin_->commands);
+    version_.reset(); // the kept plans belong to the other connection
+    end_twin();
+}
+
+void Transaction::note_answer() {
+    const bool is_first = is_open_ && !std::exchange(has_answered_, true);
+    if (is_first && !is_for_one_read_)
+        begin_twin();
+}
+
+// Before its first answer, nobody has seen any rows.
 bool Transaction::can_start_again() const {
     if (!is_open_ || is_for_one_read_)
         return true;
-    return !has_written_ && (!has_answered_ || (version_ && current_version() == version_));
+    return !has_written_ && (!has_answered_ || is_twin_open_);
 }
 
+// While nothing has changed, a new transaction sees the same rows, and the twin is kept for a later failure.
 void Transaction::recover() {
     if (!is_spoiled_)
         return;
-    const std::optional<uint64_t> seen = version_;
-    const bool has_answered = has_answered_;
     if (!can_start_again())
         throw spoiled();
-    end(rollback_);
+    const std::optional<uint64_t> seen = version_;
+    commands_.rollback.run();
     begin();
-    has_answered_ = has_answered;
-    if (!has_answered || version_ == seen)
-        return;
-    is_spoiled_ = true;
-    version_.reset();
-    throw spoiled();
+    if (has_answered_ && version_ != seen)
+        go_on_in_twin();
+    is_spoiled_ = false;
 }
 
 void Transaction::before_read() {
@@ -95,12 +123,13 @@ void Transaction::before_read() {
 
 void Transaction::after_read() {
     if (is_for_one_read_)
-        end(rollback_);
+        end(commands_.rollback);
 }
 
 Result Transaction::write(const std::string& sql) {
     after_read();
     recover();
+    end_twin();
     std::optional<Changing> changing;
     if (!is_open_)
         changing.emplace();

@@ -1,10 +1,11 @@
 // A session's transaction. DuckDB has no savepoints, so any failure inside one spoils it, and its COMMIT then rolls
-// back without a word.
+// back without a word. A transaction that only reads is begun again, or goes on in its twin if the rows have changed.
 #pragma once
 
+#include <memory>
 #include <optional>
 
-#include "sources/duckdb/engine/connection.h"
+#include "sources/duckdb/engine/database.h"
 
 namespace braid::duckdb::engine {
 
@@ -30,7 +31,7 @@ public:
     Result write(const std::string& sql);
     void after_failure();
     // The current statement may have yielded rows.
-    void note_answer() { has_answered_ = is_open_; }
+    void note_answer();
     // Whether it can go on after an error.
     bool can_start_again() const;
 
@@ -38,12 +39,29 @@ public:
     std::optional<uint64_t> version() const { return version_; }
 
 private:
+    struct Commands {
+        explicit Commands(Connection& connection);
+
+        Plan begin, commit, rollback;
+    };
+
+    // An idle transaction with the same snapshot, which could not be taken again once the rows have changed.
+    struct Twin {
+        Connection connection = connect_to_database();
+        Commands commands{connection};
+    };
+
     void begin();
     void end(const Plan& command);
+    void begin_twin();
+    void end_twin();
+    void go_on_in_twin();
     void recover();
 
     Connection& connection_;
-    Plan begin_, commit_, rollback_;
+    Commands commands_;
+    std::unique_ptr<Twin> twin_; // made when it is first needed
+    bool is_twin_open_ = false;
     bool is_open_ = false;
     bool is_for_one_read_ = false;
     bool has_written_ = false;
