@@ -210,7 +210,7 @@ private:
         rel->fragments = set;
         rel->columns = columns;
         rel->exprs = builder.arguments.map([&](Expr* argument) { return cut_subqueries_in(argument, position); });
-        each_rel(whole, [](const Rel* part) { workspace->fired |= part->rules; });
+        each_rel_and_subquery(whole, [](const Rel* part) { workspace->fired |= part->rules; });
         if (Rel* reader = stands_alone(whole) && !branches.empty() ? reader_of_same(rel, position) : nullptr)
             return reader;
 

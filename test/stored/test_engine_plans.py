@@ -89,6 +89,7 @@ def test_distinct_values_are_counted_in_bitmaps(shop, source):
             ("SELECT amount, count(DISTINCT id) FILTER (WHERE amount > 1) / 2.0 FROM sales GROUP BY 1", True),
             ("SELECT amount, count(DISTINCT day) FROM sales GROUP BY ROLLUP (1) HAVING count(DISTINCT shop) > 1", True),
             ("SELECT count(DISTINCT shop) FROM sales WHERE id % 2 + shop % 2 <> 0 AND id % 2 + shop % 2 <> 2", True),
+            ("SELECT id FROM sales WHERE id * 100 < (SELECT count(DISTINCT shop) FROM sales)", True),
             ("SELECT count(DISTINCT amount) FROM sales", False),
             ("SELECT shop, count(DISTINCT id) FROM sales GROUP BY 1", False),
             ("SELECT count(DISTINCT n) FROM (SELECT id * 8000 AS n FROM sales) s", False)):
