@@ -8,6 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import pytest
+from psycopg.errors import QueryCanceled
 
 from harness import wait_until
 from soak_engine import Soak
@@ -152,6 +153,23 @@ def test_long_extremes_of_text_count_as_memory_until_their_statement_ends(new_en
     sql = """SELECT count(max) FROM (SELECT max(w COLLATE "C.utf8") FROM words WHERE n < {} GROUP BY n) m"""
     assert "min and max" in hub.error(sql.format(1000000), "53200").diag.message_detail
     assert hub.value(sql.format(150000)) == 150000
+
+
+def test_a_cancel_at_any_moment_leaves_the_session_usable(hub):
+    hub.link("prices", "p numeric(15, 2)", "braid_engine",
+             query="SELECT 9999999999999::DECIMAL(15, 2) AS p FROM range(3)")
+    overflows_at_first = "SELECT sum(p * p) FROM prices"
+    total = hub.value(overflows_at_first)
+    for attempt in range(200):
+        with suppress(QueryCanceled):
+            hub.execute(f"SET LOCAL statement_timeout = {1 + attempt % 5}; {overflows_at_first}")
+    assert hub.value(overflows_at_first) == total == 3 * 9999999999999**2
+    hub.execute("BEGIN ISOLATION LEVEL REPEATABLE READ; SAVEPOINT cancelled")
+    for attempt in range(200):
+        with suppress(QueryCanceled):
+            hub.execute(f"SET statement_timeout = {1 + attempt % 5}; {overflows_at_first}; SELECT pg_sleep(60)")
+        hub.execute("ROLLBACK TO cancelled")
+        assert hub.value(overflows_at_first) == total
 
 
 def test_without_the_library_the_error_says_how_to_get_it(new_engine_hub):

@@ -9,7 +9,7 @@ namespace {
 using namespace std::chrono_literals;
 using Clock = std::chrono::steady_clock;
 
-std::mutex handles_mutex; // an interrupt may come during a swap
+std::mutex interrupt_mutex; // for what an interrupt reads of its connection
 
 // While other threads have all of a statement's tasks, DuckDB's own loop would spin on a processor that they need.
 // A pause is a small part of the wait so far, so it delays no result by much.
@@ -94,13 +94,36 @@ Plan Connection::prepare(const std::string& sql) {
     return plan;
 }
 
+void Connection::run_without_interrupts(const Plan& command) {
+    const auto ignore_interrupts = [this](bool ignores) {
+        const std::lock_guard lock(interrupt_mutex);
+        ignores_interrupts_ = ignores;
+    };
+    ignore_interrupts(true);
+    try {
+        command.run();
+    } catch (...) {
+        ignore_interrupts(false);
+        throw;
+    }
+    ignore_interrupts(false);
+}
+
 void Connection::interrupt() {
-    const std::lock_guard lock(handles_mutex);
+    const std::lock_guard lock(interrupt_mutex);
+    if (ignores_interrupts_)
+        return;
+    was_interrupted_ = true;
     api::interrupt(get());
 }
 
-void Connection::swap(Connection& other) {
-    const std::lock_guard lock(handles_mutex);
+bool Connection::was_interrupted() {
+    const std::lock_guard lock(interrupt_mutex);
+    return std::exchange(was_interrupted_, false);
+}
+
+void Connection::swap(Connection& other) noexcept {
+    const std::lock_guard lock(interrupt_mutex);
     connection_.swap(other.connection_);
 }
 

@@ -52,15 +52,21 @@ public:
     std::vector<std::vector<std::string>> ask(const std::string& sql);
     Plan prepare(const std::string& sql);
 
+    // For BEGIN and the like. After an interrupt, nobody would know whether they had taken effect.
+    void run_without_interrupts(const Plan& command);
+
     // From any thread. It is lost if no statement is running.
     void interrupt();
+    bool was_interrupted(); // since this was last asked
     // Each takes over the other's transaction and settings. Plans stay with those.
-    void swap(Connection& other);
+    void swap(Connection& other) noexcept;
 
     api::Connection* get() { return connection_.get(); }
 
 private:
     api::Owned<api::Connection, api::disconnect> connection_;
+    bool ignores_interrupts_ = false;
+    bool was_interrupted_ = false;
 };
 
 } // namespace braid::duckdb::engine

@@ -27,7 +27,8 @@ Changing::~Changing() {
 }
 
 Transaction::Commands::Commands(Connection& connection)
-    : begin(connection.prepare("BEGIN")), commit(connection.prepare("COMMIT")), rollback(connection.prepare("ROLLBACK")) {}
+    : begin(connection.prepare("BEGIN")), commit(connection.prepare("COMMIT")),
+      rollback(connection.prepare("ROLLBACK")) {}
 
 Transaction::Transaction(Connection& connection) : connection_(connection), commands_(connection) {}
 
@@ -36,6 +37,8 @@ void Transaction::take(protocol::Step step) {
         return begin();
     if (step != protocol::Step::commit && step != protocol::Step::rollback)
         return;
+    if (step == protocol::Step::commit)
+        allow_for_interrupts();
     const bool loses_writes = step == protocol::Step::commit && is_spoiled_ && has_written_;
     end(step == protocol::Step::commit && !is_spoiled_ ? commands_.commit : commands_.rollback);
     if (loses_writes)
@@ -45,7 +48,7 @@ void Transaction::take(protocol::Step step) {
 // The database is set up so that BEGIN itself takes the snapshot.
 void Transaction::begin() {
     const std::optional<uint64_t> before = current_version();
-    commands_.begin.run();
+    connection_.run_without_interrupts(commands_.begin);
     is_open_ = true;
     version_ = current_version() == before ? before : std::nullopt;
 }
@@ -59,7 +62,7 @@ void Transaction::end(const Plan& command) {
     is_for_one_read_ = false;
     has_answered_ = false;
     if (std::exchange(is_open_, false))
-        command.run();
+        connection_.run_without_interrupts(command);
 }
 
 void Transaction::begin_twin() {
@@ -98,14 +101,32 @@ bool Transaction::can_start_again() const {
     return !has_written_ && (!has_answered_ || is_twin_open_);
 }
 
+// An error in parsing or binding does no harm.
+void Transaction::see_if_spoiled() {
+    try {
+        connection_.run("SELECT 1");
+    } catch (const Failure& failure) {
+        if (is_fatal(failure))
+            throw;
+        is_spoiled_ = is_open_;
+    }
+}
+
+// One may have spoiled the transaction although its request has ended well.
+void Transaction::allow_for_interrupts() {
+    if (connection_.was_interrupted() && is_open_)
+        see_if_spoiled();
+}
+
 // While nothing has changed, a new transaction sees the same rows, and the twin is kept for a later failure.
 void Transaction::recover() {
+    allow_for_interrupts();
     if (!is_spoiled_)
         return;
     if (!can_start_again())
         throw spoiled();
     const std::optional<uint64_t> seen = version_;
-    commands_.rollback.run();
+    connection_.run_without_interrupts(commands_.rollback);
     begin();
     if (has_answered_ && version_ != seen)
         go_on_in_twin();
@@ -138,16 +159,9 @@ Result Transaction::write(const std::string& sql) {
     return connection_.run(sql);
 }
 
-// An error in parsing or binding does no harm.
 void Transaction::after_failure() {
     after_read();
-    try {
-        connection_.run("SELECT 1");
-    } catch (const Failure& failure) {
-        if (is_fatal(failure))
-            throw;
-        is_spoiled_ = is_open_;
-    }
+    see_if_spoiled();
 }
 
 } // namespace braid::duckdb::engine

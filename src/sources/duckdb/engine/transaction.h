@@ -56,6 +56,8 @@ private:
     void begin_twin();
     void end_twin();
     void go_on_in_twin();
+    void see_if_spoiled();
+    void allow_for_interrupts();
     void recover();
 
     Connection& connection_;
