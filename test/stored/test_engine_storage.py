@@ -120,8 +120,8 @@ def test_repeatable_read_does_not_turn_to_the_sources_when_the_engine_dies(own_h
     hub.error(TOTAL, "40001")
 
 
-def test_a_transaction_keeps_its_rows_through_a_failure_after_a_change(db, source):
-    create(db, "cache", server="braid_engine")
+def test_a_transaction_keeps_its_rows_through_a_failure_after_a_change(own_hub):
+    _, db, source = own_hub  # where no other database changes the engine
     with db.another() as reader:
         for total in (100, 200, 300):  # the engine's two connections take turns
             reader.execute("BEGIN ISOLATION LEVEL REPEATABLE READ")
