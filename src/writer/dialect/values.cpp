@@ -1,10 +1,10 @@
 // Writes values for a source that is not PostgreSQL, by the tables of its dialect.
 
-#include "dialects/nulls.h"
 #include <algorithm>
 
 #include "dialects/literals.h"
 #include "dialects/locales.h"
+#include "dialects/nulls.h"
 #include "pg/compat_collation.h"
 #include "query/build.h"
 #include "writer/dialect/printer.h"
